@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(beans VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(BEANS_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${BEANS_WERROR}>:-Werror>)
+
+add_subdirectory(runtime)
+add_subdirectory(compiler)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(stress)
+  add_subdirectory(bench)
+endif()

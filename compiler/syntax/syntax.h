@@ -1,0 +1,120 @@
+// The syntax tree. The parser expands all sugar that needs no types, so few kinds are left.
+//
+// Beside each kind stand its `text` and then its children in brackets; `x?` may be null. A name that
+// an expansion makes up ends in "✝" and a number, so no identifier of the user's can capture it.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "compiler/support/source.h"
+
+namespace beans::syntax {
+
+enum class Kind : uint8_t {
+  Group,  // [items...]
+  Error,  // stands for something whose error is reported already
+
+  // Terms, which serve as patterns too.
+  Ident,          // dotted name without «»; a dot inside «» becomes U+2024
+  Global,         // full name of a prelude constant, whatever the user has in scope
+  Hole,           // _
+  NatLit,         // decimal digits
+  ScientificLit,  // decimal mantissa; `number` is the power of ten
+  StringLit,      // the UTF-8 value
+  CharLit,        // `number` is the code point
+  Sort,           // "Type" or "Prop"; `Sort u` is "Type"
+  App,            // [function, arguments...]; an argument may be NamedArg or Ellipsis
+  NamedArg,       // name [value]
+  Ellipsis,       // ..
+  Explicit,       // [term]: @f, and the Fun of a definition by equations, which binds implicits too
+  Proj,           // one field name, or digits [receiver]
+  DotIdent,       // name: .name
+  Paren,          // [term]
+  Ascription,     // [term, type?]
+  Coerce,         // [term]: ↑x
+  Binder,         // name or "_" [type?, default?]; `number` is a BinderStyle; one name each
+  Fun,            // [Group of Binder, body]; pattern binders have become Match
+  Pi,             // [Group of Binder, body]: arrows and ∀
+  Let,            // [Definition, body]; `number` is 1 for `have`; a pattern `let` has become Match
+  LetDelayed,     // [Definition, body]: the body is elaborated before the value (join points of `do`)
+  LetRec,         // [Group of Definition, body]: `let rec` and `where`
+  If,             // name of the evidence or "" [condition, then, else]
+  Match,          // [Group of Discriminant, Alternative...]; none for `nomatch`
+  Discriminant,   // name of the evidence or "" [term]
+  Alternative,    // [Group of rows, each a Group of patterns; right-hand side]
+  NamedPattern,   // name [pattern]
+  AnonymousCtor,  // [arguments...]: ⟨a, b⟩
+  StructInst,     // [Group of sources, type?, Field..., Ellipsis if written]; also an instance's `where`
+  Field,          // dotted path [value]; binders have become Fun
+  Braces,         // [terms...]: {} and {a, b}, a structure or a collection as the type decides
+  ListLit,        // [items...]
+  ArrayLit,       // [items...]
+  Arithmetic,     // function, such as "HAdd.hAdd" or "Neg.neg" [one or two operands]: Lean's operator trees
+  Relation,       // function: "Eq" "Ne" "LT.lt" "LE.le" "GT.gt" "GE.ge" "BEq.beq" "bne" [left, right]
+  Proof,          // source text: a tactic block, `calc`, `‹_›` or an omitted proof; never looked into
+  Cast,           // [term]: `evidence ▸ term`
+  Sorry,          //
+  TypeOf,         // [term]
+  OpenIn,         // [Open, term]
+  Do,             // as do_notation.h takes it
+  Elaborated,     // `number` indexes a term that the elaborator already has
+
+  // Commands. Theorems leave only their name; examples, #eval, options and universes leave nothing.
+  Import,       // module name
+  Namespace,    // dotted name
+  Section,      // name or ""
+  End,          // name or ""
+  Open,         // [OpenItem...]; `open scoped` concerns only the parser and instances: `number` is 1
+  OpenItem,     // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
+  Export,       // namespace [Ident...]
+  Variable,     // [Binder...]
+  In,           // [Open or Variable, command]
+  Attribute,    // [Group of Modifier, Ident...]
+  Notation,     // marks the scope in which identifiers with this `origin` are resolved
+  Mutual,       // [commands...]
+  Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...]
+  Definition,   // name, "" for an unnamed instance [Group of Binder, type?, value?, Group of Modifier]
+                // The keyword is a Modifier: "def" "abbrev" "instance" [priority?] "opaque" "axiom"
+                // "theorem"; local definitions have none. `deriving C` is the Modifier "deriving" [Ident...].
+  Inductive,    // name [Group of Binder, type?, Group of Constructor, Group of Modifier]
+  Constructor,  // name [Group of Binder, type?, null, Group of Modifier]
+  Structure,    // name [Group of Binder, type?, Group of Definition (fields), Group of Modifier,
+                //       Group of parent types, Ident of the constructor?]
+                // A class has the Modifier "class". A field's `number` is a BinderStyle, its value is its
+                // default, and one with no type may override the default of a parent's field.
+  Deriving,     // [Group of class Ident, Group of type Ident]: `deriving instance`
+};
+
+enum class BinderStyle : uint8_t { Explicit, Implicit, Instance };
+
+struct Node {
+  Kind kind = Kind::Error;
+  bool borrowed = false;  // a Binder whose type is marked @&
+  Span span;
+  int64_t number = 0;
+  std::string text;
+  std::vector<const Node*> kids;
+  // For an Ident from the right-hand side of a notation, that Notation command.
+  const Node* origin = nullptr;
+
+  const Node* operator[](size_t index) const { return kids[index]; }
+  bool is(Kind other) const { return kind == other; }
+};
+
+// Owns nodes, which never move.
+class Arena {
+ public:
+  Node* make(Kind kind, Span span, std::string text = {}, std::vector<const Node*> kids = {}) {
+    return &nodes_.emplace_back(Node{kind, false, span, 0, std::move(text), std::move(kids)});
+  }
+  std::string fresh_name(const std::string& stem) { return stem + "✝" + std::to_string(++names_); }
+
+ private:
+  std::deque<Node> nodes_;
+  uint64_t names_ = 0;
+};
+
+}  // namespace beans::syntax

@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The GoogleTest program NAME_tests, from the sources in the directory NAME.
+function(beans_unit_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${name}_tests PRIVATE BEANS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+endfunction()
+
+beans_unit_tests(syntax beans_syntax)
+
+beans_unit_tests(elab beans_elab)
+
+beans_unit_tests(lower beans_elab beans_lower)
+
+beans_unit_tests(ir beans_ir)
+
+beans_unit_tests(opt beans_opt)
+
+beans_unit_tests(rc beans_rc)
