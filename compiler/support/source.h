@@ -13,6 +13,9 @@ struct LineColumn {
   uint32_t column = 1;  // in characters, from 1
 };
 
+// False for the later bytes of a character in UTF-8.
+inline bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
+
 // A file's text without its byte-order mark, and with CRLF read as LF.
 class SourceFile {
  public:

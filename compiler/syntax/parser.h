@@ -1,0 +1,35 @@
+// From source text to commands.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "compiler/support/diagnostics.h"
+#include "compiler/support/source.h"
+#include "compiler/syntax/syntax.h"
+
+namespace beans::syntax {
+
+class Notations;
+
+// Parses all modules of one program, in dependency order, and carries their notations from one to
+// the next. Errors go to the diagnostics, and parsing goes on at the next command.
+class Parser {
+ public:
+  Parser(Arena& arena, Diagnostics& diagnostics);
+  ~Parser();
+
+  // The Import nodes of the file's header. Reads no further.
+  std::vector<const Node*> imports(const SourceFile& file);
+  // Every command after the header.
+  std::vector<const Node*> parse(const SourceFile& file);
+  // A file that holds one term; Error if it does not.
+  const Node* parse_term(const SourceFile& file);
+
+ private:
+  Arena& arena_;
+  Diagnostics& diagnostics_;
+  std::unique_ptr<Notations> notations_;
+};
+
+}  // namespace beans::syntax
