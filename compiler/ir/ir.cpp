@@ -1,0 +1,38 @@
+// Constructors of the IR's nodes.
+#include "compiler/ir/ir.h"
+
+#include <utility>
+
+namespace beans::ir {
+
+Exit Exit::ret(VarId value, Span span) { return {.kind = ExitKind::Return, .span = span, .value = value}; }
+
+Exit Exit::jump(JoinId join, std::vector<VarId> args, Span span) {
+  return {.kind = ExitKind::Jump, .span = span, .join = join, .args = std::move(args)};
+}
+
+Exit Exit::cases(VarId value, std::vector<Block> arms, Span span) {
+  return {.kind = ExitKind::Case, .span = span, .value = value, .blocks = std::move(arms)};
+}
+
+Exit Exit::define_join(JoinId join, std::vector<Param> params, Block body, Block scope, Span span) {
+  Exit exit{.kind = ExitKind::Join, .span = span, .join = join, .params = std::move(params)};
+  exit.blocks.reserve(2);
+  exit.blocks.push_back(std::move(scope));
+  exit.blocks.push_back(std::move(body));
+  return exit;
+}
+
+Exit Exit::unreachable(Span span) { return {.kind = ExitKind::Unreachable, .span = span}; }
+
+VarId Function::new_var(TypeId type, std::string var_name) {
+  vars.push_back({type, std::move(var_name)});
+  return VarId(vars.size() - 1);
+}
+
+FunctionId Program::add(Function function) {
+  functions.push_back(std::move(function));
+  return FunctionId(functions.size() - 1);
+}
+
+}  // namespace beans::ir

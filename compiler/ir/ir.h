@@ -1,0 +1,199 @@
+// The intermediate language: typed, monomorphic, first order, in A-normal form with join points.
+// λpure is the part without counting instructions; λRC is all of it.
+//
+// A function's body is a tree of blocks. A variable or join point is bound once in its function, and
+// is visible in the rest of its block and in the blocks below.
+//
+// Ownership in λRC concerns variables of counted types (TypeTable::is_counted) only.
+// - A variable holds some number of references: one if it is an owned parameter or a result, none if
+//   it is a borrowed parameter, a projection, or the `&` result of a primitive. Inc adds one.
+// - Each owned use takes one: Return, Dec, the operands of Construct, MakeArray, Pap, Apply (the
+//   closure too), Extend and Plug, and arguments for owned parameters of calls, primitives and jumps.
+//   Other uses only need the variable to be alive: Project, Case, Inc, and borrowed arguments, which
+//   must stay alive throughout the call, so not by a reference that the same call takes.
+// - A variable is alive while it holds a reference, or is a borrowed parameter, or the variable that
+//   it was read from is alive. A borrowed parameter of a join point is alive throughout its body, so
+//   its arguments must be immortal or rest on borrowed parameters alone.
+// - Immortal variables need no counting and may be used freely: literals, constructors without
+//   fields, Pap without arguments, holes, constants, and whatever is read from these.
+// - No reference is left at Return. All jumps to a join point agree on the references that outer
+//   variables hold. Unreachable demands nothing.
+// - Tokens and contexts are used exactly once on each path, and never incremented.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/handle.h"
+#include "compiler/ir/types.h"
+#include "compiler/support/source.h"
+
+namespace beans::ir {
+
+enum class Op : uint8_t {
+  Literal,    // result = the value in `bits` or `text`, read by the result's type
+  Construct,  // result = constructor `ctor` of the result's type (args); λRC: in `token`, if valid
+  Project,    // result = field `field` of args[0], which is known to be constructor `ctor`
+  Call,       // result = callee(args), with exactly its parameters; none for a constant
+  Primitive,  // result = primitive(args)
+  Pap,        // result = a closure of callee, with fewer args than it has parameters
+  Apply,      // result = args[0](args[1], ...), with one argument or more
+  MakeArray,  // result = an array of args
+
+  // Tail recursion modulo constructors. These appear only after the λpure optimiser.
+  Hole,          // result = a placeholder, to be a field of the cell that Extend takes
+  EmptyContext,  // result = the context that is only a hole
+  Extend,        // result = context args[0] filled with the new cell args[1], whose hole is `ctor`.`field`
+  Plug,          // result = context args[0] filled with args[1]
+
+  // λRC only.
+  Inc,    // adds a reference to args[0]
+  Dec,    // gives up a reference to args[0], or frees a token
+  Open,   // Inc of each of `kept`, then Dec of args[0], known to be `ctor`; no counting if it is unique
+  Reset,  // as Open, and result = a token: the cell if it was unique, else nothing
+  Poll,   // publishes private tasks if a worker has asked for work
+};
+
+// A variable that was projected from the operand of Open or Reset. A field is listed at most once.
+struct KeptField {
+  uint32_t field = 0;
+  VarId var;
+};
+
+struct Instr {
+  Op op = Op::Literal;
+  VarId result;  // invalid for Inc, Dec, Open and Poll
+  std::vector<VarId> args;
+  Span span;
+
+  uint32_t ctor = 0;
+  uint32_t field = 0;
+  FunctionId callee;
+  PrimitiveId primitive;
+
+  // Literal. Unit and world: nothing. Bool, u8..u64: `bits`. Floats: their IEEE pattern in `bits`
+  // (32 bits for f32). Nat and int: decimal `text` of any size, with '-' if negative. String: UTF-8 `text`.
+  uint64_t bits = 0;
+  std::string text;
+
+  // λRC.
+  VarId token;                      // Construct: takes this token, and its memory if it has any
+  std::vector<uint32_t> unchanged;  // Construct with a token: fields that the memory holds already
+  std::vector<KeptField> kept;      // Open, Reset
+  bool unique = false;              // Open, Reset, Primitive: args[0] is proved unique and single-threaded
+};
+
+struct Param {
+  VarId var;
+  bool borrowed = false;  // λpure: written `@&`; λRC: the calling convention
+};
+
+enum class ExitKind : uint8_t {
+  Return,       // returns `value`. A tail call is a Call or Apply that is last in its block and is returned
+  Jump,         // to `join`, with `args`
+  Case,         // on `value`: blocks[i] runs if its constructor or number is among blocks[i].labels
+  Join,         // defines `join`(params) as body(), then runs scope(). Both may jump to it: body() to loop
+  Unreachable,  // stops the program if it is reached
+};
+
+struct Block;
+
+// How a block ends.
+struct Exit {
+  ExitKind kind = ExitKind::Unreachable;
+  Span span;
+  VarId value;
+  JoinId join;
+  std::vector<VarId> args;
+  std::vector<Param> params;
+  std::vector<Block> blocks;
+
+  Block& scope();
+  Block& body();
+  const Block& scope() const;
+  const Block& body() const;
+
+  static Exit ret(VarId value, Span span);
+  static Exit jump(JoinId join, std::vector<VarId> args, Span span);
+  // `value` is of a data type, bool, u8..u64, or nat (with labels below 2^62).
+  static Exit cases(VarId value, std::vector<Block> arms, Span span);
+  static Exit define_join(JoinId join, std::vector<Param> params, Block body, Block scope, Span span);
+  static Exit unreachable(Span span);
+};
+
+struct Block {
+  std::vector<Instr> instrs;
+  Exit exit;
+  // In an arm of a Case: constructor indices or numbers. None in the default arm, which comes last.
+  // Without a default arm, values that no arm lists cannot occur.
+  std::vector<uint64_t> labels;
+};
+
+inline Block& Exit::scope() { return blocks[0]; }
+inline Block& Exit::body() { return blocks[1]; }
+inline const Block& Exit::scope() const { return blocks[0]; }
+inline const Block& Exit::body() const { return blocks[1]; }
+
+struct Variable {
+  TypeId type;
+  std::string name;  // from the source, for reports; may be empty or repeated
+};
+
+enum class InlineHint : uint8_t { Default, Always, Never };
+
+// A function without parameters is a constant: evaluated once, at first use, and persistent.
+struct Function {
+  std::string name;       // unique in the program; any text
+  std::string lean_name;  // the definition that it came from, shared by instances and lambdas
+  Span span;
+  std::vector<Param> params;
+  TypeId result;
+  Block body;
+
+  InlineHint inline_hint = InlineHint::Default;
+  bool specialize = false;  // `@[specialize]`
+  bool in_place = false;    // `-- beans: in-place`
+
+  std::vector<Variable> vars;
+  uint32_t join_count = 0;
+
+  VarId new_var(TypeId type, std::string var_name = {});
+  JoinId new_join() { return JoinId(join_count++); }
+  TypeId type_of(VarId var) const { return vars[var.index].type; }
+  bool is_constant() const { return params.empty(); }
+};
+
+enum class Stage : uint8_t { Pure, Rc };
+
+struct Program {
+  Stage stage = Stage::Pure;
+  TypeTable types;
+  std::deque<Function> functions;  // references stay valid while it grows
+  FunctionId entry;                // (array<string>, world) -> u32, the exit code
+
+  FunctionId add(Function function);
+  Function& operator[](FunctionId id) { return functions[id.index]; }
+  const Function& operator[](FunctionId id) const { return functions[id.index]; }
+};
+
+// Calls `visit` on `block` and every block below it, parents first. `B` is Block or const Block.
+template <class B, class Visit>
+void for_each_block(B& block, Visit&& visit) {
+  std::vector<B*> pending{&block};
+  while (!pending.empty()) {
+    B& next = *pending.back();
+    pending.pop_back();
+    visit(next);
+    for (size_t i = next.exit.blocks.size(); i-- > 0;) pending.push_back(&next.exit.blocks[i]);
+  }
+}
+
+template <class B, class Visit>
+void for_each_instr(B& block, Visit&& visit) {
+  for_each_block(block, [&](B& next) {
+    for (auto& instr : next.instrs) visit(instr);
+  });
+}
+
+}  // namespace beans::ir

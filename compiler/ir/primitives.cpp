@@ -1,0 +1,144 @@
+// Reads the signatures in the table of primitives, and matches uses against them.
+#include "compiler/ir/primitives.h"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+#include <unordered_map>
+
+namespace beans::ir {
+namespace {
+
+struct Row {
+  std::string_view name;
+  std::string_view signature;
+  uint32_t properties;
+};
+
+class SignatureReader {
+ public:
+  explicit SignatureReader(const Row& row)
+      : rest_(row.signature), primitive_{row.name, row.signature, row.properties} {}
+
+  Primitive read() {
+    expect("(");
+    if (!accept(")")) primitive_.params = read_list(")");
+    expect("->");
+    primitive_.result = read_type();
+    if (!rest_.empty()) fail();
+    std::sort(primitive_.variables.begin(), primitive_.variables.end());
+    for (const TypePattern& param : primitive_.params) primitive_.takes_world |= param.name == "world";
+    return primitive_;
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw std::logic_error("malformed signature of primitive " + std::string(primitive_.name));
+  }
+
+  bool accept(std::string_view token) {
+    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) fail();
+  }
+
+  std::vector<TypePattern> read_list(std::string_view closer) {
+    std::vector<TypePattern> list{read_type()};
+    while (accept(",")) list.push_back(read_type());
+    expect(closer);
+    return list;
+  }
+
+  TypePattern read_type() {
+    TypePattern type{.borrowed = accept("&")};
+    while (!rest_.empty() && (std::isalnum(rest_.front()) != 0 || rest_.front() == '_')) {
+      type.name += rest_.front();
+      rest_.remove_prefix(1);
+    }
+    if (type.name.empty()) fail();
+    if (accept("<")) type.args = read_list(">");
+    if (type.is_variable() && primitive_.variables.find(type.name) == std::string::npos) {
+      primitive_.variables += type.name;
+    }
+    return type;
+  }
+
+  std::string_view rest_;
+  Primitive primitive_;
+};
+
+struct Matcher {
+  const Primitive& primitive;
+  const TypeTable& types;
+  std::vector<TypeId>& bindings;
+
+  bool match(const TypePattern& pattern, TypeId id) {
+    if (pattern.is_variable()) {
+      TypeId& bound = bindings[primitive.variables.find(pattern.name)];
+      if (!bound.valid()) bound = id;
+      return bound == id;
+    }
+    if (pattern.name == "fn") return match_function(pattern, id);
+    const Type& type = types[id];
+    std::string_view name = type.kind == TypeKind::Opaque ? type.name : builtin_name(type.kind);
+    return name == pattern.name && match_all(pattern.args, type.args);
+  }
+
+  bool match_function(const TypePattern& pattern, TypeId id) {
+    for (size_t i = 0; i + 1 < pattern.args.size(); ++i) {
+      if (types.kind(id) != TypeKind::Function || !match(pattern.args[i], types[id].args[0])) return false;
+      id = types[id].args[1];
+    }
+    return match(pattern.args.back(), id);
+  }
+
+  bool match_all(const std::vector<TypePattern>& patterns, const std::vector<TypeId>& ids) {
+    return std::equal(patterns.begin(), patterns.end(), ids.begin(), ids.end(),
+                      [&](const TypePattern& pattern, TypeId id) { return match(pattern, id); });
+  }
+};
+
+}  // namespace
+
+const std::vector<Primitive>& all_primitives() {
+  static const std::vector<Primitive> table = [] {
+    const std::initializer_list<Row> rows = {
+#define BEANS_PRIMITIVE(name, signature, properties) {#name, signature, properties},
+#include "compiler/ir/primitives_arrays.def"
+#include "compiler/ir/primitives_io.def"
+#include "compiler/ir/primitives_tasks.def"
+#include "compiler/ir/primitives_values.def"
+#undef BEANS_PRIMITIVE
+    };
+    std::vector<Primitive> primitives;
+    primitives.reserve(rows.size());
+    for (const Row& row : rows) primitives.push_back(SignatureReader(row).read());
+    return primitives;
+  }();
+  return table;
+}
+
+PrimitiveId find_primitive(std::string_view name) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, PrimitiveId> ids;
+    for (size_t i = 0; i < all_primitives().size(); ++i)
+      ids.emplace(all_primitives()[i].name, PrimitiveId(i));
+    return ids;
+  }();
+  auto found = by_name.find(name);
+  return found == by_name.end() ? PrimitiveId() : found->second;
+}
+
+bool match_signature(const Primitive& primitive, const TypeTable& types, const std::vector<TypeId>& args,
+                     TypeId result, std::vector<TypeId>& bindings) {
+  bindings.assign(primitive.variables.size(), TypeId());
+  Matcher matcher{primitive, types, bindings};
+  return matcher.match_all(primitive.params, args) && matcher.match(primitive.result, result);
+}
+
+}  // namespace beans::ir
