@@ -1,0 +1,268 @@
+// Rewriting the variables and holes in a term.
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler/core/reduce.h"
+
+namespace beans::core {
+namespace {
+
+// Maps the items into `mapped`, and tells whether any changed.
+template <typename Map>
+bool map_items(const Term* term, Terms& mapped, Map map) {
+  bool changed = false;
+  mapped.reserve(term->items.size());
+  for (const Term* item : term->items) {
+    mapped.push_back(map(item));
+    changed |= mapped.back() != item;
+  }
+  return changed;
+}
+
+// Maps the parts of a term that binds nothing.
+template <typename Map>
+const Term* map_parts(const Term* term, Map map) {
+  if (term->head == nullptr) return term;
+  const Term* head = map(term->head);
+  Terms items;
+  if (!map_items(term, items, map) && head == term->head) return term;
+  switch (term->kind) {
+    case TermKind::App:
+      if (head->is(TermKind::Lambda) && !term->head->is(TermKind::Lambda) &&
+          !term->head->is(TermKind::Meta)) {
+        return beta(head, items);
+      }
+      return make_app(head, items, term->span);
+    case TermKind::Proj: return make_proj(term->declaration, term->index, head);
+    case TermKind::Erased: return make_erased(head);
+    case TermKind::Sorry: return make_sorry(head, term->span);
+    default: return make_sequence(term->kind, head, items, term->span);
+  }
+}
+
+const Term* remake_binder(const Term* term, Var* var, const Term* value, const Term* body) {
+  if (term->is(TermKind::Pi)) return make_pi(var, body);
+  if (term->is(TermKind::Lambda)) return make_lambda(var, body, term->span);
+  return make_let(var, value, body, term->span);
+}
+
+Vars recursive_vars(const Term* let_rec) {
+  Vars vars;
+  for (const Term* item : let_rec->items.first(let_rec->items.size() / 2)) vars.push_back(item->var);
+  return vars;
+}
+
+class MetaFiller {
+ public:
+  const Term* fill(const Term* term) {
+    if (term == nullptr || !term->has_meta) return term;
+    if (term->is(TermKind::Meta) && term->meta->value == nullptr) return term;
+    if (auto known = filled_.find(term); known != filled_.end()) return known->second;
+    const Term* result = rebuild(term);
+    filled_.emplace(term, result);
+    return result;
+  }
+
+ private:
+  void fill(Var* var) {
+    var->type = fill(var->type);
+    var->default_value = fill(var->default_value);
+  }
+
+  void fill(Pattern& pattern) {
+    pattern.type = fill(pattern.type);
+    for (Var* var : pattern.bound) fill(var);
+    for (Pattern& part : pattern.parts) fill(part);
+  }
+
+  const Term* rebuild(const Term* term) {
+    auto map = [this](const Term* part) { return fill(part); };
+    switch (term->kind) {
+      case TermKind::Meta: return fill(term->meta->value);
+      case TermKind::Lambda:
+      case TermKind::Pi:
+      case TermKind::Let: {
+        fill(term->var);
+        const Term* value = fill(term->head);
+        if (term->var->let_value == term->head) term->var->let_value = value;
+        return remake_binder(term, term->var, value, fill(term->body));
+      }
+      case TermKind::LetRec: {
+        Vars vars = recursive_vars(term);
+        Terms values;
+        for (Var* var : vars) fill(var);
+        for (const Term* value : term->items.last(vars.size())) values.push_back(fill(value));
+        return make_let_rec(vars, values, fill(term->body), term->span);
+      }
+      case TermKind::Match: {
+        Terms discriminants;
+        map_items(term, discriminants, map);
+        std::vector<Alternative> alternatives = *term->alternatives;
+        for (Alternative& alternative : alternatives) {
+          for (Pattern& pattern : alternative.patterns) fill(pattern);
+          alternative.body = fill(alternative.body);
+        }
+        return make_match(discriminants, std::move(alternatives), fill(term->head), term->span);
+      }
+      case TermKind::App: {
+        // Only a type is reduced: reducing a function that the program runs could repeat work.
+        const Term* filled = map_parts(term, map);
+        bool reduces = term->head->is(TermKind::Meta) && filled->head->is(TermKind::Lambda) &&
+                       is_type_former(term->head->meta->type);
+        return reduces ? beta(filled->head, filled->items) : filled;
+      }
+      default: return map_parts(term, map);
+    }
+  }
+
+  std::unordered_map<const Term*, const Term*> filled_;
+};
+
+class PartFinder {
+ public:
+  explicit PartFinder(const std::function<bool(const Term*)>& test) : test_(test) {}
+
+  bool find(const Term* term) {
+    if (term == nullptr) return false;
+    term = resolve(term);
+    // Small terms are the rule, and cheaper to walk than to remember.
+    if (++visits_ > 200 && !seen_.insert(term).second) return false;
+    if (test_(term)) return true;
+    bool binds = term->is(TermKind::Lambda) || term->is(TermKind::Pi) || term->is(TermKind::Let);
+    if (binds && find(term->var->type)) return true;
+    for (const Term* item : term->items) {
+      if (find(item)) return true;
+    }
+    if (term->is(TermKind::Match)) {
+      for (const Alternative& alternative : *term->alternatives) {
+        if (find(alternative.body)) return true;
+      }
+    }
+    return find(term->head) || find(term->body);
+  }
+
+ private:
+  const std::function<bool(const Term*)>& test_;
+  std::unordered_set<const Term*> seen_;
+  size_t visits_ = 0;
+};
+
+}  // namespace
+
+void Substitution::add(const Var* var, const Term* value) {
+  entries_.emplace_back(var, value);
+  domain_mask_ |= mask_of(var);
+  // A filled hole hides its variables from the mask.
+  value_mask_ |= value->has_meta ? ~uint64_t{0} : value->var_mask;
+}
+
+const Term* Substitution::apply(const Term* term) {
+  if (term == nullptr || entries_.empty()) return term;
+  if (!term->has_meta && (term->var_mask & domain_mask_) == 0) return term;
+  size_t outer = entries_.size();
+  const Term* result = rebuild(term);
+  entries_.resize(outer);
+  return result;
+}
+
+// A binder keeps its variable if it can, since holes in its body may still come to mention it.
+Var* Substitution::bind(Var* var) {
+  const Term* type = apply(var->type);
+  const Term* default_value = apply(var->default_value);
+  const Term* let_value = apply(var->let_value);
+  bool keeps = type == var->type && default_value == var->default_value && let_value == var->let_value;
+  if (keeps && (value_mask_ & mask_of(var)) != 0) {
+    for (const auto& [replaced, value] : entries_)
+      keeps = keeps && (replaced == var || !mentions(value, var));
+  }
+  Var* bound = var;
+  if (!keeps) {
+    bound = make_var(var->name, type, var->style);
+    bound->default_value = default_value;
+    bound->let_value = let_value;
+    bound->borrowed = var->borrowed;
+  }
+  if (!keeps || (domain_mask_ & mask_of(var)) != 0) add(var, bound->term);
+  return bound;
+}
+
+void Substitution::bind(Pattern& pattern) {
+  pattern.type = apply(pattern.type);
+  for (Var*& var : pattern.bound) var = bind(var);
+  for (Pattern& part : pattern.parts) bind(part);
+}
+
+const Term* Substitution::rebuild(const Term* term) {
+  auto map = [this](const Term* part) { return apply(part); };
+  switch (term->kind) {
+    case TermKind::Var:
+      for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+        if (entry->first == term->var) return entry->second;
+      }
+      return term;
+    case TermKind::Meta: {
+      const Term* value = apply(term->meta->value);
+      return value == term->meta->value ? term : value;
+    }
+    case TermKind::Lambda:
+    case TermKind::Pi:
+    case TermKind::Let: {
+      const Term* value = apply(term->head);
+      Var* var = bind(term->var);
+      const Term* body = apply(term->body);
+      if (var == term->var && value == term->head && body == term->body) return term;
+      return remake_binder(term, var, value, body);
+    }
+    case TermKind::LetRec: {
+      Vars vars = recursive_vars(term);
+      Terms values;
+      for (Var*& var : vars) var = bind(var);
+      for (const Term* value : term->items.last(vars.size())) values.push_back(apply(value));
+      return make_let_rec(vars, values, apply(term->body), term->span);
+    }
+    case TermKind::Match: {
+      Terms discriminants;
+      map_items(term, discriminants, map);
+      std::vector<Alternative> alternatives = *term->alternatives;
+      size_t outer = entries_.size();
+      for (Alternative& alternative : alternatives) {
+        for (Pattern& pattern : alternative.patterns) bind(pattern);
+        alternative.body = apply(alternative.body);
+        entries_.resize(outer);
+      }
+      return make_match(discriminants, std::move(alternatives), apply(term->head), term->span);
+    }
+    default: return map_parts(term, map);
+  }
+}
+
+const Term* substitute(const Term* term, const Var* var, const Term* value) {
+  if (!term->has_meta && (term->var_mask & mask_of(var)) == 0) return term;
+  Substitution substitution;
+  substitution.add(var, value);
+  return substitution.apply(term);
+}
+
+const Term* beta(const Term* head, std::span<const Term* const> arguments) {
+  if (arguments.empty() || !resolve(head)->is(TermKind::Lambda)) return make_app(resolve(head), arguments);
+  Substitution substitution;
+  size_t taken = 0;
+  for (head = resolve(head); taken < arguments.size() && head->is(TermKind::Lambda);) {
+    substitution.add(head->var, arguments[taken++]);
+    head = resolve(head->body);
+  }
+  return beta(substitution.apply(head), arguments.subspan(taken));
+}
+
+const Term* fill_metas(const Term* term) { return term->has_meta ? MetaFiller().fill(term) : term; }
+
+bool any_part(const Term* term, const std::function<bool(const Term*)>& test) {
+  return PartFinder(test).find(term);
+}
+
+bool mentions(const Term* term, const Var* var) {
+  if (!term->has_meta && (term->var_mask & mask_of(var)) == 0) return false;
+  return any_part(term, [var](const Term* part) { return part == var->term; });
+}
+
+}  // namespace beans::core

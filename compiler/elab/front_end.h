@@ -1,0 +1,39 @@
+// From source files to typed terms.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/core/declaration.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::elab {
+
+// Owns the sources and declarations, so it must outlive whatever uses them. Errors go to
+// `diagnostics`; nothing may be lowered once it has failed.
+class FrontEnd {
+ public:
+  // Parses every .lean file under `prelude_directory`, and elaborates none of it yet.
+  FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics);
+  ~FrontEnd();
+
+  // Reads and elaborates the file and the modules that it imports.
+  void load_file(const std::string& path);
+  // The same for a root module whose bytes are at hand.
+  void load_text(const std::string& path, std::string_view bytes);
+  // Elaborates all of the prelude, and not only what a program reaches.
+  void check_prelude();
+
+  core::Prelude& prelude();
+  // The user's declaration of that full name, such as "main", or null.
+  const core::Declaration* find(const std::string& name) const;
+  // The user's files, each after those that it imports.
+  std::vector<const SourceFile*> sources() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace beans::elab
