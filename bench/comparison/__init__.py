@@ -1,0 +1,1 @@
+"""Times the workloads beside their peers and writes the performance page. bench/run starts it."""

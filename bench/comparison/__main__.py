@@ -1,0 +1,109 @@
+"""The command line of bench/run."""
+
+import argparse
+import os
+import platform
+import re
+import sys
+from pathlib import Path
+
+from . import contest, latency, page, results, task_cost, workloads
+from .timing import Failure
+from .toolchains import Toolchains
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def argument_parser() -> argparse.ArgumentParser:
+    build = workloads.ROOT / "build"
+    parser = argparse.ArgumentParser(
+        prog="bench/run", description="Time the workloads beside Lean, C++ and OCaml; check their output.")
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME",
+        help="a workload, a group (seq, coarse, fine) or a tier (core, full); default: all")
+    add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")
+    add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
+    add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
+    add("--no-peers", action="store_true", help="time beans alone")
+    add("--variants", action="store_true", help="also time atomic counts, no reuse, no borrowing, promotion"
+        " at spawn and one worker, and count events")
+    add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
+    add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
+    add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
+    add("--page", nargs="?", type=Path, const=workloads.ROOT / "docs", metavar="DIR",
+        help="measure all of the above, and write performance.md and its charts to DIR (default: docs)")
+    add("--json", type=Path, default=build / "comparison" / "results.json", metavar="FILE",
+        help="where to save the samples (default: build/comparison/results.json)")
+    add("--load", type=Path, metavar="FILE", help="report saved samples instead of measuring")
+    add("--beans", type=Path, default=build / "release" / "bin" / "beans", help="the command to measure")
+    return parser
+
+
+def machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text("utf-8"), re.MULTILINE)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} CPUs,"
+            f" {memory:.0f} GB, Linux {platform.release().partition('-')[0]}")
+
+
+def progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
+    """Goes on after a workload fails, so that the others' samples are kept. Says whether all went well."""
+    everything = options.page is not None
+    chosen = workloads.select(workloads.load("small" if options.small else "bench"), options.names)
+    tools = Toolchains(options.beans.resolve(), workloads.ROOT / "build" / "comparison")
+    plan = contest.Plan(options.rounds, options.workers, not options.no_peers, everything or options.variants,
+                        everything or options.lean_build_time)
+    measured = results.Results(machine(), plan.workers, plan.rounds, tools.versions(), tools.missing())
+    for peer in measured.skipped:
+        progress(f"{peer} is not installed: skipped")
+    for number, workload in enumerate(chosen, 1):
+        progress(f"[{number}/{len(chosen)}] {workload.name} {' '.join(workload.args)}")
+        try:
+            measured.workloads.append(contest.measure(tools, workload, plan))
+        except Failure as failure:
+            progress(f"error: {failure}")
+    try:
+        if everything or options.task_cost:
+            progress(task_cost.TOPIC)
+            measured.figures += task_cost.measure(tools, chosen, plan)
+        if everything or options.latency:
+            progress(latency.TOPIC)
+            measured.figures += latency.measure(tools, plan.rounds)
+    except Failure as failure:
+        progress(f"error: {failure}")
+        return measured, False
+    return measured, len(measured.workloads) == len(chosen)
+
+
+def main() -> int:
+    options = argument_parser().parse_args()
+    if options.load:
+        measured, complete = results.load(options.load), True
+    else:
+        measured, complete = measure(options)
+        measured.save(options.json)
+    print(page.report(measured))
+    if options.page and complete:
+        from . import charts  # matplotlib is slow to load, and only the page needs it
+        charts.draw(measured, options.page / "charts")
+        (options.page / "performance.md").write_text(page.markdown(measured), "utf-8")
+    elif options.page:
+        progress(f"The page is not written, as a measurement failed. The samples are in {options.json}.")
+    return 0 if complete else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (Failure, OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,71 @@
+"""The text around the tables: docs/performance.md, and the shorter report for a terminal."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from . import tables
+from .results import Results
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    explanation: str
+    table: str
+    chart: str = ""
+
+
+def sections(results: Results) -> list[Section]:
+    every = [
+        Section("Beside Lean", "Lean's time over that of beans. `seq` workloads have no task, `coarse` ones a"
+                " few large tasks, and `fine` ones many small tasks.", tables.by_group(results), "lean.png"),
+        Section("Each workload", "A pair is beans / Lean. Cores is CPU time over wall time. A build is"
+                " `beans build` with an empty cache, or `lean -c` and `leanc -O3`, timed once.",
+                tables.beside_lean(results) or tables.alone(results)),
+        Section("Beside hand-written code", "The C++ updates in place, on machine integers, with no counts"
+                " and no bounds checks. The OCaml follows the Lean source line for line. Above 1, beans is"
+                " the slower.", tables.beside_hand_written(results)),
+        Section("What counting costs", "Each variant's time over that of the default, after Figure 6 of"
+                " Ullrich and de Moura's \"Counting Immutable Beans\". There, atomic counts cost 1.13 to 2.31"
+                " times.", tables.variants(results), "variants.png"),
+        Section("Reuse and counts", "Events in one run with `--stats`. The hit rate is the share of attempts"
+                " at reuse that found the cell unique.", tables.counts(results)),
+        Section("Scaling and promotion", "The speed-up is over one worker. `BEANS_PROMOTION=spawn` marks"
+                " captures at every spawn; `lazy` marks them only for a task that is published.",
+                tables.scaling(results), "scaling.png"),
+    ]
+    every += [Section(topic, "", tables.figures(results, topic))
+              for topic in dict.fromkeys(figure.topic for figure in results.figures)]
+    return [section for section in every if section.table]
+
+
+def report(results: Results) -> str:
+    return "\n\n".join(f"{section.title}\n\n{section.table}" for section in sections(results))
+
+
+def method(results: Results) -> str:
+    spreads = [run.spread for workload in results.workloads for run in workload.runs.values()]
+    lines = [
+        f"- **Machine:** {results.machine}. Programs run with {results.workers} workers or threads.",
+        "- **Compilers:** " + "; ".join(f"{name}: `{text}`" for name, text in results.versions.items()) + ".",
+        f"- **Times** are medians of {results.rounds} whole runs, start-up included. The contenders of a"
+        " workload take turns, and every run's output is checked.",
+        "- **Lean** runs as built or with mimalloc preloaded, whichever was faster in a trial run.",
+        f"- **Noise:** a contender's slowest and fastest runs differ by {median(spreads):.1%} at the median"
+        f" and by {max(spreads):.0%} at worst. A ratio marked ≈ is within noise: the two ranges overlap.",
+    ]
+    if results.skipped:
+        lines.append(f"- **Not installed, so skipped:** {', '.join(results.skipped)}.")
+    return "\n".join(lines)
+
+
+def markdown(results: Results) -> str:
+    parts = ["# Performance",
+             "`bench/run --page` measures everything here and writes this page. `bench/run rbmap fine` times"
+             " only the named workloads or groups. Peers are found on `PATH`: `lean` and `leanc`, `c++` and"
+             " `ocamlopt`."]
+    for section in sections(results):
+        chart = f"![{section.title}](charts/{section.chart})" if section.chart else ""
+        parts += [f"## {section.title}", section.explanation, chart, section.table]
+    parts += ["## Method", method(results)]
+    return "\n\n".join(part for part in parts if part) + "\n"

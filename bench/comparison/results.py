@@ -1,0 +1,65 @@
+"""What a run has measured, and its form as JSON."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from .timing import Timing
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class WorkloadResult:
+    name: str
+    group: str
+    tier: str
+    args: list[str]
+    runs: dict[str, Timing] = field(default_factory=dict)  # by contender: "beans", "lean", "atomic", ...
+    builds: dict[str, Timing] = field(default_factory=dict)
+    lean_allocator: str = ""  # the one with which Lean was faster
+    stats: dict[str, int] = field(default_factory=dict)  # of `beans build --stats`
+
+    def ratio(self, contender: str) -> float:
+        """The contender's time over that of beans as it is by default."""
+        return self.runs[contender].seconds / self.runs["beans"].seconds
+
+
+@dataclass
+class Figure:
+    """A single measured quantity, ready to print."""
+    topic: str
+    what: str
+    value: float
+    unit: str
+
+
+@dataclass
+class Results:
+    machine: str
+    workers: int
+    rounds: int
+    versions: dict[str, str]
+    skipped: list[str]
+    workloads: list[WorkloadResult] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+
+    def having(self, contender: str) -> list[WorkloadResult]:
+        return [w for w in self.workloads if contender in w.runs]
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n", "utf-8")
+
+
+def load(path: Path) -> Results:
+    data = json.loads(path.read_text("utf-8"))
+    if not isinstance(data, dict) or data.pop("version", None) != FORMAT_VERSION:
+        raise ValueError(f"{path} does not hold results in format {FORMAT_VERSION}")
+    results = Results(**data)
+    results.figures = [Figure(**figure) for figure in data["figures"]]
+    results.workloads = []
+    for workload in data["workloads"]:
+        for kind in ("runs", "builds"):
+            workload[kind] = {name: Timing(**samples) for name, samples in workload[kind].items()}
+        results.workloads.append(WorkloadResult(**workload))
+    return results

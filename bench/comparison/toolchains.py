@@ -1,0 +1,73 @@
+"""Building a workload with beans and with each peer."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from ctypes.util import find_library
+from pathlib import Path
+
+from .timing import Command, Timing, run
+from .workloads import DIRECTORY, Workload
+
+
+def first_line(*argv: str) -> str:
+    return run(Command(argv)).decode().partition("\n")[0]
+
+
+class Toolchains:
+    """The compilers found on this machine. A peer that is missing is None."""
+
+    def __init__(self, beans: Path, directory: Path):
+        self.beans = str(beans)
+        self.directory = directory
+        self.lean = shutil.which("lean") if shutil.which("leanc") else None
+        self.cpp = shutil.which(os.environ.get("CXX", "c++"))
+        self.ocaml = shutil.which("ocamlopt")
+        self.mimalloc = find_library("mimalloc")
+        directory.mkdir(parents=True, exist_ok=True)
+
+    def missing(self) -> list[str]:
+        found = {"Lean": self.lean, "C++": self.cpp, "OCaml": self.ocaml, "mimalloc": self.mimalloc}
+        return [name for name, path in found.items() if path is None]
+
+    def versions(self) -> dict[str, str]:
+        programs = {"beans": self.beans, "Lean": self.lean, "C++": self.cpp, "OCaml": self.ocaml}
+        return {name: first_line(path, "--version") for name, path in programs.items() if path}
+
+    def build_beans(self, workload: Workload, *options: str, timing: Timing | None = None) -> str:
+        """Builds with an empty compile cache, so that `timing` is that of a first build."""
+        program = str(self.directory / "".join([workload.name, *options]))
+        with tempfile.TemporaryDirectory() as cache:
+            argv = (self.beans, "build", *options, str(workload.source), "-o", program)
+            run(Command(argv, {"XDG_CACHE_HOME": cache}), timing)
+        return program
+
+    def build_lean(self, workload: Workload, timing: Timing | None = None) -> str:
+        """Keeps the program between runs, and builds it again only to time that."""
+        assert self.lean
+        key = hashlib.sha256(first_line(self.lean, "--version").encode() + workload.source.read_bytes())
+        program = self.directory / f"{workload.name}-lean-{key.hexdigest()[:12]}"
+        if timing is not None or not program.exists():
+            script = 'lean -c "$2.c" "$1" && leanc -O3 -DNDEBUG -o "$2.new" "$2.c" && mv "$2.new" "$2"'
+            argv = ("sh", "-c", script, "sh", workload.source.name, str(program))
+            run(Command(argv, cwd=DIRECTORY), timing)
+        return str(program)
+
+    def build_cpp(self, name: str, *libraries: str) -> str | None:
+        source = DIRECTORY / "by_hand" / f"{name}.cpp"
+        if not self.cpp or not source.exists():
+            return None
+        program = str(self.directory / f"{name}-cpp")
+        run(Command((self.cpp, "-std=c++20", "-O3", "-ffp-contract=off", str(source), "-o", program,
+                     *libraries)))
+        return program
+
+    def build_ocaml(self, name: str) -> str | None:
+        source = DIRECTORY / "by_hand" / f"{name}.ml"
+        if not self.ocaml or not source.exists():
+            return None
+        program = str(self.directory / f"{name}-ocaml")
+        # ocamlopt writes its intermediate files beside the source.
+        run(Command((self.ocaml, "-O3", shutil.copy(source, self.directory), "-o", program)))
+        return program
