@@ -1,0 +1,41 @@
+// The start and the end of a compiled program.
+#pragma once
+
+#include <beans/count.h>
+
+namespace beans {
+
+// What an observed build does beyond running the program.
+struct Observation {
+  bool stats = false;
+  bool check_heap = false;
+  bool all_atomic = false;
+};
+
+// Runs `entry` as the first task, then waits for the tasks that must still run. Gives the exit status.
+int run_program(int argc, char** argv, uint32_t (*entry)(), Observation observation) noexcept;
+
+// As run_program, with the switches that the calling file was compiled with.
+static inline int run_main(int argc, char** argv, uint32_t (*entry)()) {
+  Observation observation{.all_atomic = kAllAtomic};
+#ifdef BEANS_STATS
+  observation.stats = true;
+#endif
+#ifdef BEANS_CHECK_HEAP
+  observation.check_heap = true;
+#endif
+  return run_program(argc, argv, entry, observation);
+}
+
+// The command line, with the program's name at index 0.
+int argument_count() noexcept;
+const char* argument(int index) noexcept;
+
+// Registers what flushes buffered output. It is called at every way out of the program, possibly
+// from the handler of a stack overflow while other threads run, so it must not wait for a lock.
+void flush_at_exit(void (*flush)()) noexcept;
+
+// Flushes, reports statistics and ends the process without waiting for tasks.
+[[noreturn]] void exit_now(int status) noexcept;
+
+}  // namespace beans

@@ -1,0 +1,23 @@
+// A stack of pointers that any thread may push and pop without a lock.
+#pragma once
+
+#include <memory>
+
+namespace beans::detail {
+
+// It orders memory, but ThreadSanitizer cannot see that: callers annotate what they pass through.
+class SharedStack {
+ public:
+  SharedStack();
+  ~SharedStack();
+
+  void push(void* item);
+  // Null if the stack is empty.
+  void* pop();
+
+ private:
+  struct Items;
+  std::unique_ptr<Items> items_;
+};
+
+}  // namespace beans::detail
