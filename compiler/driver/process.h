@@ -1,0 +1,43 @@
+// Starts other programs, never through a shell.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace beans::driver {
+
+using Environment = std::vector<std::pair<std::string, std::string>>;
+
+struct Command {
+  std::vector<std::string> arguments;  // the program's path first
+  Environment environment;             // set on top of this process's own
+  std::string input;                   // its whole standard input
+  std::string directory;               // where it runs; here if empty
+  double time_limit = 0;               // seconds; none if 0
+};
+
+struct Finished {
+  int status = 0;  // the exit code, or 128 plus the signal that ended it
+  int signal = 0;
+  bool timed_out = false;
+  std::string output;
+  std::string errors;
+  double seconds = 0;
+  long peak_kilobytes = 0;
+};
+
+// Runs the command to its end, or to its time limit. It does not outlive this process.
+Finished run_command(const Command& command);
+
+// Replaces this process, keeping its standard streams.
+[[noreturn]] void become(const std::vector<std::string>& arguments, const Environment& environment);
+
+// The path of an executable given by path, or by a name to look up in PATH.
+std::optional<std::string> find_program(const std::string& name);
+
+// The command as a user would type it into a shell.
+std::string quote_command(const std::vector<std::string>& arguments, const Environment& environment = {});
+
+}  // namespace beans::driver

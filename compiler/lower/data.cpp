@@ -1,0 +1,128 @@
+// Instructions for data: constructors, fields, primitives, and static values that run-time code needs.
+#include <fmt/core.h>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/lower/constant_folding.h"
+#include "compiler/lower/evaluator.h"
+
+namespace beans::lower {
+
+const Value* Evaluator::emit(ir::Instr instr, ir::TypeId type) {
+  instr.span = site_.span;
+  return values_.dynamic(site_.builder->emit(std::move(instr), type), type);
+}
+
+const Value* Evaluator::construct(const Declaration* constructor, const Values& arguments) {
+  const Declaration* type = constructor->owner;
+  auto first_field = arguments.begin() + type->parameter_count;
+  Values parameters(arguments.begin(), first_field);
+  Values fields(first_field, arguments.end());
+  if (type->attributes.builtin.empty() && (type->attributes.is_class || facts_.is_static_structure(type))) {
+    fields.push_back(apply_type_former(type, parameters));
+    return values_.intern({.kind = ValueKind::Record, .declaration = constructor, .parts = std::move(fields)});
+  }
+  if (site_.in_type) return values_.erased();
+  if (!type->attributes.builtin.empty()) return construct_builtin(constructor, fields);
+  return emit_construct(runtime_type(apply_type_former(type, parameters)), constructor->index, fields);
+}
+
+const Value* Evaluator::construct_builtin(const Declaration* constructor, const Values& fields) {
+  const std::string& builtin = constructor->owner->attributes.builtin;
+  bool is_first = constructor->index == 0;
+  if (builtin == "unit") return values_.scalar(ir::kUnit, 0);
+  if (builtin == "bool") return values_.scalar(ir::kBool, constructor->index);
+  if (builtin == "int") return emit_primitive(is_first ? "nat_to_int" : "int_neg_succ", fields, ir::kInt);
+  if (builtin != "nat") refuse(fmt::format("the constructor '{}' is not supported", constructor->name));
+  if (is_first) return values_.spelt(ir::kNat, "0");
+  return emit_primitive("nat_add", {fields[0], values_.spelt(ir::kNat, "1")}, ir::kNat);
+}
+
+const Value* Evaluator::emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields) {
+  ir::Instr instr{.op = ir::Op::Construct, .ctor = constructor};
+  const std::vector<ir::TypeId>& types = program_.types[type].constructors[constructor].fields;
+  for (size_t i = 0; i < types.size(); ++i) instr.args.push_back(operand(fields[i], types[i]));
+  return emit(std::move(instr), type);
+}
+
+const Value* Evaluator::project(const Value* structure, uint32_t constructor, uint32_t field) {
+  structure = force_instance(structure);
+  if (structure->is(ValueKind::Record)) return structure->parts[field];
+  if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit) return values_.erased();
+  const ir::Type& type = program_.types[structure->type];
+  if (type.kind != ir::TypeKind::Data) {
+    refuse(fmt::format("taking a built-in {} apart by its constructor is not supported", ir::builtin_name(type.kind)));
+  }
+  ir::TypeId field_type = type.constructors[constructor].fields[field];
+  if (field_type == ir::kUnit) return values_.scalar(ir::kUnit, 0);
+  return emit({.op = ir::Op::Project, .args = {ir::VarId(structure->index)}, .ctor = constructor, .field = field},
+              field_type);
+}
+
+const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan, const Values& arguments) {
+  if (!in_prelude(declaration->span)) {
+    refuse(fmt::format("foreign functions are not supported: '{}' is marked @[extern]", declaration->name));
+  }
+  const Signature& signature = facts_.signature(declaration);
+  Values operands;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (i < signature.parameters.size() && signature.parameters[i].role != Role::Value) continue;
+    ir::TypeId type = runtime_type(plan.slots[i].type);
+    bool is_literal = arguments[i]->is(ValueKind::Literal) && arguments[i]->type == type;
+    operands.push_back(is_literal ? arguments[i] : values_.dynamic(operand(arguments[i], type), type));
+  }
+  return emit_primitive(declaration->attributes.extern_name, operands, runtime_type(plan.result));
+}
+
+const Value* Evaluator::emit_primitive(std::string_view name, const Values& arguments, ir::TypeId result) {
+  ir::Instr instr{.op = ir::Op::Primitive, .primitive = ir::find_primitive(name)};
+  if (!instr.primitive.valid() || ir::primitive(instr.primitive).params.size() != arguments.size()) {
+    refuse(fmt::format("internal error: there is no primitive '{}' of {} arguments", name, arguments.size()));
+  }
+  if (const Value* literal = fold_primitive(name, arguments, values_)) return literal;
+  for (const Value* argument : arguments) instr.args.emplace_back(materialise(argument)->index);
+  return emit(std::move(instr), result);
+}
+
+const Value* Evaluator::emit_failure(const std::string& message, ir::TypeId type) {
+  Span span = user_span();
+  LineColumn place = span.file->locate(span.begin);
+  std::string text = fmt::format("{}:{}:{}: {}", span.file->path(), place.line, place.column, message);
+  return emit_primitive("fatal", {values_.spelt(ir::kString, std::move(text))}, type);
+}
+
+// The value in a run-time variable.
+const Value* Evaluator::materialise(const Value* value) {
+  switch (value->kind) {
+    case ValueKind::Dynamic: return value;
+    case ValueKind::Literal: return emit({.op = ir::Op::Literal, .bits = value->bits, .text = value->text}, value->type);
+    case ValueKind::Record: return emit_construct(runtime_type(value->parts.back()), value->declaration->index, value->parts);
+    case ValueKind::Field:
+    case ValueKind::ByName: return materialise(apply(value, {}));
+    case ValueKind::Closure:
+    case ValueKind::Recursive:
+    case ValueKind::Constant:
+    case ValueKind::Applied: return is_instance_call(value) ? materialise(force_instance(value)) : make_closure(value);
+    default: return emit({.op = ir::Op::Literal}, ir::kUnit);
+  }
+}
+
+ir::VarId Evaluator::operand(const Value* value, ir::TypeId type) {
+  if (type == ir::kUnit && value->type != ir::kUnit) value = values_.erased();
+  if (type != ir::kUnit && value->is(ValueKind::Erased)) value = emit_failure("unreachable code was reached", type);
+  value = materialise(value);
+  if (value->type != type) refuse("a type that is computed from a run-time value, or a cast, is not supported");
+  return ir::VarId(value->index);
+}
+
+void Evaluator::deliver(const Value* value, Target& target) {
+  if (value == nullptr) return;
+  if (!target.type.valid()) {
+    value = materialise(value);
+    target.type = value->type;
+  }
+  ir::VarId var = operand(value, target.type);
+  site_.builder->end_block(target.join != nullptr ? ir::Exit::jump(target.join->join, {var}, site_.span)
+                                                  : ir::Exit::ret(var, site_.span));
+}
+
+}  // namespace beans::lower

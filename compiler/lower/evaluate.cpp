@@ -1,0 +1,215 @@
+// Evaluation of terms. Arguments travel inwards, through lets and into the arms of matches, so a
+// definition that takes all arguments of its type builds no closure on the way.
+#include <algorithm>
+
+#include "compiler/lower/evaluator.h"
+
+namespace beans::lower {
+
+using core::resolve;
+using core::TermKind;
+
+namespace {
+
+bool is_computation(const core::Term* term) {
+  switch (resolve(term)->kind) {
+    case TermKind::Var:
+    case TermKind::Lambda:
+    case TermKind::NatLit:
+    case TermKind::StringLit:
+    case TermKind::CharLit:
+    case TermKind::Erased: return false;
+    default: return true;
+  }
+}
+
+// The `f` of `fun x y => f x y`, or null.
+const core::Var* eta_reduct(const core::Term* lambda) {
+  const core::Term* body = under_lambdas(lambda);
+  if (!body->is(TermKind::App) || !resolve(body->head)->is(TermKind::Var)) return nullptr;
+  const core::Var* function = resolve(body->head)->var;
+  for (const core::Term* argument : body->items) {
+    if (!lambda->is(TermKind::Lambda) || resolve(argument) != lambda->var->term || lambda->var == function) {
+      return nullptr;
+    }
+    lambda = resolve(lambda->body);
+  }
+  return lambda == body ? function : nullptr;
+}
+
+}  // namespace
+
+const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values arguments, Target* tail) {
+  Scope scope(frame);
+  Override restore_span(site_.span, site_.span);
+  for (;;) {
+    term = resolve(term);
+    site_.span = span_within(term);
+    switch (term->kind) {
+      case TermKind::App: {
+        Values own = evaluate_arguments(term, frame);
+        arguments.insert(arguments.begin(), own.begin(), own.end());
+        term = term->head;
+        break;
+      }
+      case TermKind::Lambda: {
+        if (arguments.empty()) return close_lambda(term, frame);
+        const Value* argument = arguments.front();
+        arguments.erase(arguments.begin());
+        scope.bind(term->var, argument->open ? argument : in_role(facts_.role_of(term->var->type), argument));
+        name_after(term->var, argument);
+        term = term->body;
+        break;
+      }
+      case TermKind::Let: {
+        const Value* value = evaluate_as(facts_.role_of(term->var->type), term->head, frame);
+        scope.bind(term->var, value);
+        name_after(term->var, value);
+        term = term->body;
+        break;
+      }
+      case TermKind::LetRec: {
+        Value member = *capture(ValueKind::Recursive, term, frame);
+        for (; member.index < term->items.size() / 2; ++member.index) {
+          scope.bind(term->items[member.index]->var, values_.intern(member));
+        }
+        term = term->body;
+        break;
+      }
+      case TermKind::Match: return evaluate_match(term, frame, arguments, tail);
+      default: return apply(evaluate_atom(term, frame), std::move(arguments), tail);
+    }
+  }
+}
+
+const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
+  switch (term->kind) {
+    case TermKind::Var: return lookup(term->var, frame);
+    case TermKind::Const: return values_.constant(term->declaration);
+    case TermKind::Type: return values_.intern({.kind = ValueKind::StaticType});
+    case TermKind::Pi: return evaluate_pi(term, frame);
+    case TermKind::Meta: {
+      bool is_type = term->meta->type == nullptr || facts_.role_of(term->meta->type) == Role::Type;
+      return is_type ? unknown_type() : values_.erased();
+    }
+    case TermKind::Proj: return project(evaluate(term->head, frame), 0, term->index);
+    case TermKind::NatLit: return values_.spelt(ir::kNat, *term->text);
+    case TermKind::StringLit: return values_.spelt(ir::kString, *term->text);
+    case TermKind::CharLit: return values_.scalar(ir::kU32, term->index);
+    case TermKind::ListLit:
+    case TermKind::ArrayLit: return evaluate_sequence(term, frame);
+    case TermKind::Sorry: {
+      const Value* type = evaluate_type(term->head, frame);
+      if (site_.in_type || type->is(ValueKind::Erased)) return values_.erased();
+      return emit_failure("executed 'sorry'", runtime_type(type));
+    }
+    default: return values_.erased();
+  }
+}
+
+const Value* Evaluator::evaluate_as(Role role, const Term* term, Frame& frame) {
+  if (role == Role::Erased) return values_.erased();
+  return role == Role::Type ? evaluate_type(term, frame) : evaluate(term, frame);
+}
+
+Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
+  const Term* head = resolve(application->head);
+  const Declaration* callee = head->is(TermKind::Const) ? head->declaration : nullptr;
+  const Signature* signature = callee != nullptr ? &facts_.signature(callee) : nullptr;
+  if (signature != nullptr && signature->result_role == Role::Erased) return {};
+  bool by_name = callee != nullptr && callee->attributes.macro_inline;
+  bool deferred = callee != nullptr && frame.defers_fields && callee->kind == core::DeclarationKind::Constructor &&
+                  signature->result_role == Role::Instance;
+
+  Values arguments;
+  arguments.reserve(application->items.size());
+  for (const Term* item : application->items) {
+    bool is_declared = signature != nullptr && arguments.size() < signature->parameters.size();
+    Role role = is_declared ? signature->parameters[arguments.size()].role : Role::Value;
+    if (role == Role::Value && by_name && is_declared && !resolve(item)->is(TermKind::Erased)) {
+      arguments.push_back(capture(ValueKind::ByName, item, frame));
+    } else if (role == Role::Value && deferred && is_computation(item)) {
+      arguments.push_back(capture(ValueKind::Field, item, frame));
+    } else {
+      arguments.push_back(evaluate_as(role, item, frame));
+    }
+  }
+  return arguments;
+}
+
+const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
+  if (site_.in_type) return values_.erased();
+  const Value* element = evaluate_type(term->head, frame);
+  ir::TypeId element_type = runtime_type(element);
+  std::vector<ir::VarId> items;
+  items.reserve(term->items.size());
+  for (const Term* item : term->items) items.push_back(operand(evaluate(item, frame), element_type));
+  if (term->is(TermKind::ArrayLit)) {
+    return emit({.op = ir::Op::MakeArray, .args = std::move(items)}, program_.types.array(element_type));
+  }
+  ir::TypeId list_type = runtime_type(apply_type_former(prelude_.get("List"), {element}));
+  const Value* list = emit_construct(list_type, 0, {});
+  for (auto item = items.rbegin(); item != items.rend(); ++item) {
+    list = emit_construct(list_type, 1, {values_.dynamic(*item, element_type), list});
+  }
+  return list;
+}
+
+// A recursive function that passes on its own static argument, eta-expanded, must see it unchanged.
+const Value* Evaluator::close_lambda(const Term* lambda, Frame& frame) {
+  if (const core::Var* var = eta_reduct(lambda)) {
+    const Value* function = lookup(var, frame);
+    bool is_computed = function->is(ValueKind::ByName) || function->is(ValueKind::Field) ||
+                       function->is(ValueKind::Recursive);
+    if (!is_computed) return function;
+  }
+  return capture(ValueKind::Closure, lambda, frame);
+}
+
+// A run-time value that only types mention is left behind, so that no closure keeps it shared.
+const Value* Evaluator::capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index) {
+  term = resolve(term);
+  Value value{.kind = kind, .term = term, .declaration = frame.owner, .index = index};
+  for (const FreeVariable& variable :
+       kind == ValueKind::Recursive ? facts_.group_variables(term) : facts_.free_variables(term)) {
+    const Value* part = lookup(variable.var, frame);
+    bool may_hold_types = part->is(ValueKind::Record) || is_instance_call(part);
+    value.parts.push_back(variable.at_run_time || !part->open || may_hold_types ? part : values_.erased());
+  }
+  return values_.intern(std::move(value));
+}
+
+Frame Evaluator::frame_of(const Value* function) {
+  Frame frame{.owner = function->declaration};
+  if (function->is(ValueKind::Constant)) return frame;
+  bool is_recursive = function->is(ValueKind::Recursive);
+  const Term* term = function->term;
+  const FreeVariables& variables = is_recursive ? facts_.group_variables(term) : facts_.free_variables(term);
+  for (size_t i = 0; i < variables.size(); ++i) frame.variables[variables[i].var] = function->parts[i];
+  if (!is_recursive) return frame;
+  Value member = *function;
+  for (member.index = 0; member.index < term->items.size() / 2; ++member.index) {
+    frame.variables[term->items[member.index]->var] = values_.intern(member);
+  }
+  return frame;
+}
+
+// A type may mention a variable that is out of scope here, but only as an index.
+const Value* Evaluator::lookup(const core::Var* var, const Frame& frame) const {
+  auto entry = frame.variables.find(var);
+  return entry != frame.variables.end() && entry->second != nullptr ? entry->second : values_.erased();
+}
+
+void Evaluator::name_after(const core::Var* var, const Value* value) {
+  if (!value->is(ValueKind::Dynamic) || site_.in_type || !site_.inlined.empty()) return;
+  std::string& name = site_.builder->function().vars[value->index].name;
+  if (name.empty()) name = var->name;
+}
+
+// Code of the prelude that is unfolded in the user's code keeps the user's place.
+Span Evaluator::span_within(const Term* term) const {
+  if (term->span.file == nullptr) return site_.span;
+  return in_prelude(site_.span) || (!in_prelude(term->span) && site_.inlined.empty()) ? term->span : site_.span;
+}
+
+}  // namespace beans::lower

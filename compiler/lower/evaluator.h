@@ -1,0 +1,175 @@
+// The partial evaluator that lowers typed terms.
+//
+// It computes what is static (types, instances, polymorphic functions, local lambdas) and emits
+// code for the rest. A call becomes a specialisation: the callee and its arguments, with each
+// run-time leaf renumbered as a parameter. So one mechanism monomorphises definitions, resolves
+// instances and lifts lambdas.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/core/decision_tree.h"
+#include "compiler/ir/ir.h"
+#include "compiler/lower/frame.h"
+#include "compiler/lower/function_builder.h"
+#include "compiler/lower/term_facts.h"
+
+namespace beans::lower {
+
+// What to do about a recursive definition whose static arguments grow, in the order of trial.
+enum class Remedy : uint8_t {
+  None,
+  PassRecords,  // its instances become run-time values, where they can
+  Unroll,       // its literal arguments become static, and so may bound the recursion
+};
+using Remedies = std::unordered_map<const void*, Remedy>;  // by code_of
+
+// Thrown once `Remedies` has changed: lowering must start again.
+struct Restart {};
+
+class Evaluator {
+ public:
+  Evaluator(core::Prelude& prelude, TermFacts& facts, Remedies& remedies)
+      : prelude_(prelude), facts_(facts), remedies_(remedies) {}
+
+  ir::Program run(const core::Declaration& main);
+
+ private:
+  using Term = core::Term;
+  using Declaration = core::Declaration;
+
+  // Where the value of a term in tail position goes. A function that is given one may deliver the
+  // value itself, and then returns null.
+  struct Target {
+    ir::Exit* join = nullptr;  // null for the function's result
+    ir::TypeId type;           // invalid until it is known
+  };
+
+  // How a function takes an argument.
+  struct Slot {
+    const Value* type = nullptr;
+    bool is_static = false;
+    const core::Var* var = nullptr;  // null beyond the binders that its type spells out
+  };
+  struct CallPlan {
+    std::vector<Slot> slots;
+    const Value* result = nullptr;  // null for a lambda
+  };
+
+  struct Specialisation {
+    const Value* head = nullptr;
+    Values arguments;
+    ir::FunctionId function;
+    Span origin;                             // the user's code that needed it
+    const Specialisation* caller = nullptr;  // the nearest definition that it was made for
+    uint32_t depth = 0;                      // of its deepest argument
+    uint32_t growth = 0;                     // how often that has grown along the callers
+  };
+
+  // The function being built, and how its current term is read.
+  struct Site {
+    FunctionBuilder* builder = nullptr;
+    const Specialisation* specialisation = nullptr;
+    Span span;
+    bool in_type = false;  // nothing is emitted, and run-time values are Erased
+    std::vector<const void*> inlined;
+    uint32_t inline_fuel = 0;
+  };
+
+  class MatchLowering;
+  class Renumbering;
+
+  // evaluate.cpp: terms. `arguments` are applied to the term's value.
+  const Value* evaluate(const Term* term, Frame& frame, Values arguments = {}, Target* tail = nullptr);
+  const Value* evaluate_as(Role role, const Term* term, Frame& frame);
+  Values evaluate_arguments(const Term* application, Frame& frame);
+  const Value* evaluate_atom(const Term* term, Frame& frame);
+  const Value* evaluate_sequence(const Term* term, Frame& frame);
+  const Value* close_lambda(const Term* lambda, Frame& frame);
+  const Value* capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index = 0);
+  Frame frame_of(const Value* function);
+  const Value* lookup(const core::Var* var, const Frame& frame) const;
+  void name_after(const core::Var* var, const Value* value);
+  Span span_within(const Term* term) const;
+
+  // types.cpp
+  const Value* evaluate_type(const Term* term, Frame& frame);
+  const Value* evaluate_pi(const Term* pi, Frame& frame);
+  const Value* apply_type_former(const Declaration* former, const Values& arguments);
+  const Value* canonical(const Value* value);
+  const Value* in_role(Role role, const Value* value);
+  const Value* unknown_type();
+  bool is_static_type(const Value* type);
+  ir::TypeId runtime_type(const Value* type);
+  ir::TypeId define_data_type(const Value* type);
+
+  // apply.cpp: calls.
+  const Value* apply(const Value* function, Values arguments, Target* tail = nullptr);
+  const Value* apply_dynamic(const Value* function, const Values& arguments);
+  const Value* apply_local(const Value* function, Values arguments, Target* tail);
+  const Value* apply_named(const Value* function, Values arguments, Target* tail);
+  const Value* apply_definition(const Value* function, Values arguments, Target* tail);
+  const Value* unfold(const Value* function, Values arguments, Target* tail);
+  const Value* try_inline(const Value* function, const Values& arguments, Target* tail, bool& done);
+  const Value* force_instance(const Value* instance);
+  bool is_instance_call(const Value* value);
+  const Signature& signature_of(const Value* function);
+  const Term* body_of(const Value* function);
+  CallPlan plan_call(const Value* function, const Values& arguments);
+  CallPlan plan_lambda(const Value* closure, const Values& arguments);
+  Slot plan_slot(const Value* function, const Parameter& parameter, Frame& frame);
+  size_t count_result_parameters(const Value* function, const Value* result, Frame& frame);
+
+  // data.cpp: constructors, fields, primitives and literals.
+  const Value* construct(const Declaration* constructor, const Values& arguments);
+  const Value* construct_builtin(const Declaration* constructor, const Values& fields);
+  const Value* emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields);
+  const Value* project(const Value* structure, uint32_t constructor, uint32_t field);
+  const Value* call_extern(const Declaration* declaration, const CallPlan& plan, const Values& arguments);
+  const Value* emit_primitive(std::string_view name, const Values& arguments, ir::TypeId result);
+  const Value* emit_failure(const std::string& message, ir::TypeId type);
+  const Value* emit(ir::Instr instr, ir::TypeId type);
+  const Value* materialise(const Value* value);
+  ir::VarId operand(const Value* value, ir::TypeId type);
+  void deliver(const Value* value, Target& target);
+
+  // specialise.cpp: functions.
+  const Value* call(const Value* function, const CallPlan& plan, const Values& arguments);
+  const Value* make_closure(const Value* function);
+  ir::FunctionId specialise(const Value* function, const CallPlan& plan, const Values& arguments,
+                            std::vector<ir::VarId>& operands);
+  ir::Function declare_function(const Value* function);
+  void check_growth(Specialisation& specialisation);
+  void build(const Specialisation& specialisation);
+  void build_entry(const Declaration& main);
+  Remedy remedy_for(const Value* function) const;
+  Span user_span() const;
+  [[noreturn]] void refuse(const std::string& message) const;
+
+  // match.cpp
+  const Value* evaluate_match(const Term* match, Frame& frame, const Values& arguments, Target* tail);
+
+  core::Prelude& prelude_;
+  TermFacts& facts_;
+  Remedies& remedies_;
+  ValueTable values_;
+  ir::Program program_;
+  Site site_;
+  uint32_t unfolding_depth_ = 0;
+
+  std::unordered_map<const Value*, const Value*> unfolded_;         // closed type synonyms and instances
+  std::unordered_map<const Value*, const Value*> representatives_;  // of type functions
+  std::unordered_map<const Value*, ir::TypeId> runtime_types_;
+  std::unordered_map<const Term*, core::DecisionTrees> decision_trees_;
+
+  std::deque<Specialisation> specialisations_;
+  std::unordered_map<const Value*, ir::FunctionId> functions_;
+  std::vector<const Specialisation*> unbuilt_;
+  std::unordered_map<const void*, uint32_t> specialisation_counts_;
+  std::unordered_map<std::string, uint32_t> name_uses_;
+};
+
+}  // namespace beans::lower

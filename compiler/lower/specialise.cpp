@@ -1,0 +1,260 @@
+// Specialisations: one IR function for each callee and combination of static arguments.
+//
+// A lambda is built at once, since only its body tells its result type. Definitions, which alone
+// can be recursive, declare theirs and wait in a work list.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/core/print.h"
+#include "compiler/core/reduce.h"
+#include "compiler/lower/evaluator.h"
+#include "compiler/lower/lower.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::lower {
+namespace {
+
+constexpr uint32_t kMostGrowth = 16;
+constexpr uint32_t kMostUnrolling = 64;
+constexpr uint32_t kMostSpecialisationsOfOne = 20'000;
+constexpr size_t kMostFunctions = 500'000;
+
+std::string name_of(const Value* function) {
+  const std::string& owner = function->declaration->name;
+  if (function->is(ValueKind::Constant)) return owner;
+  if (!function->is(ValueKind::Recursive)) return owner + ".lambda";
+  return owner + "." + function->term->items[function->index]->var->name;
+}
+
+}  // namespace
+
+// Turns the run-time leaves of a call into the parameters of its specialisation.
+class Evaluator::Renumbering {
+ public:
+  explicit Renumbering(ValueTable& values) : values_(values) {}
+
+  const Value* parameter(ir::VarId operand, ir::TypeId type, const core::Var* var = nullptr) {
+    if (operand.valid()) operands.push_back(operand);
+    parameters.push_back({type, var});
+    return values_.dynamic(ir::VarId(parameters.size() - 1), type);
+  }
+
+  const Value* renumber(const Value* value) {
+    if (!value->open) return value;
+    if (auto known = renumbered_.find(value); known != renumbered_.end()) return known->second;
+    if (value->is(ValueKind::Dynamic)) return renumbered_[value] = parameter(ir::VarId(value->index), value->type);
+    Value copy = *value;
+    for (const Value*& part : copy.parts) part = renumber(part);
+    return renumbered_[value] = values_.intern(std::move(copy));
+  }
+
+  struct RuntimeParameter {
+    ir::TypeId type;
+    const core::Var* var;
+  };
+  std::vector<RuntimeParameter> parameters;
+  std::vector<ir::VarId> operands;  // for the first parameters; a closure lacks the others
+
+ private:
+  ValueTable& values_;
+  std::unordered_map<const Value*, const Value*> renumbered_;
+};
+
+const Value* Evaluator::call(const Value* function, const CallPlan& plan, const Values& arguments) {
+  ir::Instr instr{.op = ir::Op::Call};
+  instr.callee = specialise(function, plan, arguments, instr.args);
+  ir::TypeId result = program_[instr.callee].result;
+  if (!result.valid()) refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
+  return emit(std::move(instr), result);
+}
+
+const Value* Evaluator::make_closure(const Value* function) {
+  Values arguments;
+  if (function->is(ValueKind::Applied)) {
+    arguments.assign(function->parts.begin() + 1, function->parts.end());
+    function = function->parts[0];
+  }
+  CallPlan plan = function->is(ValueKind::Closure) ? plan_lambda(function, arguments) : plan_call(function, arguments);
+  if (arguments.size() >= plan.slots.size()) return materialise(apply(function, std::move(arguments)));
+
+  ir::Instr instr{.op = ir::Op::Pap};
+  instr.callee = specialise(function, plan, arguments, instr.args);
+  const ir::Function& callee = program_[instr.callee];
+  ir::TypeId type = callee.result;
+  if (!type.valid()) refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
+  for (size_t i = callee.params.size(); i-- > instr.args.size();) {
+    type = program_.types.function(callee.type_of(callee.params[i].var), type);
+  }
+  return emit(std::move(instr), type);
+}
+
+ir::FunctionId Evaluator::specialise(const Value* function, const CallPlan& plan, const Values& arguments,
+                                     std::vector<ir::VarId>& operands) {
+  Renumbering renumbering(values_);
+  Specialisation wanted{.head = renumbering.renumber(function), .origin = user_span(), .caller = site_.specialisation};
+  bool unrolls = remedy_for(function) == Remedy::Unroll;
+  for (const Slot& slot : plan.slots) {
+    const Value* given = wanted.arguments.size() < arguments.size() ? arguments[wanted.arguments.size()] : nullptr;
+    if (given == nullptr) {
+      wanted.arguments.push_back(renumbering.parameter({}, runtime_type(slot.type), slot.var));
+    } else if (slot.is_static || (unrolls && given->is(ValueKind::Literal))) {
+      Role role = slot.var != nullptr ? facts_.role_of(slot.var->type) : Role::Value;
+      bool is_erased = slot.type != nullptr && slot.type->is(ValueKind::Erased);
+      wanted.arguments.push_back(renumbering.renumber(is_erased ? values_.erased() : in_role(role, given)));
+    } else {
+      ir::TypeId type = slot.type != nullptr ? runtime_type(slot.type) : given->type;
+      wanted.arguments.push_back(renumbering.parameter(operand(given, type), type, slot.var));
+    }
+  }
+  operands = std::move(renumbering.operands);
+  const Value* key = values_.applied(wanted.head, wanted.arguments);
+  if (auto known = functions_.find(key); known != functions_.end()) return known->second;
+
+  ir::Function declared = declare_function(function);
+  for (const auto& [type, var] : renumbering.parameters) {
+    declared.params.push_back({declared.new_var(type, var != nullptr ? var->name : ""), var != nullptr && var->borrowed});
+  }
+  if (plan.result != nullptr) declared.result = runtime_type(plan.result);
+  wanted.depth = key->depth;
+  wanted.function = functions_[key] = program_.add(std::move(declared));
+  if (plan.result == nullptr) {
+    build(wanted);
+    return wanted.function;
+  }
+  check_growth(wanted);
+  unbuilt_.push_back(&specialisations_.emplace_back(std::move(wanted)));
+  return unbuilt_.back()->function;
+}
+
+ir::Function Evaluator::declare_function(const Value* function) {
+  const Declaration* owner = function->declaration;
+  if (++specialisation_counts_[code_of(function)] > kMostSpecialisationsOfOne) {
+    refuse(fmt::format("specialisation limit: '{}' is needed at more than {} combinations of types and instances",
+                       name_of(function), kMostSpecialisationsOfOne));
+  }
+  if (program_.functions.size() >= kMostFunctions) {
+    refuse(fmt::format("specialisation limit: the program needs more than {} functions", kMostFunctions));
+  }
+  ir::Function declared{.name = name_of(function), .lean_name = owner->name, .span = owner->span};
+  if (function->is(ValueKind::Recursive)) declared.lean_name = declared.name;
+  if (uint32_t uses = ++name_uses_[declared.name]; uses > 1) declared.name += fmt::format(".{}", uses);
+
+  const core::Attributes& attributes = owner->attributes;
+  if (function->is(ValueKind::Constant)) {
+    bool is_wrapper = owner->kind != core::DeclarationKind::Definition || owner->is_projection();
+    if (attributes.is_inline || attributes.macro_inline || is_wrapper) declared.inline_hint = ir::InlineHint::Always;
+    if (attributes.no_inline) declared.inline_hint = ir::InlineHint::Never;
+    declared.specialize = attributes.specialize;
+    declared.in_place = attributes.in_place;
+    return declared;
+  }
+  if (const Term* body = body_of(function); body->span.file != nullptr) declared.span = body->span;
+  if (function->is(ValueKind::Recursive)) {
+    declared.specialize = attributes.specialize || attributes.is_inline;
+  } else if (attributes.is_instance && attributes.is_inline) {
+    declared.inline_hint = ir::InlineHint::Always;
+  }
+  return declared;
+}
+
+Remedy Evaluator::remedy_for(const Value* function) const {
+  auto entry = remedies_.find(code_of(function));
+  return entry != remedies_.end() ? entry->second : Remedy::None;
+}
+
+// Recursion that keeps asking for deeper static arguments would never run out of specialisations.
+void Evaluator::check_growth(Specialisation& specialisation) {
+  const void* code = code_of(specialisation.head);
+  const Specialisation* earlier = specialisation.caller;
+  while (earlier != nullptr && code_of(earlier->head) != code) earlier = earlier->caller;
+  if (earlier == nullptr) return;
+  Remedy remedy = remedy_for(specialisation.head);
+  specialisation.growth = earlier->growth + (specialisation.depth > earlier->depth ? 1 : 0);
+  if (specialisation.growth <= (remedy == Remedy::Unroll ? kMostUnrolling : kMostGrowth)) return;
+  if (remedy == Remedy::Unroll) {
+    refuse(fmt::format("polymorphic recursion is not supported: '{}' calls itself at ever larger types or instances, "
+                       "and no literal argument ends that within {} calls",
+                       name_of(specialisation.head), kMostUnrolling));
+  }
+  for (const Specialisation* member = &specialisation; member != earlier; member = member->caller) {
+    remedies_[code_of(member->head)] = remedy == Remedy::None ? Remedy::PassRecords : Remedy::Unroll;
+  }
+  throw Restart();
+}
+
+void Evaluator::build(const Specialisation& specialisation) {
+  ir::Function& function = program_[specialisation.function];
+  const Value* head = specialisation.head;
+  bool is_lambda = !function.result.valid();
+  FunctionBuilder builder(function);
+  Override site(site_, Site{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
+
+  const Declaration* declaration = head->declaration;
+  bool is_wrapper = head->is(ValueKind::Constant) &&
+                    (declaration->kind == core::DeclarationKind::Constructor || declaration->is_projection() ||
+                     !declaration->attributes.extern_name.empty());
+  Target result{.type = function.result};
+  deliver(is_wrapper ? apply(head, specialisation.arguments, &result) : unfold(head, specialisation.arguments, &result),
+          result);
+  function.result = result.type.valid() ? result.type : ir::kUnit;
+  builder.remove_unused();
+}
+
+void Evaluator::build_entry(const Declaration& main) {
+  program_.entry = program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
+  ir::Function& entry = program_[program_.entry];
+  FunctionBuilder builder(entry);
+  Override site(site_, Site{.builder = &builder, .span = main.span});
+  Values inputs;
+  for (ir::TypeId type : {program_.types.array(ir::kString), ir::kWorld}) {
+    entry.params.push_back({entry.new_var(type)});
+    inputs.push_back(values_.dynamic(entry.params.back().var, type));
+  }
+
+  // The prelude has one runner for each type that `main` may have.
+  Frame frame{.owner = &main};
+  const Value* type = evaluate_type(main.type, frame);
+  for (const char* name : {"Beans.runUnit", "Beans.runCode", "Beans.runArgsUnit", "Beans.runArgsCode"}) {
+    const Declaration* runner = prelude_.get(name);
+    if (evaluate_type(facts_.signature(runner).parameters[0].var->type, frame) != type) continue;
+    inputs.insert(inputs.begin(), apply(values_.constant(&main), {}));
+    Target result{.type = entry.result};
+    deliver(apply(values_.constant(runner), inputs, &result), result);
+    builder.remove_unused();
+    return;
+  }
+  refuse(fmt::format("'main' must have type 'IO Unit' or 'IO UInt32', with or without a 'List String' argument, "
+                     "but has type '{}'", core::to_string(main.type)));
+}
+
+Span Evaluator::user_span() const {
+  return in_prelude(site_.span) && site_.specialisation != nullptr ? site_.specialisation->origin : site_.span;
+}
+
+void Evaluator::refuse(const std::string& message) const { throw CompileError(user_span(), message); }
+
+ir::Program Evaluator::run(const Declaration& main) {
+  build_entry(main);
+  // Depth first, so that endless recursion shows before its branches multiply.
+  while (!unbuilt_.empty()) {
+    const Specialisation* next = unbuilt_.back();
+    unbuilt_.pop_back();
+    build(*next);
+  }
+  return std::move(program_);
+}
+
+ir::Program lower_program(const core::Declaration& main, core::Prelude& prelude) {
+  TermFacts facts;
+  Remedies remedies;
+  for (;;) {
+    try {
+      return Evaluator(prelude, facts, remedies).run(main);
+    } catch (const Restart&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace beans::lower

@@ -1,0 +1,131 @@
+// Types as values in normal form, and the IR types that they stand for.
+#include <fmt/core.h>
+
+#include "compiler/lower/evaluator.h"
+
+namespace beans::lower {
+namespace {
+
+constexpr uint32_t kUnknownType = UINT32_MAX;
+constexpr uint32_t kDeepestType = 2000;
+
+bool is_function(const Value* value) {
+  return value->is(ValueKind::Closure) || value->is(ValueKind::Constant) || value->is(ValueKind::Applied) ||
+         value->is(ValueKind::TypeFunction);
+}
+
+}  // namespace
+
+const Value* Evaluator::unknown_type() {
+  return values_.intern({.kind = ValueKind::Placeholder, .index = kUnknownType});
+}
+
+const Value* Evaluator::evaluate_type(const Term* term, Frame& frame) {
+  Override in_type(site_.in_type, true);
+  return canonical(evaluate(term, frame));
+}
+
+const Value* Evaluator::evaluate_pi(const Term* pi, Frame& frame) {
+  const Value* static_type = values_.intern({.kind = ValueKind::StaticType});
+  const Value* domain = evaluate_type(pi->var->type, frame);
+  if (is_static_type(domain)) return facts_.role_of(pi) == Role::Erased ? values_.erased() : static_type;
+  Scope scope(frame);
+  scope.bind(pi->var, values_.erased());
+  const Value* codomain = evaluate_type(pi->body, frame);
+  if (codomain->is(ValueKind::Erased)) return codomain;
+  if (is_static_type(codomain)) return static_type;
+  return values_.intern({.kind = ValueKind::Arrow, .parts = {domain, codomain}});
+}
+
+const Value* Evaluator::apply_type_former(const Declaration* former, const Values& arguments) {
+  if (former->kind != core::DeclarationKind::Definition || !former->attributes.builtin.empty()) {
+    return values_.intern({.kind = ValueKind::Named, .declaration = former, .parts = arguments});
+  }
+  const Value* function = values_.constant(former);
+  const Value* key = values_.applied(function, arguments);
+  if (auto known = unfolded_.find(key); known != unfolded_.end()) return known->second;
+  Override in_type(site_.in_type, true);
+  const Value* type = unfold(function, arguments, nullptr);
+  return unfolded_[key] = type;
+}
+
+// Type constructors are equal if they agree on placeholders: `IO`, `EIO IO.Error` and `fun α => IO α`.
+const Value* Evaluator::canonical(const Value* value) {
+  if (is_instance_call(value)) return force_instance(value);
+  if (!is_function(value) || value->is(ValueKind::TypeFunction)) return value;
+  Override in_type(site_.in_type, true);
+  const Value* result = value;
+  uint32_t count = 0;
+  for (; is_function(result); ++count) {
+    result = apply(result, {values_.intern({.kind = ValueKind::Placeholder, .index = count})});
+  }
+  if (result->is(ValueKind::Erased)) return result;
+  const Value* function = values_.intern({.kind = ValueKind::TypeFunction, .index = count, .parts = {result}});
+  representatives_.try_emplace(function, value);
+  return function;
+}
+
+const Value* Evaluator::in_role(Role role, const Value* value) {
+  return role == Role::Erased ? values_.erased() : role == Role::Type ? canonical(value) : value;
+}
+
+bool Evaluator::is_static_type(const Value* type) {
+  return type->is(ValueKind::StaticType) || (type->is(ValueKind::Named) && facts_.is_static_structure(type->declaration));
+}
+
+ir::TypeId Evaluator::runtime_type(const Value* type) {
+  if (type->is(ValueKind::Erased) || type->is(ValueKind::Placeholder)) return ir::kUnit;
+  if (auto known = runtime_types_.find(type); known != runtime_types_.end()) return known->second;
+  if (type->is(ValueKind::StaticType)) {
+    refuse("existential types are not supported: a type or a polymorphic function would be a run-time value here");
+  }
+  if (type->is(ValueKind::Arrow)) {
+    ir::TypeId function = program_.types.function(runtime_type(type->parts[0]), runtime_type(type->parts[1]));
+    return runtime_types_[type] = function;
+  }
+  if (!type->is(ValueKind::Named)) refuse("a type that is computed from a run-time value is not supported");
+
+  const Declaration* declaration = type->declaration;
+  if (type->depth > kDeepestType) {
+    refuse(fmt::format("polymorphic recursion is not supported: the type '{}' holds ever larger types",
+                       declaration->name));
+  }
+  if (declaration->attributes.builtin.empty()) return define_data_type(type);
+  std::vector<ir::TypeId> arguments;
+  for (size_t i = 0; i < type->parts.size(); ++i) {
+    Role role = facts_.signature(declaration).parameters[i].role;
+    if (role == Role::Type) arguments.push_back(runtime_type(type->parts[i]));
+  }
+  return runtime_types_[type] = program_.types.builtin(declaration->attributes.builtin, arguments);
+}
+
+ir::TypeId Evaluator::define_data_type(const Value* type) {
+  const Declaration* declaration = type->declaration;
+  if (declaration->kind != core::DeclarationKind::Inductive) return ir::kUnit;
+  ir::TypeId data = runtime_types_[type] = program_.types.declare_data(describe_type(type));
+  std::vector<ir::Constructor> constructors;
+  for (const Declaration* constructor : declaration->constructors) {
+    constructors.push_back({constructor->name.substr(constructor->name.rfind('.') + 1)});
+    Frame frame{.owner = declaration};
+    const std::vector<Parameter>& parameters = facts_.signature(constructor).parameters;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      const core::Var* var = parameters[i].var;
+      if (i < type->parts.size()) {
+        frame.variables[var] = type->parts[i];
+        continue;
+      }
+      const Value* field = parameters[i].role == Role::Erased ? values_.erased() : evaluate_type(var->type, frame);
+      if (is_static_type(field)) {
+        refuse(fmt::format(
+            "existential types are not supported: a run-time value of '{}' would hold a type or a polymorphic "
+            "function in the field '{}' of '{}'",
+            describe_type(type), var->name, constructor->name));
+      }
+      constructors.back().fields.push_back(runtime_type(field));
+    }
+  }
+  program_.types.define_data(data, std::move(constructors));
+  return data;
+}
+
+}  // namespace beans::lower
