@@ -1,0 +1,212 @@
+// Checks linear ownership in λRC, by following the references that each variable holds along every
+// path. The rules stand at the top of ir.h.
+#include <map>
+#include <optional>
+
+#include "compiler/ir/check.h"
+#include "compiler/ir/primitives.h"
+
+namespace beans::ir {
+namespace {
+
+// How many references each variable holds. Those that hold none are absent.
+using Holdings = std::map<VarId, uint32_t>;
+
+class OwnershipChecker {
+ public:
+  OwnershipChecker(const Program& program, const Function& function)
+      : program_(program), function_(function), origins_(function.vars.size()), joins_(function.join_count) {}
+
+  void run() {
+    Holdings held;
+    receive(function_.params, held);
+    block(function_.body, std::move(held));
+  }
+
+ private:
+  struct Origin {
+    bool free = false;     // uncounted or immortal
+    bool lasting = false;  // a borrowed parameter, or read from one
+    VarId source;          // what it was read from
+    uint32_t age = 0;      // the order in which variables were bound
+  };
+
+  struct JoinPoint {
+    const Exit* definition = nullptr;
+    uint32_t age = 0;
+    std::optional<Holdings> held;  // at the first jump
+  };
+
+  [[noreturn]] void fail(std::string message, VarId var) const {
+    reject(function_, span_, std::move(message), var);
+  }
+
+  Origin& bind(VarId var) {
+    return origins_[var.index] = {.free = !program_.types.is_counted(function_.type_of(var)), .age = age_++};
+  }
+
+  void bind_owned(VarId var, Holdings& held) {
+    if (!bind(var).free) held[var] = 1;
+  }
+
+  void bind_read_from(VarId var, VarId source) {
+    Origin& origin = bind(var);
+    origin.source = source;
+    origin.free |= origins_[source.index].free;
+    origin.lasting = origins_[source.index].lasting;
+  }
+
+  void receive(const std::vector<Param>& params, Holdings& held) {
+    for (const Param& param : params) {
+      if (param.borrowed) {
+        bind(param.var).lasting = true;
+      } else {
+        bind_owned(param.var, held);
+      }
+    }
+  }
+
+  bool is_always_alive(VarId var) const { return origins_[var.index].free || origins_[var.index].lasting; }
+
+  bool is_alive(VarId var, const Holdings& held) const {
+    if (is_always_alive(var)) return true;
+    while (var.valid() && !held.contains(var)) var = origins_[var.index].source;
+    return var.valid();
+  }
+
+  void read(VarId var, const Holdings& held) const {
+    if (!is_alive(var, held)) fail("{} is used after its last reference is gone", var);
+  }
+
+  void increment(VarId var, Holdings& held) const {
+    read(var, held);
+    if (!origins_[var.index].free) ++held[var];
+  }
+
+  void take(VarId var, Holdings& held) const {
+    const Origin& origin = origins_[var.index];
+    if (origin.free) return;
+    auto found = held.find(var);
+    if (found == held.end()) {
+      bool borrowed = origin.lasting || origin.source.valid();
+      fail(borrowed ? "{} is consumed, but it is borrowed and holds no reference" : "{} is consumed twice",
+           var);
+    }
+    if (--found->second == 0) held.erase(found);
+  }
+
+  // Owned arguments go first: a borrowed one cannot live on a reference that the callee may drop.
+  template <class Parameter>
+  void pass(const std::vector<VarId>& args, const std::vector<Parameter>& params, Holdings& held) const {
+    for (size_t i = 0; i < args.size(); ++i) {
+      if (!params[i].borrowed) take(args[i], held);
+    }
+    for (size_t i = 0; i < args.size(); ++i) {
+      if (params[i].borrowed) read(args[i], held);
+    }
+  }
+
+  void consume_operands(const Instr& instr, Holdings& held) const {
+    switch (instr.op) {
+      case Op::Project: return read(instr.args[0], held);
+      case Op::Inc: return increment(instr.args[0], held);
+      case Op::Call: return pass(instr.args, program_[instr.callee].params, held);
+      case Op::Primitive: return pass(instr.args, primitive(instr.primitive).params, held);
+      default:
+        for (const KeptField& kept : instr.kept) increment(kept.var, held);
+        for (VarId arg : instr.args) take(arg, held);
+        if (instr.token.valid()) take(instr.token, held);
+    }
+  }
+
+  static bool is_immortal(const Instr& instr) {
+    bool closed = instr.op == Op::Construct || instr.op == Op::Pap || instr.op == Op::Call;
+    return instr.op == Op::Literal || instr.op == Op::Hole || (closed && instr.args.empty());
+  }
+
+  void instruction(const Instr& instr, Holdings& held) {
+    span_ = instr.span;
+    consume_operands(instr, held);
+    if (!instr.result.valid()) return;
+    if (is_immortal(instr)) {
+      bind(instr.result).free = true;
+    } else if (instr.op == Op::Project ||
+               (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed)) {
+      bind_read_from(instr.result, instr.args[0]);
+    } else {
+      bind_owned(instr.result, held);
+    }
+  }
+
+  void jump(const Exit& exit, Holdings held) {
+    JoinPoint& target = joins_[exit.join.index];
+    for (size_t i = 0; i < exit.args.size(); ++i) {
+      if (!target.definition->params[i].borrowed) {
+        take(exit.args[i], held);
+      } else if (!is_always_alive(exit.args[i])) {
+        fail("{} is lent to a join point, but does not rest on a borrowed parameter", exit.args[i]);
+      }
+    }
+    for (const auto& [var, count] : held) {
+      if (origins_[var.index].age >= target.age) fail("{} leaks: it holds a reference at this jump", var);
+    }
+    if (!target.held) {
+      target.held = std::move(held);
+      return;
+    }
+    require_among(held, *target.held);
+    require_among(*target.held, held);
+  }
+
+  void require_among(const Holdings& some, const Holdings& all) const {
+    for (const auto& [var, count] : some) {
+      auto found = all.find(var);
+      if (found == all.end() || found->second != count) {
+        fail("jumps to this join point disagree on the references that {} holds", var);
+      }
+    }
+  }
+
+  void join(const Exit& exit, Holdings held) {
+    JoinPoint& point = joins_[exit.join.index];
+    point = {&exit, age_};
+    block(exit.scope(), std::move(held));
+    if (!point.held) return;  // nothing jumps to it
+    Holdings at_entry = *point.held;
+    receive(exit.params, at_entry);
+    block(exit.body(), std::move(at_entry));
+  }
+
+  void block(const Block& checked, Holdings held) {
+    for (const Instr& instr : checked.instrs) instruction(instr, held);
+    const Exit& exit = checked.exit;
+    span_ = exit.span;
+    switch (exit.kind) {
+      case ExitKind::Return:
+        take(exit.value, held);
+        if (!held.empty()) fail("{} leaks: it holds a reference at this return", held.begin()->first);
+        return;
+      case ExitKind::Jump: return jump(exit, std::move(held));
+      case ExitKind::Join: return join(exit, std::move(held));
+      case ExitKind::Unreachable: return;
+      case ExitKind::Case:
+        read(exit.value, held);
+        for (const Block& arm : exit.blocks) block(arm, held);
+    }
+  }
+
+  const Program& program_;
+  const Function& function_;
+  Span span_;  // of what is being checked
+  std::vector<Origin> origins_;
+  std::vector<JoinPoint> joins_;
+  uint32_t age_ = 0;
+};
+
+}  // namespace
+
+void check_ownership(const Program& program, const Function& function) {
+  OwnershipChecker(program, function).run();
+}
+
+}  // namespace beans::ir
