@@ -25,3 +25,5 @@ beans_unit_tests(ir beans_ir)
 beans_unit_tests(opt beans_opt)
 
 beans_unit_tests(rc beans_rc)
+
+include(whole_programs.cmake)

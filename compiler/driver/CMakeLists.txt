@@ -1,0 +1,27 @@
+# The `beans` command. The build tree is laid out as an installation is, so it runs from either.
+find_package(CLI11 REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(beans_command ${sources})
+set_target_properties(beans_command PROPERTIES OUTPUT_NAME beans RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(beans_command PRIVATE beans_elab beans_lower beans_pipeline beans_codegen
+  CLI11::CLI11 Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
+cmake_path(GET CMAKE_CXX_COMPILER FILENAME compiler_name)
+set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_BUILD_CXX="${compiler_name}")
+# Parsing one command line is not worth the optimiser's time on CLI11.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
+
+# The command with all the runtimes that it links programs with.
+add_custom_target(beans ALL)
+add_dependencies(beans beans_command
+  beans_runtime beans_runtime_atomic beans_runtime_observed beans_runtime_tsan beans_runtime_asan)
+
+install(TARGETS beans_command DESTINATION bin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude DESTINATION share/beans)

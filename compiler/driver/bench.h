@@ -1,0 +1,19 @@
+// `beans bench`: what atomic counts, reuse, borrowing, promotion and workers are worth to one program.
+#pragma once
+
+#include <string>
+
+#include "compiler/driver/options.h"
+
+namespace beans::driver {
+
+struct BenchOptions {
+  unsigned rounds = 0;   // chosen from the time that the warm-up took if 0
+  unsigned workers = 0;  // the CPUs that this process may use if 0
+  std::string json_path;
+};
+
+// Reports on the standard streams, and gives the exit status: 1 if the variants disagree or fail.
+int bench(const Invocation& invocation, const BenchOptions& options);
+
+}  // namespace beans::driver

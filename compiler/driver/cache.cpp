@@ -1,0 +1,165 @@
+// Executables, built on demand and kept by content.
+//
+//   DIGEST.program   an executable, named by its C++ source and the toolchain
+//   DIGEST.index     named by the root source, the options and the compiler: the program, and a
+//                    digest of each imported file
+//
+// Both are written in a scratch directory and renamed into place, so there is no lock: a reader sees
+// a whole file or none, two writers write the same, and a killed run leaves only its scratch directory.
+#include "compiler/driver/cache.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <chrono>
+#include <cstdlib>
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
+
+#include "compiler/driver/compilation.h"
+#include "compiler/driver/failure.h"
+#include "compiler/driver/files.h"
+#include "compiler/driver/installation.h"
+#include "compiler/driver/process.h"
+#include "compiler/driver/toolchain.h"
+
+namespace beans::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::days kEntryLifetime{30};  // since its last use
+constexpr std::chrono::days kScratchLifetime{1};
+
+std::string digest(std::initializer_list<std::string_view> parts) {
+  std::string joined;
+  for (std::string_view part : parts) joined += fmt::format("{}:{}", part.size(), part);
+  return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::url())(joined.data(), joined.size()));
+}
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool make_writable_directory(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  return !error && access(path.c_str(), W_OK | X_OK) == 0;
+}
+
+// For a user without a home. Others must not be able to put programs there.
+std::string private_temporary_directory() {
+  std::string path = fmt::format("{}/beans-cache-{}", fs::temp_directory_path().string(), geteuid());
+  mkdir(path.c_str(), S_IRWXU);
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    throw Failure("there is no writable directory for the cache; name one in BEANS_CACHE_DIR");
+  }
+  return path;
+}
+
+void mark_used(const std::string& path) {
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+}
+
+// Another run may be doing the same, so errors mean nothing.
+void remove_stale_entries(const std::string& directory) {
+  constexpr size_t kDigestLength = 36;
+  constexpr size_t kScratchNameLength = 14;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory, error)) {
+    const fs::path& path = entry.path();
+    std::string stem = path.stem().string();
+    bool is_scratch = stem.starts_with("scratch-") && stem.size() == kScratchNameLength;
+    bool is_entry =
+        stem.size() == kDigestLength && (path.extension() == ".program" || path.extension() == ".index");
+    if (!is_scratch && !is_entry) continue;
+    auto age = fs::file_time_type::clock::now() - entry.last_write_time(error);
+    if (!error && age > (is_scratch ? kScratchLifetime : kEntryLifetime)) fs::remove_all(path, error);
+  }
+}
+
+// A crash of the machine can leave a renamed file empty.
+bool is_whole(const std::string& program) {
+  std::error_code error;
+  return fs::file_size(program, error) > 0 && !error && access(program.c_str(), X_OK) == 0;
+}
+
+std::string write_index(const std::string& program, const std::vector<Source>& imports) {
+  std::ostringstream index;
+  index << program << ' ' << imports.size() << '\n';
+  for (const Source& file : imports) index << digest({file.bytes}) << ' ' << std::quoted(file.path) << '\n';
+  return index.str();
+}
+
+// The program that the index names, if its imports are as they were; else nothing.
+std::string read_index(const std::string& path) {
+  std::istringstream index(try_read_file(path).value_or(""));
+  std::string program;
+  size_t count = 0;
+  if (!(index >> program >> count)) return {};
+  for (; count > 0; --count) {
+    std::string expected;
+    std::string file;
+    if (!(index >> expected >> std::quoted(file))) return {};
+    std::optional<std::string> bytes = try_read_file(file);
+    if (!bytes || digest({SourceFile(file, *bytes).text()}) != expected) return {};
+  }
+  return program;
+}
+
+}  // namespace
+
+std::string cache_directory() {
+  if (std::string chosen = environment("BEANS_CACHE_DIR"); !chosen.empty()) {
+    if (!make_writable_directory(chosen))
+      throw Failure(fmt::format("cannot write in BEANS_CACHE_DIR, '{}'", chosen));
+    return fs::absolute(chosen).string();
+  }
+  std::string base = environment("XDG_CACHE_HOME");
+  if (!base.starts_with('/') && !environment("HOME").empty()) base = environment("HOME") + "/.cache";
+  if (base.starts_with('/') && make_writable_directory(base + "/beans")) return base + "/beans";
+  return private_temporary_directory();
+}
+
+std::string cached_executable(const Source& source, const BuildOptions& options) {
+  std::string directory = cache_directory();
+  Toolchain toolchain(options);
+  std::string tools = toolchain.identity();
+  std::string index =
+      fmt::format("{}/{}.index", directory,
+                  digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
+                          quote_command(options.passes.disabled), fs::absolute(source.path).string(),
+                          source.path, source.bytes}));
+  bool must_compile = options.passes.check || !options.passes.dump_after.empty();
+  std::string name = must_compile ? "" : read_index(index);
+  if (std::string program = directory + "/" + name; !name.empty() && is_whole(program)) {
+    mark_used(index);
+    mark_used(program);
+    return program;
+  }
+
+  Compiled compiled = compile(source, options, Output::Cpp);
+  name = digest({tools, compiled.text}) + ".program";
+  std::string program = directory + "/" + name;
+  ScratchDirectory scratch(directory);
+  if (is_whole(program)) {
+    mark_used(program);
+  } else {
+    toolchain.build(compiled.text, scratch.path() + "/program", scratch.path());
+    fs::rename(scratch.path() + "/program", program);
+  }
+  write_file(scratch.path() + "/index", write_index(name, compiled.imports));
+  fs::rename(scratch.path() + "/index", index);
+  remove_stale_entries(directory);
+  return program;
+}
+
+}  // namespace beans::driver

@@ -1,0 +1,16 @@
+// Executables, built on demand and kept by content.
+#pragma once
+
+#include <string>
+
+#include "compiler/driver/options.h"
+
+namespace beans::driver {
+
+// The path of the program's executable in the cache, built now unless it is there.
+std::string cached_executable(const Source& source, const BuildOptions& options);
+
+// Created if need be.
+std::string cache_directory();
+
+}  // namespace beans::driver

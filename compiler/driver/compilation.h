@@ -1,0 +1,22 @@
+// The compiler's stages, from a source file to text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/options.h"
+
+namespace beans::driver {
+
+enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Cpp, Explanation };
+
+struct Compiled {
+  std::string text;
+  std::vector<Source> imports;  // the other files that were read, as SourceFile::text gives them
+};
+
+// Throws SourceErrors. With Output::Nothing a file needs no `main`.
+Compiled compile(const Source& source, const BuildOptions& options, Output output);
+
+}  // namespace beans::driver

@@ -1,0 +1,35 @@
+// The files that come with the command. A build tree has the same layout as an installation.
+#include "compiler/driver/installation.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "compiler/driver/failure.h"
+
+namespace beans::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string installed(const std::string& relative) {
+  fs::path path = fs::path(own_executable()).parent_path().parent_path() / relative;
+  if (!fs::exists(path)) {
+    throw Failure(fmt::format("this installation of beans is incomplete: '{}' is missing", path.string()));
+  }
+  return path.string();
+}
+
+}  // namespace
+
+std::string own_executable() { return fs::read_symlink("/proc/self/exe").string(); }
+
+std::string prelude_directory() { return installed("share/beans/prelude"); }
+
+std::string include_directory() { return fs::path(installed("include/beans")).parent_path().string(); }
+
+std::string runtime_archive(const std::string& variant) {
+  return installed("lib/beans/lib" + variant + ".a");
+}
+
+}  // namespace beans::driver

@@ -1,0 +1,188 @@
+#!/usr/bin/env python3
+"""Compiles programs in several variants, runs them, and compares what they print with the record.
+
+NAME.lean is a test if NAME.out (or NAME.small.out, for a workload) stands beside it.
+NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status.
+"""
+
+import argparse
+import csv
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parent.parent
+WORKLOADS = ROOT / "bench" / "workloads"
+BUILD_SECONDS = 120
+RUN_SECONDS = 20
+CHECKED_RUN_SECONDS = 90
+USES_TASKS = re.compile(r"Task|Promise|Parallel")
+
+Schedule = tuple[int, str]  # workers and promotion policy
+EVERY_SCHEDULE = [(workers, policy) for workers in (1, 2, 8) for policy in ("lazy", "spawn")]
+
+
+@dataclass(frozen=True)
+class Program:
+    source: Path
+    expected: bytes
+    arguments: list[str]
+    stdin: bytes
+    status: int
+    is_core: bool
+
+    @property
+    def name(self) -> str:
+        return os.path.relpath(self.source, ROOT)
+
+    @property
+    def is_hazard(self) -> bool:
+        """Hazards go deeper and wider than a sanitizer can follow."""
+        return self.source.parent.name == "hazards"
+
+    def mentions(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.search(self.source.read_text(encoding="utf-8")) is not None
+
+
+def read_if_present(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def load_program(source: Path) -> Program | None:
+    if source.parent == WORKLOADS:
+        with open(WORKLOADS / "workloads.tsv", encoding="utf-8") as table:
+            row = next(row for row in csv.DictReader(table, delimiter="\t") if row["name"] == source.stem)
+        expected = source.with_suffix(".small.out").read_bytes()
+        return Program(source, expected, row["small_args"].split(), b"", 0, row["tier"] == "core")
+    if not source.with_suffix(".out").exists():
+        return None
+    return Program(
+        source,
+        source.with_suffix(".out").read_bytes(),
+        read_if_present(source.with_suffix(".args")).decode().split(),
+        read_if_present(source.with_suffix(".stdin")),
+        int(read_if_present(source.with_suffix(".exit")) or 0),
+        source.parent.name == "core",
+    )
+
+
+def find_programs(paths: list[Path]) -> list[Program]:
+    sources = [file for path in paths for file in (sorted(path.rglob("*.lean")) if path.is_dir() else [path])]
+    return [program for source in sources if (program := load_program(source.resolve()))]
+
+
+def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[str]]:
+    """The options of each build. Most use -O0: they vary our passes, not the C++ compiler's."""
+    yield ["--check-ir"]
+    if matrix == "plain":
+        return
+    counted = ["--check-ir", "--stats", "-O0"]
+    full = matrix == "full"
+    yield counted if program.is_hazard else [*counted, "--check-heap"]
+    if program.is_core or full:
+        for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
+            yield [*counted, option]
+    if program.is_core or full or program.source.parent.name == "language":
+        yield [*counted, "--no-pass=all"]
+        # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
+        for name in passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]:
+            yield [*counted, f"--no-pass={name}"]
+    if program.mentions(USES_TASKS) and not program.is_hazard:
+        yield ["--sanitize=thread", "-O0"]
+        yield ["--sanitize=address", "-O0"]
+    if full:
+        yield ["--rc=atomic"]
+
+
+def first_difference(expected: bytes, actual: bytes) -> str:
+    wanted = expected.decode(errors="replace").split("\n")
+    got = actual.decode(errors="replace").split("\n")
+    line = next((i for i, pair in enumerate(zip(wanted, got)) if pair[0] != pair[1]), min(len(wanted), len(got)) - 1)
+    return f"line {line + 1}: expected {wanted[line][:200]!r}, got {got[line][:200]!r}"
+
+
+def run_once(program: Program, executable: Path, options: list[str], schedule: Schedule) -> str | None:
+    """What is wrong with one run, if anything."""
+    is_checked = any(option.startswith(("--sanitize", "--check-heap", "--stats")) for option in options)
+    seconds = CHECKED_RUN_SECONDS if is_checked else RUN_SECONDS
+    with tempfile.TemporaryDirectory(prefix="beans-run-") as directory:
+        stats = executable.with_suffix(".json")
+        stats.unlink(missing_ok=True)
+        environment = os.environ | {
+            "BEANS_WORKERS": str(schedule[0]), "BEANS_PROMOTION": schedule[1], "BEANS_STATS_FILE": str(stats)}
+        try:
+            run = subprocess.run([str(executable), *program.arguments], input=program.stdin, cwd=directory,
+                                 env=environment, capture_output=True, timeout=seconds, check=False)
+        except subprocess.TimeoutExpired:
+            return f"still running after {seconds} s"
+    errors = run.stderr.decode(errors="replace").strip()
+    if run.returncode != program.status or "Sanitizer" in errors:
+        return f"exit status {run.returncode}, expected {program.status}: {errors}"
+    if run.stdout != program.expected:
+        return first_difference(program.expected, run.stdout)
+    if "--stats" in options and not program.mentions(re.compile(r"Process\.exit")):
+        leaked = json.loads(stats.read_text(encoding="utf-8"))["leaked"]
+        return f"leaked {leaked} objects" if leaked != 0 else None
+    return None
+
+
+def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
+    with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
+        executable = Path(directory) / "program"
+        try:
+            build = subprocess.run([str(beans), "build", *options, str(program.source), "-o", str(executable)],
+                                   capture_output=True, timeout=BUILD_SECONDS, check=False)
+        except subprocess.TimeoutExpired:
+            return f"still compiling after {BUILD_SECONDS} s"
+        if build.returncode != 0:
+            return f"build status {build.returncode}: {build.stderr.decode(errors='replace').strip()}"
+        for schedule in EVERY_SCHEDULE if program.mentions(USES_TASKS) else [(2, "lazy")]:
+            if fault := run_once(program, executable, options, schedule):
+                return f"BEANS_WORKERS={schedule[0]} BEANS_PROMOTION={schedule[1]}: {fault}"
+    return None
+
+
+def parse_command_line() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="programs, or directories of them (default: all)",
+                        default=[ROOT / "tests" / "programs", ROOT / "examples", WORKLOADS])
+    parser.add_argument("--beans", type=Path, default=ROOT / "build" / "release" / "bin" / "beans")
+    parser.add_argument("--matrix", choices=["plain", "usual", "full"], default="plain",
+                        help="one build of each program, those of the test suite, or every one")
+    parser.add_argument("--options", type=shlex.split, help="build only with these, as in --options='-O0 --stats'")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--brief", action="store_true", help="one line for each failure")
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = parse_command_line()
+    beans = arguments.beans.resolve()
+    passes = subprocess.run([str(beans), "passes"], capture_output=True, text=True, check=True).stdout.split()
+    builds = [
+        (program, options)
+        for program in find_programs(arguments.paths)
+        for options in (variants(program, arguments.matrix, passes) if arguments.options is None else [arguments.options])
+    ]
+    failures = 0
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        for (program, options), fault in zip(builds, pool.map(lambda build: check_variant(beans, *build), builds)):
+            if fault is not None:
+                failures += 1
+                shown = " | ".join(fault.splitlines()[:2])[:300] if arguments.brief else fault
+                print(f"FAILED {program.name} {shlex.join(options)}: {shown}", flush=True)
+    print(f"{len(builds) - failures} of {len(builds)} builds passed")
+    return 0 if builds and failures == 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
