@@ -1,0 +1,30 @@
+/-! Function combinators, panics and debugging aids. -/
+
+@[inline] def id {α : Type} (a : α) : α := a
+@[inline] def inline {α : Type} (a : α) : α := a
+@[inline] def flip {α β φ : Type} (f : α → β → φ) (b : β) (a : α) : φ := f a b
+@[inline] def Function.comp {α β δ : Type} (f : β → δ) (g : α → β) : α → δ := fun x => f (g x)
+@[inline] def Function.const {α : Type} (β : Type) (a : α) : β → α := fun _ => a
+@[inline] def Function.curry (f : α × β → φ) (a : α) (b : β) : φ := f (a, b)
+@[inline] def Function.uncurry (f : α → β → φ) (p : α × β) : φ := f p.1 p.2
+
+/-- Writes a line to standard error when the value is computed. -/
+@[extern "debug_report"] private opaque reporting {α : Type} (message : String) (value : α) : α
+@[extern "debug_report_if_shared"] private opaque reportingIfShared {α : Type} (message : String)
+    (value : α) : α
+
+@[noinline] def panic {α : Type} [Inhabited α] (msg : String) : α := reporting msg default
+
+@[noinline] def panicWithPosWithDecl {α : Type} [Inhabited α] (modName declName : String) (line col : Nat)
+    (msg : String) : α :=
+  panic s!"PANIC at {declName} {modName}:{line}:{col}: {msg}"
+
+@[noinline] def panicWithPos {α : Type} [Inhabited α] (modName : String) (line col : Nat) (msg : String) :
+    α :=
+  panic s!"PANIC at {modName}:{line}:{col}: {msg}"
+
+@[noinline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
+
+@[noinline] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := (reporting s f) ()
+def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
+@[inline] def dbgTraceIfShared {α : Type} (s : String) (a : α) : α := reportingIfShared s a
