@@ -30,6 +30,7 @@ enum PrimitiveProperty : uint32_t {
   kBlocks = 1U << 5,     // may wait for another task or for the outside world
   kKeep = 1U << 6,       // has no world, yet is never dropped, merged or moved: panic, trace
   kNoReturn = 1U << 7,
+  kHasUniqueForm = 1U << 8,  // NAME_unique does the same for a first argument that is known to be unique
 };
 
 struct TypePattern {

@@ -22,4 +22,7 @@ std::vector<std::string> pass_names();
 // naming the pass, if a check fails.
 void run_passes(ir::Program& program, ir::Stage until, const PassOptions& options);
 
+// Runs the passes on a program in λpure, and reports by source line what it borrows, reuses and allocates.
+std::string explain(ir::Program& program, const PassOptions& options);
+
 }  // namespace beans::pipeline

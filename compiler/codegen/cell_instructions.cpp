@@ -1,0 +1,152 @@
+// Building, reading, releasing and reusing the values of data types.
+#include <algorithm>
+
+#include "compiler/codegen/instructions.h"
+
+namespace beans::codegen {
+
+using namespace ir;
+using rc::Layout;
+using rc::Record;
+
+namespace {
+
+// Which of `count` slots belong to the fields that a release keeps.
+std::vector<bool> kept_slots(const Instr& release, const Record& record, size_t count) {
+  std::vector<bool> kept(count);
+  for (const KeptField& field : release.kept) {
+    for (uint32_t position : record.of_field[field.field]) kept[position] = true;
+  }
+  return kept;
+}
+
+}  // namespace
+
+Value Instructions::construct(const Instr& instr) {
+  const Layout& layout = layout_of(instr.result);
+  const Record& record = layout.constructors[instr.ctor];
+  if (record.words == 0) {
+    if (instr.token.valid()) free_token(instr.token);
+    return construct_flat(layout, instr.ctor, values_of(instr.args));
+  }
+  const Expressions contents = arrange(record, values_of(instr.args));
+  if (instr.token.valid()) return construct_in_token(instr, record, contents);
+  return {{out_.new_cell(instr.ctor, record, contents)}};
+}
+
+Value Instructions::project(const Instr& instr) {
+  const Layout& layout = layout_of(instr.args[0]);
+  const Record& record = layout.constructors[instr.ctor];
+  const Value& whole = value(instr.args[0]);
+  if (layout.boxed) {
+    if (module_.options.count_borrows) code_.line("check_live({});", whole.slots[0]);
+    return out_.load_field(whole.slots[0], record, instr.field, name_of(instr.result));
+  }
+  Value part{.is_static = whole.is_static};
+  for (uint32_t position : record.of_field[instr.field]) part.slots.push_back(whole.slots[position]);
+  return part;
+}
+
+void Instructions::open(const Instr& instr) {
+  constexpr uint32_t kMostInlineDrops = 3;
+  const Layout& layout = layout_of(instr.args[0]);
+  const Record& record = layout.constructors[instr.ctor];
+  const Expressions& words = value(instr.args[0]).slots;
+  if (!layout.boxed) {
+    const std::vector<bool> kept = kept_slots(instr, record, layout.slots.size());
+    for (const std::vector<uint32_t>& positions : record.of_field) {
+      for (uint32_t position : positions) {
+        if (!kept[position]) out_.dec(layout.slots[position], words[position]);
+      }
+    }
+    return;
+  }
+
+  if (record.words == 0) return;
+  const std::vector<bool> kept = kept_slots(instr, record, record.slots.size());
+  if (instr.unique) {
+    out_.drop_unkept(words[0], record, kept);
+    code_.line("free_cell<{}>({});", record.words + 1, words[0]);
+  } else if (instr.kept.empty() && record.references > kMostInlineDrops) {
+    out_.dec(rc::Slot::Pointer, words[0]);
+  } else {
+    out_.open_cell(words[0], record, kept);
+  }
+}
+
+// A token that is sure to be built in, and whose fields matter, gets a copy of a shared cell at once.
+// Its constructors then test nothing, and the fields that stay are never loaded on the unique path.
+bool Instructions::always_has_memory(const Instr& reset) const {
+  const TokenUses& uses = token_uses_[reset.result.index];
+  if (layout_of(reset.args[0]).constructors[reset.ctor].words == 0) return false;
+  return reset.unique || (uses.relies_on_fields && !uses.freed);
+}
+
+Value Instructions::reset(const Instr& instr) {
+  const Record& record = layout_of(instr.args[0]).constructors[instr.ctor];
+  if (record.words == 0) {
+    open(instr);
+    return {{"Word()"}};
+  }
+  const std::string cell = value(instr.args[0]).slots[0];
+  const std::vector<bool> kept = kept_slots(instr, record, record.slots.size());
+  const std::string token = out_.bind("Word", cell, "token");
+  if (!instr.unique) code_.open(fmt::format("if (is_unique({}))", cell));
+  out_.drop_unkept(cell, record, kept);
+  if (instr.unique) return {{token}};
+
+  code_.otherwise();
+  if (always_has_memory(instr)) {
+    code_.line("{} = copy_for_reuse<{}>({}, {});", token, record.words + 1,
+               Statements::allocation(instr.ctor, record), cell);
+  } else {
+    code_.line("{} = nullptr;", token);
+  }
+  out_.share_kept(cell, record, kept);
+  code_.close();
+  if (always_has_memory(instr)) code_.line("count_reuse({} == {});", token, cell);
+  return {{token}};
+}
+
+void Instructions::free_token(VarId token) {
+  code_.line("if ({0} != nullptr) free_memory({0});", value(token).slots[0]);
+}
+
+Value Instructions::construct_in_token(const Instr& instr, const Record& record,
+                                       const Expressions& contents) {
+  const Instr* reset = definitions_.of(instr.token);
+  const Record* old = reset == nullptr ? nullptr : &layout_of(reset->args[0]).constructors[reset->ctor];
+  // λRC from elsewhere knows no layouts, and may offer a cell that does not fit.
+  if (old == nullptr || old->words != record.words || record.words > rc::kLargestReusedCell) {
+    free_token(instr.token);
+    return {{out_.new_cell(instr.ctor, record, contents)}};
+  }
+
+  std::vector<bool> unchanged(record.slots.size());
+  for (uint32_t field : instr.unchanged) {
+    for (uint32_t position : record.of_field[field]) unchanged[position] = true;
+  }
+  std::string cell = out_.bind("Word", value(instr.token).slots[0]);
+  auto store = [&](bool those_unchanged) {
+    for (uint32_t i = 0; i < contents.size(); ++i) {
+      if (unchanged[i] == those_unchanged)
+        code_.line("{} = {};", Statements::place(cell, record, i), contents[i]);
+    }
+  };
+
+  if (reset->unique) code_.line("count_reuse(true);");
+  if (!always_has_memory(*reset)) {
+    code_.line("count_reuse({} != nullptr);", cell);
+    code_.open(fmt::format("if (BEANS_UNLIKELY({} == nullptr))", cell));
+    code_.line("{} = {};", cell, Statements::allocation(instr.ctor, record));
+    store(true);
+    code_.close();
+  }
+  if (reset->ctor != instr.ctor || old->references != record.references) {
+    code_.line("retag_cell({}, {}, {});", cell, instr.ctor, record.references);
+  }
+  store(false);
+  return {{std::move(cell)}};
+}
+
+}  // namespace beans::codegen

@@ -1,0 +1,58 @@
+// Closures. One is an ordinary cell: a tagged pointer to a table of entries, then its captures.
+//
+// Entry n of the table takes the closure and n arguments, unboxed, and does whatever that number
+// calls for: it builds a larger closure, calls the function, or calls it and applies the result. The
+// whole program is known, so only the entries that some application can reach are written, a call
+// tests no arity, and where a type has only one kind of closure the call is direct.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "compiler/codegen/statements.h"
+#include "compiler/ir/primitives.h"
+
+namespace beans::codegen {
+
+class Closures {
+ public:
+  // Finds every kind of closure that these functions can build, and how each can be applied.
+  Closures(Module& module, const std::vector<ir::FunctionId>& functions);
+
+  Value build(Statements& out, ir::FunctionId function, const std::vector<Value>& captures) const;
+  // An expression that applies a closure of `type`; `origin` is the Pap that built it, if known.
+  std::string apply(ir::TypeId type, const std::string& closure, const std::vector<Value>& args,
+                    const ir::Instr* origin = nullptr) const;
+  // The function through which the runtime applies a closure, for a primitive's parameter of this shape.
+  std::string adapter(ir::TypeId type, const ir::TypePattern& shape, const ir::Instr* origin);
+
+  // Prototypes and tables.
+  std::string declarations() const { return declarations_.text(); }
+  std::string definitions() const { return definitions_.text(); }
+
+ private:
+  struct Kind {
+    ir::FunctionId function;
+    size_t captured = 0;
+    auto operator<=>(const Kind&) const = default;
+  };
+
+  void add_kind(ir::TypeId type, Kind kind);
+  void add_application(ir::TypeId type, size_t count);
+  void follow(ir::TypeId type, Kind kind, size_t count);
+  void find_uses(const ir::Function& function, const ir::Instr& instr);
+
+  std::string name_of(Kind kind) const;
+  rc::Record record_of(Kind kind) const;
+  void write_entry(ir::TypeId type, Kind kind, size_t count);
+  void write_call(Statements& out, Kind kind, const std::vector<Value>& given);
+
+  Module& module_;
+  std::map<ir::TypeId, std::set<Kind>> kinds_;
+  std::map<ir::TypeId, std::set<size_t>> applications_;  // with how many arguments
+  std::map<std::string, std::string> adapters_;
+  Code declarations_;
+  Code definitions_;
+};
+
+}  // namespace beans::codegen

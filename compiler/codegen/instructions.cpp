@@ -1,0 +1,138 @@
+// Instructions other than primitives and those on cells.
+#include "compiler/codegen/instructions.h"
+
+#include <algorithm>
+
+namespace beans::codegen {
+
+using namespace ir;
+using rc::Slot;
+
+Instructions::Instructions(Statements& out, Closures& closures, const StaticConstants& constants,
+                           const Function& function)
+    : out_(out),
+      module_(out.module),
+      code_(out.code),
+      closures_(closures),
+      constants_(constants),
+      function_(function),
+      definitions_(function),
+      values_(function.vars.size()),
+      token_uses_(function.vars.size()) {
+  for_each_instr(function.body, [&](const Instr& instr) {
+    if (instr.op == Op::Dec) token_uses_[instr.args[0].index].freed = true;
+    if (!instr.unchanged.empty()) token_uses_[instr.token.index].relies_on_fields = true;
+  });
+}
+
+Expressions Instructions::flatten(const std::vector<VarId>& vars) {
+  Expressions words;
+  for (VarId var : vars) words.insert(words.end(), value(var).slots.begin(), value(var).slots.end());
+  return words;
+}
+
+std::vector<Value> Instructions::values_of(const std::vector<VarId>& vars, size_t first) {
+  std::vector<Value> values;
+  for (size_t i = first; i < vars.size(); ++i) values.push_back(value(vars[i]));
+  return values;
+}
+
+void Instructions::write(const Instr& instr) {
+  switch (instr.op) {
+    case Op::Inc: return out_.inc(slots_of(instr.args[0]), value(instr.args[0]));
+    case Op::Dec:
+      if (module_.program.types.kind(function_.type_of(instr.args[0])) == TypeKind::Token) {
+        return free_token(instr.args[0]);
+      }
+      return out_.dec(slots_of(instr.args[0]), value(instr.args[0]));
+    case Op::Open: return open(instr);
+    case Op::Poll: return code_.line("poll();");
+    default: value(instr.result) = compute(instr);
+  }
+}
+
+Value Instructions::compute(const Instr& instr) {
+  switch (instr.op) {
+    case Op::Literal: return literal(instr);
+    case Op::Construct: return construct(instr);
+    case Op::Project: return project(instr);
+    case Op::Call: return call(instr);
+    case Op::Primitive: return call_primitive(instr);
+    case Op::Pap: return closures_.build(out_, instr.callee, values_of(instr.args));
+    case Op::Apply: {
+      const VarId closure = instr.args[0];
+      const std::string applied = closures_.apply(function_.type_of(closure), value(closure).slots[0],
+                                                  values_of(instr.args, 1), definitions_.of(closure));
+      return out_.bind_packed(slots_of(instr.result), applied, name_of(instr.result));
+    }
+    case Op::MakeArray: return make_array(instr);
+    case Op::Hole: return {{small(0)}};
+    case Op::EmptyContext: {
+      const std::string root = '&' + out_.bind("Word", small(0), "root");
+      return {{root, root}};
+    }
+    case Op::Extend: {
+      const Expressions& context = value(instr.args[0]).slots;
+      const std::string& cell = value(instr.args[1]).slots[0];
+      const rc::Record& record = layout_of(instr.args[1]).constructors[instr.ctor];
+      code_.line("*{} = {};", context[1], cell);
+      return {{context[0],
+               out_.bind("Word*", '&' + Statements::place(cell, record, record.of_field[instr.field][0]))}};
+    }
+    case Op::Plug: {
+      const Expressions& context = value(instr.args[0]).slots;
+      code_.line("*{} = {};", context[1], value(instr.args[1]).slots[0]);
+      return {{out_.bind("Word", '*' + context[0])}};
+    }
+    default: return reset(instr);
+  }
+}
+
+Value Instructions::literal(const Instr& instr) {
+  const TypeId type = function_.type_of(instr.result);
+  if (std::optional<Value> known = static_literal(module_, type, instr)) return *known;
+  return {{out_.bind("Word", module_.big_number(type, instr.text))}};
+}
+
+Value Instructions::call(const Instr& instr) {
+  const Function& callee = module_.program[instr.callee];
+  const std::string name = module_.function_name(instr.callee);
+  const Slots& result = slots_of(instr.result);
+  if (callee.is_constant()) {
+    if (const std::optional<Value>& known = constants_[instr.callee.index]) return *known;
+    return out_.read_box(result, out_.bind("Word", fmt::format("force({0}_constant, {0}_boxed)", name)));
+  }
+
+  auto mark_borrows = [&](std::string_view hook) {
+    for (size_t i = 0; module_.options.count_borrows && i < instr.args.size(); ++i) {
+      const uint32_t references = callee.params[i].borrowed ? layout_of(instr.args[i]).references() : 0;
+      for (uint32_t k = 0; k < references; ++k) code_.line("{}({});", hook, value(instr.args[i]).slots[k]);
+    }
+  };
+  mark_borrows("begin_borrow");
+  Value returned =
+      out_.bind_packed(result, fmt::format("{}({})", name, join(flatten(instr.args))), name_of(instr.result));
+  mark_borrows("end_borrow");
+  return returned;
+}
+
+Value Instructions::make_array(const Instr& instr) {
+  constexpr size_t kLongestByStores = 8;
+  const Slots& element = module_.slots_of(module_.program.types[function_.type_of(instr.result)].args[0]);
+  const std::string type = module_.packed_type(element);
+  const std::vector<Value> elements = values_of(instr.args);
+  const bool all_static =
+      std::all_of(elements.begin(), elements.end(), [](const Value& v) { return v.is_static; });
+  if (all_static && elements.size() > kLongestByStores) {
+    return {{out_.bind(
+        "Word", fmt::format("array_extract<{}>({}, {}, {})", type, module_.static_array(element, elements),
+                            small(0), small(elements.size())))}};
+  }
+  std::string array = out_.bind("Word", fmt::format("array_to_fill<{}>({})", type, elements.size()));
+  for (size_t i = 0; i < elements.size(); ++i) {
+    code_.line("array_data<{}>({})[{}] = {};", type, array, i, module_.pack(element, elements[i].slots));
+  }
+  return {{std::move(array)}};
+}
+
+}  // namespace beans::codegen

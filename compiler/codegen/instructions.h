@@ -1,0 +1,73 @@
+// Translates the instructions of one function, one at a time.
+#pragma once
+
+#include <optional>
+
+#include "compiler/codegen/closures.h"
+#include "compiler/rc/ownership.h"
+
+namespace beans::codegen {
+
+// By function: the value of a constant that is static data.
+using StaticConstants = std::vector<std::optional<Value>>;
+
+// The value of a constant that only builds data from literals and other such constants.
+std::optional<Value> evaluate_static(Module& module, const Closures& closures, const StaticConstants& known,
+                                     const ir::Function& constant);
+
+// A literal, unless it is a number too large for a word.
+std::optional<Value> static_literal(Module& module, ir::TypeId type, const ir::Instr& literal);
+
+// A value of a flat type, or a constructor that needs no cell.
+Value construct_flat(const rc::Layout& layout, uint32_t ctor, const std::vector<Value>& fields);
+
+class Instructions {
+ public:
+  Instructions(Statements& out, Closures& closures, const StaticConstants& constants,
+               const ir::Function& function);
+
+  void write(const ir::Instr& instr);
+
+  Value& value(ir::VarId var) { return values_[var.index]; }
+  const Slots& slots_of(ir::VarId var) const { return module_.slots_of(function_.type_of(var)); }
+  // The slots of all these variables in a row.
+  Expressions flatten(const std::vector<ir::VarId>& vars);
+
+ private:
+  // How a token is used further on.
+  struct TokenUses {
+    bool freed = false;
+    bool relies_on_fields = false;
+  };
+
+  Value compute(const ir::Instr& instr);
+  std::vector<Value> values_of(const std::vector<ir::VarId>& vars, size_t first = 0);
+  const rc::Layout& layout_of(ir::VarId var) const { return module_.layouts[function_.type_of(var)]; }
+  std::string_view name_of(ir::VarId var) const { return function_.vars[var.index].name; }
+
+  Value literal(const ir::Instr& instr);
+  Value call(const ir::Instr& instr);
+  Value make_array(const ir::Instr& instr);
+  // In primitive_calls.cpp.
+  Value call_primitive(const ir::Instr& instr);
+  // In cell_instructions.cpp.
+  Value construct(const ir::Instr& instr);
+  Value construct_in_token(const ir::Instr& instr, const rc::Record& record, const Expressions& contents);
+  Value project(const ir::Instr& instr);
+  void open(const ir::Instr& instr);
+  Value reset(const ir::Instr& instr);
+  void free_token(ir::VarId token);
+  bool always_has_memory(const ir::Instr& reset) const;
+
+  Statements& out_;
+  Module& module_;
+  Code& code_;
+  Closures& closures_;
+  const StaticConstants& constants_;
+  const ir::Function& function_;
+  rc::Definitions definitions_;
+  std::vector<Value> values_;
+  std::vector<TokenUses> token_uses_;
+};
+
+}  // namespace beans::codegen

@@ -1,0 +1,67 @@
+// Calls of the runtime's primitives.
+//
+// A primitive on arrays of any element is a template of the element's packed type. Any other sees
+// the values of its type variables as boxed words, and gets a closure together with the code to run it.
+#include <algorithm>
+
+#include "compiler/codegen/instructions.h"
+
+namespace beans::codegen {
+
+using namespace ir;
+
+namespace {
+
+bool is_generic_array(const TypePattern& shape) {
+  return shape.name == "array" && shape.args[0].is_variable();
+}
+
+}  // namespace
+
+Value Instructions::call_primitive(const Instr& instr) {
+  const Primitive& called = primitive(instr.primitive);
+  TypeId array_type = is_generic_array(called.result) ? function_.type_of(instr.result) : TypeId();
+  for (size_t i = 0; i < instr.args.size(); ++i) {
+    if (is_generic_array(called.params[i])) array_type = function_.type_of(instr.args[i]);
+  }
+  const bool boxes = !array_type.valid();
+
+  Expressions args;
+  Expressions lent_boxes;
+  for (size_t i = 0; i < instr.args.size(); ++i) {
+    const TypePattern& shape = called.params[i];
+    const VarId arg = instr.args[i];
+    if (shape.name == "world") continue;
+    if (shape.is_variable() && boxes) {
+      if (shape.borrowed) out_.inc(slots_of(arg), value(arg));
+      args.push_back(out_.box(slots_of(arg), value(arg)));
+      if (shape.borrowed) lent_boxes.push_back(args.back());
+    } else {
+      args.push_back(module_.pack(slots_of(arg), value(arg).slots));
+    }
+    if (shape.name == "fn")
+      args.push_back(closures_.adapter(function_.type_of(arg), shape, definitions_.of(arg)));
+  }
+
+  std::string name(called.name);
+  if (instr.unique && called.has(kHasUniqueForm)) name += "_unique";
+  if (!boxes)
+    name += '<' + module_.packed_type(module_.slots_of(module_.program.types[array_type].args[0])) + '>';
+  const std::string call = fmt::format("{}({})", name, join(args));
+
+  const Slots& slots = slots_of(instr.result);
+  Value result;
+  if (called.has(kNoReturn)) {
+    code_.line("{};", call);
+    std::transform(slots.begin(), slots.end(), std::back_inserter(result.slots), filler);
+  } else if (called.result.is_variable() && boxes) {
+    const std::string word = out_.bind("Word", call, name_of(instr.result));
+    result = called.result.borrowed ? out_.read_box(slots, word) : out_.unbox(slots, word);
+  } else {
+    result = out_.bind_packed(slots, call, name_of(instr.result));
+  }
+  for (const std::string& word : lent_boxes) out_.dec(rc::Slot::Word, word);
+  return result;
+}
+
+}  // namespace beans::codegen

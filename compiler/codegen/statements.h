@@ -1,0 +1,54 @@
+// The statements that compiled functions and closure entries are made of: counts, cells and boxes.
+#pragma once
+
+#include "compiler/codegen/module.h"
+
+namespace beans::codegen {
+
+// The contents of a record, in its own order, from the values of its fields.
+Expressions arrange(const rc::Record& record, const std::vector<Value>& fields);
+
+class Statements {
+ public:
+  Statements(Module& module, Code& code) : module(module), code(code) {}
+
+  std::string fresh(std::string_view hint = {});
+  // Declares a variable with this value.
+  std::string bind(std::string_view type, const std::string& expression, std::string_view hint = {});
+  // Evaluates an expression of a packed type.
+  Value bind_packed(const Slots& slots, const std::string& expression, std::string_view hint = {});
+  // Names for new parameters with these slots; their declarations are added to `declarations`.
+  Value parameters(const Slots& slots, Expressions& declarations, std::string_view hint = {});
+
+  void inc(rc::Slot slot, const std::string& word);
+  void dec(rc::Slot slot, const std::string& word);
+  void inc(const Slots& slots, const Value& value);
+  void dec(const Slots& slots, const Value& value);
+
+  // The place of one slot in a cell.
+  static std::string place(const std::string& cell, const rc::Record& record, uint32_t position);
+  static std::string allocation(uint32_t tag, const rc::Record& record);
+  std::string new_cell(uint32_t tag, const rc::Record& record, const Expressions& contents);
+  Value load_field(const std::string& cell, const rc::Record& record, uint32_t field,
+                   std::string_view hint = {});
+
+  // The halves of giving up a cell whose `kept` slots are to hold references of their own.
+  void drop_unkept(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
+  void share_kept(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
+  // Gives up a cell by whichever half applies, and frees it if it was unique.
+  void open_cell(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
+
+  // Tasks, thunks, references and constants hold one word. `box` takes the value's references.
+  std::string box(const Slots& slots, const Value& value);
+  Value read_box(const Slots& slots, const std::string& word);
+  // As read_box, but takes the word's reference and gives an owned value.
+  Value unbox(const Slots& slots, const std::string& word);
+
+  Module& module;
+  Code& code;
+
+ private:
+  uint32_t next_name_ = 0;
+};
+
+}  // namespace beans::codegen

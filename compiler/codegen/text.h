@@ -1,0 +1,51 @@
+// Writing C++ text. Whatever comes from the user's program passes through `quote` or `identifier`.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/rc/layout.h"
+#include "compiler/support/source.h"
+
+namespace beans::codegen {
+
+// A string literal of exactly these bytes, in printable ASCII.
+std::string quote(std::string_view bytes);
+// Letters, digits and single underscores that recall `name`. The caller makes it unique.
+std::string identifier(std::string_view name);
+std::string join(const std::vector<std::string>& parts);
+std::string_view cpp_type(rc::Slot slot);
+
+// Indented lines of C++, each of which may be attributed to a line of the source.
+class Code {
+ public:
+  explicit Code(bool line_directives = false) : line_directives_(line_directives) {}
+
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    write(fmt::format(format, std::forward<Args>(args)...));
+  }
+  // Writes `head {`.
+  void open(std::string_view head = {});
+  void otherwise();
+  void close();
+  // The following lines belong to `span`, if it has a file.
+  void attribute_to(Span span);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  void write(std::string_view line);
+
+  std::string text_;
+  int depth_ = 0;
+  bool line_directives_;
+  const SourceFile* file_ = nullptr;
+  const SourceFile* announced_file_ = nullptr;
+  uint32_t line_ = 0;
+};
+
+}  // namespace beans::codegen

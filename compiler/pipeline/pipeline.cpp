@@ -1,0 +1,114 @@
+// The order of the passes.
+#include "compiler/pipeline/pipeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "compiler/ir/check.h"
+#include "compiler/ir/print.h"
+#include "compiler/opt/optimise.h"
+#include "compiler/rc/costs.h"
+#include "compiler/rc/passes.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::pipeline {
+namespace {
+
+using ir::Program;
+
+bool is_among(const std::vector<std::string>& names, std::string_view name) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& listed) { return listed == name || listed == "all"; });
+}
+
+struct Run {
+  Program& program;
+  const PassOptions& options;
+  rc::OwnershipReasons reasons;
+
+  bool is_enabled(std::string_view name) const { return !is_among(options.disabled, name); }
+
+  void after(std::string_view name) const {
+    if (is_among(options.dump_after, name)) fmt::print(stderr, "-- after {}\n{}\n", name, ir::print(program));
+    if (!options.check) return;
+    try {
+      ir::check(program);
+    } catch (const CompileError& error) {
+      throw std::logic_error(fmt::format("after {}: {}", name, error.message));
+    }
+  }
+};
+
+struct Pass {
+  std::string_view name;
+  void (*run)(Run&);
+  bool required = false;
+  void (*run_if_off)(Program&) = nullptr;
+};
+
+template <void (*Transform)(Program&)>
+void simply(Run& run) {
+  Transform(run.program);
+}
+
+void infer_borrowing(Run& run) { run.reasons = rc::infer_borrowing(run.program, run.is_enabled("reuse")); }
+
+// Literals go first, as a cell that is static needs no reuse. Loops and projections take their final
+// shape before borrowing is decided on it. Reuse pairs the releases that the counts pass has placed.
+constexpr std::array kRcPasses = {
+    Pass{"static-literals", simply<rc::hoist_literals>},
+    Pass{"trmc", simply<rc::loop_under_constructors>},
+    Pass{"early-projections", simply<rc::hoist_projections>},
+    Pass{"borrow", infer_borrowing, false, rc::own_all_parameters},
+    Pass{"counts", simply<rc::insert_counts>, true},
+    Pass{"reuse", simply<rc::reuse_cells>},
+    Pass{"specialise-drops", simply<rc::specialise_drops>},
+    Pass{"specialise-reuse", simply<rc::specialise_reuse>},
+    Pass{"uniqueness", simply<rc::prove_uniqueness>},
+    Pass{"polls", simply<rc::insert_polls>},
+};
+
+void advance(Run& run, ir::Stage until) {
+  if (run.program.stage == ir::Stage::Rc) return;
+  run.after("lowering");
+  opt::optimise(run.program, {.enabled = [&](std::string_view name) { return run.is_enabled(name); },
+                              .after = [&](std::string_view name) { run.after(name); }});
+  if (until == ir::Stage::Pure) return;
+  for (const Pass& pass : kRcPasses) {
+    if (pass.required || run.is_enabled(pass.name)) {
+      pass.run(run);
+      run.after(pass.name);
+    } else if (pass.run_if_off != nullptr) {
+      pass.run_if_off(run.program);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> pass_names() {
+  std::vector<std::string> names;
+  for (std::string_view name : opt::pass_names()) names.emplace_back(name);
+  for (const Pass& pass : kRcPasses) {
+    if (!pass.required) names.emplace_back(pass.name);
+  }
+  return names;
+}
+
+void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
+  Run run{program, options};
+  advance(run, until);
+  // The promise is about the code that all passes give; a comparison may turn some off.
+  if (program.stage == ir::Stage::Rc && options.disabled.empty()) rc::check_in_place(program);
+}
+
+std::string explain(Program& program, const PassOptions& options) {
+  Run run{program, options};
+  advance(run, ir::Stage::Rc);
+  return rc::explain(program, run.reasons);
+}
+
+}  // namespace beans::pipeline

@@ -1,0 +1,195 @@
+// Finds what allocates, and holds functions marked `-- beans: in-place` to their promise.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/rc/calls.h"
+#include "compiler/rc/costs.h"
+#include "compiler/rc/ownership.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::rc {
+
+using namespace ir;
+
+namespace {
+
+// For each function, whether its first block panics.
+std::vector<bool> find_panics(const Program& program) {
+  std::vector<bool> panics(program.functions.size());
+  for (const std::vector<uint32_t>& component : find_components(call_graph(program)).members) {
+    for (uint32_t index : component) {
+      for (const Instr& instr : program.functions[index].body.instrs) {
+        if (has_property(instr, kKeep | kNoReturn) || (instr.op == Op::Call && panics[instr.callee.index]))
+          panics[index] = true;
+      }
+    }
+  }
+  return panics;
+}
+
+// Visits the blocks that do not panic.
+template <class Visit>
+void for_each_normal_block(const Function& function, const std::vector<bool>& panics, Visit visit) {
+  for_each_block(function.body, [&](const Block& block) {
+    const bool fails = std::any_of(block.instrs.begin(), block.instrs.end(), [&](const Instr& instr) {
+      return has_property(instr, kKeep | kNoReturn) || (instr.op == Op::Call && panics[instr.callee.index]);
+    });
+    if (!fails) visit(block);
+  });
+}
+
+// Knows which variables are, or hold, something that is then updated or reused.
+class Updates {
+ public:
+  explicit Updates(const Program& program) {
+    for (const Function& function : program.functions) first_.push_back(first_.back() + function.vars.size());
+    Graph flows_from(first_.back());
+    std::vector<uint32_t> updated;
+    for (uint32_t index = 0; index < program.functions.size(); ++index) {
+      const FunctionId id(index);
+      const Definitions definitions(program[id]);
+      for_each_block(program[id].body, [&](const Block& block) {
+        for (const Instr& instr : block.instrs) {
+          if (instr.op == Op::Reset || has_property(instr, kUpdates))
+            updated.push_back(node(id, instr.args[0]));
+          if (instr.op == Op::Project) flows_from[node(id, instr.result)].push_back(node(id, instr.args[0]));
+          for (size_t i = 0; instr.op == Op::Call && i < instr.args.size(); ++i) {
+            flows_from[node(instr.callee, program[instr.callee].params[i].var)].push_back(
+                node(id, instr.args[i]));
+          }
+        }
+        for (size_t i = 0; i < block.exit.args.size(); ++i) {
+          flows_from[node(id, definitions.params_of(block.exit.join)[i].var)].push_back(
+              node(id, block.exit.args[i]));
+        }
+      });
+    }
+    holds_ = reachable(flows_from, std::move(updated));
+  }
+
+  bool is_updated(FunctionId function, VarId var) const { return holds_[node(function, var)]; }
+
+ private:
+  uint32_t node(FunctionId function, VarId var) const { return first_[function.index] + var.index; }
+
+  std::vector<uint32_t> first_{0};
+  std::vector<bool> holds_;
+};
+
+std::string describe_new_memory(const Program& program, const Layouts& layouts, const Function& function,
+                                const Instr& instr) {
+  if (instr.op == Op::Construct && !instr.token.valid() &&
+      layouts.cell_words(function.type_of(instr.result), instr.ctor) > 0) {
+    return "allocates " + constructor_name(program.types, function.type_of(instr.result), instr.ctor);
+  }
+  if (instr.op == Op::Pap) {
+    auto has_slots = [&](VarId arg) { return !layouts[function.type_of(arg)].slots.empty(); };
+    if (std::any_of(instr.args.begin(), instr.args.end(), has_slots)) return "allocates a closure";
+  }
+  if (instr.op == Op::MakeArray) return "allocates an array";
+  if (has_property(instr, kAllocates)) return fmt::format("allocates in {}", primitive(instr.primitive).name);
+  return {};
+}
+
+// An argument that is incremented just for this instruction is still held elsewhere.
+std::string describe_copy(const Program& program, const Updates& updates, FunctionId id, const Block& block,
+                          size_t position) {
+  const Instr& instr = block.instrs[position];
+  for (size_t i = position; i-- > 0 && block.instrs[i].op == Op::Inc;) {
+    const VarId shared = block.instrs[i].args[0];
+    for (size_t k = 0; k < instr.args.size(); ++k) {
+      const bool changes = instr.op == Op::Call
+                               ? updates.is_updated(instr.callee, program[instr.callee].params[k].var)
+                               : k == 0 && has_property(instr, kUpdates);
+      if (instr.args[k] != shared || !changes) continue;
+      const std::string& name = program[id].vars[shared.index].name;
+      return fmt::format("copies {}, which is still in use", name.empty() ? "a value" : '`' + name + '`');
+    }
+  }
+  return {};
+}
+
+// Direct callees, and every function that a closure of an applied type may stand for.
+Graph possible_callees(const Program& program, const std::vector<bool>& panics) {
+  std::map<TypeId, std::vector<uint32_t>> closures;
+  for (const Function& function : program.functions) {
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op != Op::Pap) return;
+      TypeId type = function.type_of(instr.result);
+      for (; type.valid(); type = program.types.result_after(type, 1))
+        closures[type].push_back(instr.callee.index);
+    });
+  }
+  Graph callees;
+  for (const Function& function : program.functions) {
+    std::vector<uint32_t>& own = callees.emplace_back();
+    for_each_normal_block(function, panics, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        if (instr.op == Op::Call && !instr.args.empty()) own.push_back(instr.callee.index);
+        if (instr.op != Op::Apply) continue;
+        const std::vector<uint32_t>& targets = closures[function.type_of(instr.args[0])];
+        own.insert(own.end(), targets.begin(), targets.end());
+      }
+    });
+  }
+  return callees;
+}
+
+}  // namespace
+
+std::string constructor_name(const TypeTable& types, TypeId type, uint32_t ctor) {
+  const std::string& name = types[type].name;
+  return name.substr(0, name.find_first_of(" #")) + '.' + types[type].constructors[ctor].name;
+}
+
+std::vector<std::vector<Allocation>> find_allocations(const Program& program) {
+  const Layouts layouts(program.types);
+  const Updates updates(program);
+  const std::vector<bool> panics = find_panics(program);
+  std::vector<std::vector<Allocation>> found(program.functions.size());
+  for (uint32_t index = 0; index < found.size(); ++index) {
+    const Function& function = program.functions[index];
+    for_each_normal_block(function, panics, [&](const Block& block) {
+      for (size_t i = 0; i < block.instrs.size(); ++i) {
+        const Instr& instr = block.instrs[i];
+        std::string text = describe_new_memory(program, layouts, function, instr);
+        if (text.empty() && instr.op != Op::Inc)
+          text = describe_copy(program, updates, FunctionId(index), block, i);
+        if (!text.empty()) found[index].push_back({&instr, std::move(text)});
+      }
+    });
+  }
+  return found;
+}
+
+void check_in_place(const Program& program) {
+  auto is_marked = [](const Function& function) { return function.in_place; };
+  if (std::none_of(program.functions.begin(), program.functions.end(), is_marked)) return;
+  const auto allocations = find_allocations(program);
+  const Graph callees = possible_callees(program, find_panics(program));
+
+  for (uint32_t index = 0; index < callees.size(); ++index) {
+    const Function& marked = program.functions[index];
+    if (!marked.in_place) continue;
+    auto reject_any_in = [&](uint32_t culprit) {
+      if (allocations[culprit].empty()) return;
+      const Allocation& first = allocations[culprit][0];
+      const Span place = first.instr->span;
+      const std::string& name = program.functions[culprit].lean_name;
+      throw CompileError(
+          place.file != nullptr && !place.file->in_prelude() ? place : marked.span,
+          fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,
+                      name == marked.lean_name ? "it" : "it calls `" + name + "`, which", first.text));
+    };
+    reject_any_in(index);
+    const std::vector<bool> called = reachable(callees, {index});
+    for (uint32_t callee = 0; callee < called.size(); ++callee) {
+      if (called[callee]) reject_any_in(callee);
+    }
+  }
+}
+
+}  // namespace beans::rc

@@ -1,0 +1,375 @@
+// Decides which parameters of functions and join points are borrowed ("Counting Immutable Beans",
+// section 5.2).
+//
+// The paper owns a parameter as soon as any part of it is consumed, so a search that returns what it
+// finds counts every node on its way. Here a parameter is borrowed unless that would cost a reuse,
+// an update in place or a tail call, hide a death that can be observed, or merely move an increment
+// from the caller to the callee. Facts about variables imply one another across the whole program;
+// the least solution is found by one search of that graph, so recursive groups need no iteration.
+#include <algorithm>
+#include <utility>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/rc/calls.h"
+#include "compiler/rc/ownership.h"
+#include "compiler/rc/passes.h"
+
+namespace beans::rc {
+
+using namespace ir;
+
+namespace {
+
+enum class Fact : uint8_t {
+  Escapes,   // it, or a part, may end up in another value or in the result
+  Wanted,    // something gains from it, or a part, being unique
+  Consumed,  // some use takes a reference to all of it
+  Owned,     // it does not rest on a borrowed parameter
+};
+constexpr uint32_t kFactCount = 4;
+
+struct Cause {
+  const char* text = nullptr;
+  Span span;
+  FunctionId callee;  // named after the text, if valid
+};
+
+// Facts, and which follow from which.
+class Implications {
+ public:
+  explicit Implications(size_t count) : consequences_(count), causes_(count), holds_(count) {}
+
+  bool holds(uint32_t fact) const { return holds_[fact]; }
+  const Cause& cause(uint32_t fact) const { return causes_[fact]; }
+
+  // With no text of its own, `cause` is that of the premise.
+  void imply(uint32_t premise, uint32_t consequence, const Cause& cause = {}) {
+    if (holds_[premise]) {
+      establish(consequence, cause.text != nullptr ? cause : causes_[premise]);
+    } else {
+      consequences_[premise].emplace_back(consequence, cause);
+    }
+  }
+
+  void establish(uint32_t first, const Cause& first_cause) {
+    std::vector<std::pair<uint32_t, Cause>> pending{{first, first_cause}};
+    while (!pending.empty()) {
+      const auto [fact, cause] = pending.back();
+      pending.pop_back();
+      if (holds_[fact]) continue;
+      holds_[fact] = true;
+      causes_[fact] = cause;
+      for (const auto& [next, own] : consequences_[fact])
+        pending.emplace_back(next, own.text != nullptr ? own : cause);
+    }
+  }
+
+ private:
+  std::vector<std::vector<std::pair<uint32_t, Cause>>> consequences_;
+  std::vector<Cause> causes_;
+  std::vector<bool> holds_;
+};
+
+// For each node, whether it reaches one that is marked.
+std::vector<bool> reaching(const Graph& graph, std::vector<bool> marked) {
+  for (const auto& members : find_components(graph).members) {
+    bool any = false;
+    for (uint32_t node : members) {
+      any = any || marked[node];
+      for (uint32_t target : graph[node]) any = any || marked[target];
+    }
+    for (uint32_t node : members) marked[node] = any;
+  }
+  return marked;
+}
+
+// For each type, whether its values may hold one of a type that `is_sought` picks.
+template <class Predicate>
+std::vector<bool> types_holding(const TypeTable& types, Predicate is_sought) {
+  Graph parts(types.size());
+  std::vector<bool> sought(types.size());
+  for (uint32_t index = 0; index < types.size(); ++index) {
+    const Type& type = types[TypeId(index)];
+    sought[index] = is_sought(TypeId(index));
+    for (TypeId arg : type.args) parts[index].push_back(arg.index);
+    for (const Constructor& constructor : type.constructors) {
+      for (TypeId field : constructor.fields) parts[index].push_back(field.index);
+    }
+  }
+  return reaching(parts, std::move(sought));
+}
+
+// For each function, whether it may wait or act on the outside world.
+std::vector<bool> find_observers(const Program& program) {
+  std::vector<bool> observes(program.functions.size());
+  for (size_t index = 0; index < observes.size(); ++index) {
+    for_each_instr(program.functions[index].body, [&](const Instr& instr) {
+      const bool acts = instr.op == Op::Primitive && primitive(instr.primitive).takes_world;
+      if (acts || instr.op == Op::Apply || has_property(instr, kBlocks)) observes[index] = true;
+    });
+  }
+  return reaching(call_graph(program), std::move(observes));
+}
+
+std::vector<uint32_t> first_variables(const Program& program) {
+  std::vector<uint32_t> first{0};
+  for (const Function& function : program.functions) first.push_back(first.back() + function.vars.size());
+  return first;
+}
+
+class BorrowInference {
+ public:
+  explicit BorrowInference(Program& program)
+      : program_(program),
+        layouts_(program.types),
+        groups_(tail_call_groups(program)),
+        observers_(find_observers(program)),
+        updatable_(types_holding(program.types, [&](TypeId type) { return is_updatable(type); })),
+        observable_(types_holding(program.types, [&](TypeId type) { return may_die_observably(type); })),
+        first_variable_(first_variables(program)),
+        facts_(first_variable_.back() * kFactCount) {}
+
+  OwnershipReasons run(bool will_reuse) {
+    // Which arguments a call's result may contain must be known before anything else.
+    for_each_function([&] { find_escapes(); });
+    for_each_function([&] { constrain_function(); });
+    if (will_reuse) for_each_function([&] { want_reused_cells(); });
+    OwnershipReasons reasons;
+    for_each_function([&] { reasons.push_back(decide()); });
+    return reasons;
+  }
+
+ private:
+  template <class Action>
+  void for_each_function(Action action) {
+    for (uint32_t index = 0; index < program_.functions.size(); ++index) {
+      current_ = FunctionId(index);
+      action();
+    }
+  }
+
+  Function& function() const { return program_[current_]; }
+  uint32_t fact(Fact kind, FunctionId owner, VarId var) const {
+    return (first_variable_[owner.index] + var.index) * kFactCount + static_cast<uint32_t>(kind);
+  }
+  uint32_t fact(Fact kind, VarId var) const { return fact(kind, current_, var); }
+
+  bool is_updatable(TypeId type) const {
+    const TypeKind kind = program_.types.kind(type);
+    return kind == TypeKind::Data ? layouts_[type].boxed : kind >= TypeKind::String;
+  }
+
+  // A promise resolves and a file is flushed when it dies, and a closure may hold either.
+  bool may_die_observably(TypeId type) const {
+    return program_.types.kind(type) == TypeKind::Opaque || program_.types.kind(type) == TypeKind::Function;
+  }
+
+  bool updatable(VarId var) const { return updatable_[function().type_of(var).index]; }
+  void want(VarId var, const Cause& cause) {
+    if (updatable(var)) facts_.establish(fact(Fact::Wanted, var), cause);
+  }
+  void want_with(uint32_t premise, VarId var, const Cause& cause = {}) {
+    if (updatable(var)) facts_.imply(premise, fact(Fact::Wanted, var), cause);
+  }
+
+  void find_escapes() {
+    for_each_block(function().body, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        for (size_t i = 0; i < instr.args.size(); ++i) {
+          if (!updatable(instr.args[i])) continue;
+          const uint32_t escapes = fact(Fact::Escapes, instr.args[i]);
+          if (instr.op == Op::Call) {
+            facts_.imply(fact(Fact::Escapes, instr.callee, program_[instr.callee].params[i].var), escapes);
+          } else if (i == 0 && is_read(instr)) {
+            facts_.imply(fact(Fact::Escapes, instr.result), escapes);
+          } else if (takes(program_, instr, i)) {
+            facts_.establish(escapes, {});
+          }
+        }
+      }
+      if (block.exit.kind == ExitKind::Return && updatable(block.exit.value)) {
+        facts_.establish(fact(Fact::Escapes, block.exit.value), {});
+      }
+    });
+    for_each_jump([&](const Exit&, VarId arg, VarId param) {
+      facts_.imply(fact(Fact::Escapes, param), fact(Fact::Escapes, arg));
+    });
+  }
+
+  template <class Action>
+  void for_each_jump(Action action) const {
+    const Definitions definitions(function());
+    for_each_block(function().body, [&](const Block& block) {
+      const Exit& exit = block.exit;
+      for (size_t i = 0; i < exit.args.size(); ++i)
+        action(exit, exit.args[i], definitions.params_of(exit.join)[i].var);
+    });
+  }
+
+  void constrain_function() {
+    std::vector<bool> inspected(function().vars.size());
+    for_each_block(function().body, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        if (instr.op == Op::Project) inspected[instr.args[0].index] = true;
+        constrain_instr(instr);
+      }
+      if (block.exit.kind == ExitKind::Return) {
+        facts_.establish(fact(Fact::Consumed, block.exit.value), {"it is returned", block.exit.span});
+      }
+      const Instr* call = tail_call(block);
+      if (call != nullptr && groups_.of[call->callee.index] == groups_.of[current_.index])
+        keep_tail_call(*call);
+    });
+    for_each_jump([&](const Exit& jump, VarId arg, VarId param) {
+      want_with(fact(Fact::Wanted, param), arg);
+      facts_.imply(fact(Fact::Owned, param), fact(Fact::Consumed, arg));
+      facts_.imply(fact(Fact::Owned, arg), fact(Fact::Owned, param), {"a loop replaces it", jump.span});
+    });
+
+    for (const Param& param : function().params) constrain_param(param, inspected);
+    for_each_block(function().body, [&](const Block& block) {
+      for (const Param& param : block.exit.params) constrain_param({param.var}, inspected);
+    });
+  }
+
+  void constrain_param(const Param& param, const std::vector<bool>& inspected) {
+    const uint32_t owned = fact(Fact::Owned, param.var);
+    const TypeId type = function().type_of(param.var);
+    if (current_ == program_.entry) facts_.establish(owned, {"the program starts here", function().span});
+    if (param.borrowed) return;  // `@&`
+    facts_.imply(fact(Fact::Wanted, param.var), owned);
+    // Owning a cell that is walked would count on every step, to save one increment at the end.
+    if (!inspected[param.var.index] || !layouts_[type].boxed)
+      facts_.imply(fact(Fact::Consumed, param.var), owned);
+    if (observable_[type.index] && observers_[current_.index]) {
+      facts_.establish(owned, {"it may hold a promise or a file, which must die on time", function().span});
+    }
+  }
+
+  void keep_tail_call(const Instr& call) {
+    for (size_t i = 0; i < call.args.size(); ++i) {
+      facts_.imply(fact(Fact::Owned, call.args[i]),
+                   fact(Fact::Owned, call.callee, program_[call.callee].params[i].var),
+                   {"a tail call passes it a new value", call.span});
+    }
+  }
+
+  void constrain_instr(const Instr& instr) {
+    if (is_read(instr)) {
+      constrain_read(instr);
+    } else if (!is_immortal(instr)) {
+      facts_.establish(fact(Fact::Owned, instr.result), {});
+    }
+    for (size_t i = 0; i < instr.args.size(); ++i) {
+      if (instr.op == Op::Call) {
+        constrain_argument(instr, i);
+      } else if (takes(program_, instr, i)) {
+        constrain_operand(instr, i);
+      }
+    }
+  }
+
+  void constrain_read(const Instr& read) {
+    const VarId source = read.args[0];
+    want_with(fact(Fact::Wanted, read.result), source);
+    facts_.imply(fact(Fact::Owned, source), fact(Fact::Owned, read.result));
+    const bool holds_references = layouts_[function().type_of(read.result)].references() > 0;
+    if (read.op == Op::Project && !layouts_[function().type_of(source)].boxed && holds_references) {
+      facts_.imply(fact(Fact::Consumed, read.result), fact(Fact::Consumed, source));
+    }
+    // A lazy stream grows as it is walked, and its borrowed head would keep all of it.
+    if (program_.types.kind(function().type_of(source)) == TypeKind::Thunk) {
+      want(source, {"it is forced, and would keep its value alive", read.span});
+    }
+  }
+
+  void constrain_argument(const Instr& call, size_t position) {
+    const VarId arg = call.args[position];
+    const Param& param = program_[call.callee].params[position];
+    const Cause passed{"it is passed to", call.span, call.callee};
+    facts_.imply(fact(Fact::Owned, call.callee, param.var), fact(Fact::Consumed, arg), passed);
+    if (!param.borrowed) want_with(fact(Fact::Wanted, call.callee, param.var), arg, passed);
+    if (facts_.holds(fact(Fact::Escapes, call.callee, param.var)))
+      want_with(fact(Fact::Wanted, call.result), arg);
+  }
+
+  void constrain_operand(const Instr& instr, size_t position) {
+    const VarId arg = instr.args[position];
+    facts_.establish(fact(Fact::Consumed, arg), {"it is stored", instr.span});
+    if (instr.op == Op::Apply) {
+      want(arg, {position == 0 ? "it is called" : "it is passed to a closure", instr.span});
+    } else if (position == 0 && has_property(instr, kUpdates)) {
+      want(arg, {"it is updated in place", instr.span});
+    } else if (instr.op == Op::Primitive && !has_property(instr, kUpdates) && !is_plain(instr)) {
+      want(arg, {"it is handed to the runtime", instr.span});
+    } else {
+      want_with(fact(Fact::Wanted, instr.result), arg);
+    }
+  }
+
+  // Tries the later passes on a copy that owns everything, to see which cells they would reuse.
+  void want_reused_cells() {
+    bool builds_cells = false;
+    for_each_instr(function().body, [&](const Instr& instr) {
+      builds_cells |=
+          instr.op == Op::Construct && layouts_.cell_words(function().type_of(instr.result), instr.ctor) > 0;
+    });
+    if (!builds_cells) return;
+    Function trial = function();
+    insert_counts(program_, layouts_, trial);
+    reuse_cells(program_.types, layouts_, trial);
+    const Definitions definitions(trial);
+    for_each_instr(trial.body, [&](const Instr& instr) {
+      if (instr.token.valid())
+        want(definitions.of(instr.token)->args[0], {"a cell of it is reused", instr.span});
+    });
+  }
+
+  bool can_borrow(const Param& param) const {
+    const TypeId type = function().type_of(param.var);
+    return program_.types.is_counted(type) && !facts_.holds(fact(Fact::Owned, param.var));
+  }
+
+  std::vector<OwnershipReason> decide() {
+    for_each_block(function().body, [&](Block& block) {
+      for (Param& param : block.exit.params) param.borrowed = can_borrow(param);
+    });
+    std::vector<OwnershipReason> reasons;
+    for (Param& param : function().params) {
+      param.borrowed = can_borrow(param);
+      const Cause& cause = facts_.cause(fact(Fact::Owned, param.var));
+      OwnershipReason& reason = reasons.emplace_back();
+      if (cause.text == nullptr) continue;
+      reason = {cause.text, cause.span};
+      if (cause.callee.valid()) reason.text += ' ' + program_[cause.callee].lean_name;
+    }
+    return reasons;
+  }
+
+  Program& program_;
+  Layouts layouts_;
+  Components groups_;
+  std::vector<bool> observers_;   // by function
+  std::vector<bool> updatable_;   // by type: may hold something that can be updated in place
+  std::vector<bool> observable_;  // by type: may hold something whose death can be observed
+  std::vector<uint32_t> first_variable_;
+  Implications facts_;
+  FunctionId current_;
+};
+
+}  // namespace
+
+OwnershipReasons infer_borrowing(Program& program, bool will_reuse) {
+  return BorrowInference(program).run(will_reuse);
+}
+
+void own_all_parameters(Program& program) {
+  for (Function& function : program.functions) {
+    for (Param& param : function.params) param.borrowed = false;
+    for_each_block(function.body, [](Block& block) {
+      for (Param& param : block.exit.params) param.borrowed = false;
+    });
+  }
+}
+
+}  // namespace beans::rc

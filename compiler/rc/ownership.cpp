@@ -1,0 +1,50 @@
+// The ownership of operands and results.
+#include "compiler/rc/ownership.h"
+
+#include "compiler/ir/primitives.h"
+
+namespace beans::rc {
+
+using namespace ir;
+
+bool takes(const Program& program, const Instr& instr, size_t position) {
+  switch (instr.op) {
+    case Op::Call: return !program[instr.callee].params[position].borrowed;
+    case Op::Primitive: return !primitive(instr.primitive).params[position].borrowed;
+    case Op::Project:
+    case Op::Inc: return false;
+    default: return true;
+  }
+}
+
+bool is_read(const Instr& instr) {
+  return instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed);
+}
+
+bool is_immortal(const Instr& instr) {
+  switch (instr.op) {
+    case Op::Literal:
+    case Op::Hole: return true;
+    case Op::Construct:
+    case Op::Pap:
+    case Op::Call: return instr.args.empty();
+    default: return false;
+  }
+}
+
+Definitions::Definitions(const Function& function)
+    : instrs(function.vars.size()), joins(function.join_count) {
+  for_each_block(function.body, [&](const Block& block) {
+    for (const Instr& instr : block.instrs) {
+      if (instr.result.valid()) instrs[instr.result.index] = &instr;
+    }
+    if (block.exit.kind == ExitKind::Join) joins[block.exit.join.index] = &block.exit;
+  });
+}
+
+bool Definitions::is_projection(VarId var, VarId value, uint32_t field) const {
+  const Instr* source = of(var);
+  return source != nullptr && source->op == Op::Project && source->args[0] == value && source->field == field;
+}
+
+}  // namespace beans::rc
