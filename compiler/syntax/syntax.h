@@ -59,8 +59,26 @@ enum class Kind : uint8_t {
   Sorry,          //
   TypeOf,         // [term]
   OpenIn,         // [Open, term]
-  Do,             // as do_notation.h takes it
+  Do,             // [elements...]; as an element, a nested block
+  Choice,         // [terms...]: the readings of an overloaded notation, of which one should have a type
   Elaborated,     // `number` indexes a term that the elaborator already has
+
+  // Elements of a Do. Nested actions `(← e)` have become DoBind, and all loops DoFor.
+  DoAction,    // [term]
+  DoDefine,    // [Let, LetRec or OpenIn without its body]
+  DoLet,       // [pattern, type?, value, Do for `| else`?]; `number` is 1 for `mut`
+  DoBind,      // name or "_" [type?, element]; `number` is 1 for `mut`
+  DoAssign,    // [pattern, type?, value]
+  DoIf,        // name of the evidence or "" [condition, Do, Do]
+  DoMatch,     // as Match, with a Do on each right-hand side
+  DoFor,       // name of the evidence or "" [pattern, collection, Do]; `number` is 1 if only a jump ends it
+  DoTry,       // [Do, Do for `finally`?, DoCatch...]
+  DoCatch,     // name [type?, Do]
+  DoReturn,    // [term]
+  DoBreak,     //
+  DoContinue,  //
+  DoAssert,    // [condition, the panic]
+  DoTrace,     // [message]
 
   // Commands. Theorems leave only their name; examples, #eval, options and universes leave nothing.
   Import,       // module name

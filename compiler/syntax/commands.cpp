@@ -1,0 +1,272 @@
+// The header, the commands that manage scopes, modifiers, and recovery from errors.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/syntax/grammar.h"
+#include "compiler/syntax/limits.h"
+
+namespace beans::syntax {
+namespace {
+
+template <size_t size>
+bool contains(const std::string_view (&words)[size], std::string_view word) {
+  return std::find(words, words + size, word) != words + size;
+}
+
+constexpr std::string_view modifier_keywords[] = {"private", "protected", "public", "meta",  "noncomputable",
+                                                  "partial", "unsafe",    "nonrec", "local", "scoped"};
+constexpr std::string_view declaration_keywords[] = {"def",     "abbrev",    "instance",  "opaque", "axiom",
+                                                     "theorem", "inductive", "structure", "class"};
+constexpr std::string_view notation_keywords[] = {"notation", "infix",  "infixl",
+                                                  "infixr",   "prefix", "postfix"};
+constexpr std::string_view commands_without_code[] = {"example", "universe", "simproc", "unif_hint",
+                                                      "grind_pattern"};
+constexpr std::string_view unsupported_keywords[] = {"macro",      "macro_rules", "syntax",
+                                                     "elab",       "elab_rules",  "declare_syntax_cat",
+                                                     "initialize", "run_cmd",     "coinductive"};
+
+}  // namespace
+
+Nodes Grammar::header() {
+  Nodes imports;
+  if (at_word("module")) advance();
+  if (at_word("prelude")) advance();
+  while (true) {
+    Token keyword = token_;
+    while (keyword.text == "public" || keyword.text == "meta") keyword = lexer_.next(keyword);
+    if (keyword.text != "import") return imports;
+    token_ = lexer_.next(keyword);
+    if (at_word("all") && !peek().starts_line) advance();
+    try {
+      const Builder make(arena_, here());
+      imports.push_back(make.named(Kind::Import, name()));
+    } catch (const CompileError& error) {
+      diagnostics_.report(error);
+      skip_command(0);
+    }
+  }
+}
+
+Nodes Grammar::commands() {
+  Nodes result;
+  while (!at(Type::End) && lexer_.spelling(token_) != "#exit") recovering_command(result);
+  return result;
+}
+
+void Grammar::recovering_command(Nodes& commands) {
+  const Token start = token_;
+  try {
+    if (const Node* parsed = command()) commands.push_back(parsed);
+  } catch (const CompileError& error) {
+    diagnostics_.report(error);
+    if (token_.begin == start.begin) advance();
+    skip_command(start.column);
+  }
+}
+
+// Null for a command that leaves nothing.
+const Node* Grammar::command() {
+  const Token start = token_;
+  const Nested nested(*this);
+  deepen();
+  context_.column = 0;
+  placeholders_.clear();
+  Nodes marks = modifiers();
+  if (contains(declaration_keywords, token_.text))
+    return declaration(start.begin, start.column, std::move(marks));
+  if (contains(notation_keywords, token_.text)) return notation_command(marks);
+  if (at("namespace") || at("section") || at("end")) return scope_command();
+  if (at("mutual")) return mutual();
+  if (at("attribute")) return attribute_command();
+  if (at("deriving")) return deriving_instance();
+  if (at("open")) {
+    Token next = peek();
+    while (next.type != Type::End && next.text != "in" && !next.starts_line) next = after_group(next);
+    if (next.text != "in") return open();
+    const TemporaryScope scope(notations_);
+    return scoped_to_next(open());
+  }
+  if (accept("variable")) {
+    Nodes variables = binders();
+    const Node* result = from(start.begin).node(Kind::Variable, std::move(variables));
+    return at("in") ? scoped_to_next(result) : result;
+  }
+  if (accept("export")) {
+    const Node* item = open_item();
+    if ((*item)[0] == nullptr) expected("'('");
+    return from(start.begin).named(Kind::Export, item->text, (*item)[0]->kids);
+  }
+  if (at("set_option") || at("include") || at("omit") || at("unseal") || at("seal")) {
+    do token_ = after_group(token_);
+    while (!at("in") && !at_command(start.column) && !(token_.starts_line && !indented()));
+    return accept("in") ? command() : nullptr;
+  }
+  if (at(Type::HashCommand) || contains(commands_without_code, token_.text)) {
+    advance();
+    skip_command(start.column);
+    return nullptr;
+  }
+  unsupported_command(start.column);
+  return nullptr;
+}
+
+// Reports what is no command that we take. Extensions of the tactic language concern only proofs.
+void Grammar::unsupported_command(int column) {
+  if (at("import")) throw CompileError(here(), "'import' must come before all other commands");
+  if (at_word("lemma")) refuse("'lemma' belongs to Mathlib, which is");
+  if (!contains(unsupported_keywords, token_.text)) expected("a command");
+  const Token keyword = token_;
+  bool extends_tactics = false;
+  for (advance(); !at_command(column); token_ = after(token_)) {
+    extends_tactics = extends_tactics || at_word("tactic");
+  }
+  if (extends_tactics) return;
+  const bool about_syntax = keyword.text != "initialize" && keyword.text != "coinductive";
+  diagnostics_.report(
+      {{&file_, keyword.begin, keyword.end},
+       fmt::format("'{}' is not supported{}", keyword.text,
+                   about_syntax ? ": macros and custom syntax are outside the fragment; 'notation', "
+                                  "'infix', 'prefix' and 'postfix' work"
+                                : "")});
+}
+
+const Node* Grammar::scope_command() {
+  const uint32_t begin = token_.begin;
+  const Kind kind = at("namespace") ? Kind::Namespace : at("section") ? Kind::Section : Kind::End;
+  advance();
+  std::string scope = kind == Kind::Namespace || (at(Type::Name) && indented()) ? name() : "";
+  if (kind == Kind::End) {
+    notations_.leave(scope);
+  } else if (notations_.depth() + std::count(scope.begin(), scope.end(), '.') > limits::nesting) {
+    throw CompileError(span_from(begin), fmt::format("more than {} scopes are open", limits::nesting));
+  } else {
+    notations_.enter(scope, kind == Kind::Namespace);
+  }
+  return from(begin).named(kind, std::move(scope));
+}
+
+const Node* Grammar::open() {
+  const uint32_t begin = token_.begin;
+  const Nested nested(*this);
+  context_.column = std::min(context_.column, token_.column);
+  advance();
+  const bool only_scoped = accept("scoped");
+  Nodes opened;
+  do {
+    opened.push_back(open_item());
+    const Node& item = *opened.back();
+    if (item[0] == nullptr && item[2] == nullptr) notations_.open(item.text);
+  } while (at(Type::Name) && indented());
+  Node* result = from(begin).node(Kind::Open, std::move(opened));
+  result->number = only_scoped ? 1 : 0;
+  return result;
+}
+
+const Node* Grammar::open_item() {
+  const Builder make(arena_, here());
+  Node* item = make.named(Kind::OpenItem, name(), {nullptr, nullptr, nullptr});
+  Nodes names;
+  if (accept("(")) {
+    while (!accept(")")) names.push_back(identifier());
+    item->kids[0] = make.group(std::move(names));
+  } else if (accept("hiding")) {
+    while (at(Type::Name) && indented()) names.push_back(identifier());
+    item->kids[1] = make.group(std::move(names));
+  } else if (accept("renaming")) {
+    do {
+      const Node* original = identifier();
+      expect("→");
+      names.push_back(Builder(arena_, original->span).named(Kind::Field, original->text, {identifier()}));
+    } while (accept(","));
+    item->kids[2] = make.group(std::move(names));
+  }
+  return item;
+}
+
+const Node* Grammar::scoped_to_next(const Node* setting) {
+  expect("in");
+  const Node* inner = command();
+  return inner == nullptr ? nullptr : from(setting->span.begin).node(Kind::In, {setting, inner});
+}
+
+const Node* Grammar::mutual() {
+  const Builder make(arena_, here());
+  advance();
+  Nodes members;
+  while (!at("end") && !at(Type::End)) recovering_command(members);
+  if (!accept("end")) diagnostics_.report({here(), "expected the 'end' of 'mutual'"});
+  skip_termination_hints();
+  return make.node(Kind::Mutual, std::move(members));
+}
+
+const Node* Grammar::attribute_command() {
+  const uint32_t begin = token_.begin;
+  advance();
+  expect("[");
+  Nodes marks;
+  attributes(marks);
+  Nodes kids{from(begin).group(std::move(marks))};
+  while (at(Type::Name) && indented()) kids.push_back(identifier());
+  const Node* result = from(begin).node(Kind::Attribute, std::move(kids));
+  return accept("in") ? command() : result;
+}
+
+Nodes Grammar::modifiers() {
+  const uint32_t gap = token_.previous_end;
+  Nodes result;
+  while (true) {
+    if (accept("@[")) {
+      attributes(result);
+    } else if (contains(modifier_keywords, token_.text)) {
+      result.push_back(Builder(arena_, here()).named(Kind::Modifier, std::string(token_.text)));
+      advance();
+    } else {
+      break;
+    }
+  }
+  constexpr std::string_view promise = "-- beans: in-place";
+  const size_t found = std::string_view(file_.text()).substr(gap, token_.begin - gap).find(promise);
+  if (found != std::string_view::npos) {
+    const auto begin = static_cast<uint32_t>(gap + found);
+    result.push_back(arena_.make(Kind::Modifier,
+                                 {&file_, begin, static_cast<uint32_t>(begin + promise.size())}, "in_place"));
+  }
+  return result;
+}
+
+// After the opening bracket. Of an attribute's arguments only names and literals are kept.
+void Grammar::attributes(Nodes& modifiers) {
+  do {
+    if (at("local") || at("scoped")) {
+      modifiers.push_back(Builder(arena_, here()).named(Kind::Modifier, std::string(token_.text)));
+      advance();
+    }
+    const Builder make(arena_, here());
+    const std::string sign = accept("-") ? "-" : "";
+    Node* attribute = make.named(Kind::Modifier, sign + raw_name());
+    const bool takes_priority = attribute->text == "instance" || attribute->text == "default_instance";
+    while (!at(",") && !at("]") && !at_command(0)) {
+      if (takes_priority) {
+        attribute->kids.push_back(priority());
+      } else if (at(Type::Name)) {
+        attribute->kids.push_back(identifier());
+      } else if (at(Type::String) || at(Type::Natural)) {
+        attribute->kids.push_back(literal());
+      } else {
+        token_ = after_group(token_);
+      }
+    }
+    modifiers.push_back(attribute);
+  } while (accept(","));
+  expect("]");
+}
+
+const Node* Grammar::priority() {
+  constexpr std::pair<std::string_view, int> levels[] = {
+      {"low", 100}, {"mid", 500}, {"default", 1000}, {"high", 10000}};
+  const Builder make(arena_, here());
+  return make.natural(level_sum(levels, "a priority"));
+}
+
+}  // namespace beans::syntax

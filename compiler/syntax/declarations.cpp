@@ -1,0 +1,183 @@
+// Definitions, instances, inductive types, structures and classes.
+#include "compiler/syntax/grammar.h"
+
+namespace beans::syntax {
+
+// One that fails after its name is still declared, with an Error for what is missing.
+const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
+  const Builder make(arena_, here());
+  const std::string_view keyword = token_.text;
+  const bool is_class = keyword == "class";
+  advance();
+  if (is_class && at("abbrev")) refuse("'class abbrev' is");
+  const bool is_inductive = keyword == "inductive" || (is_class && accept("inductive"));
+  const bool is_structure = !is_inductive && (is_class || keyword == "structure");
+  Node* mark = make.named(Kind::Modifier, std::string(keyword));
+  if (is_class || !(is_inductive || is_structure)) modifiers.push_back(mark);
+  if (keyword == "instance" && at("(") && lexer_.spelling(peek()) == "priority") {
+    token_ = lexer_.next(peek());
+    expect(":=");
+    mark->kids.push_back(priority());
+    expect(")");
+  }
+
+  const bool is_named = keyword != "instance" || at(Type::Name);
+  Node* result = arena_.make(Kind::Definition, is_named ? here() : span_from(begin));
+  if (is_named) result->text = declared_name();
+  declaration_ = result->text;
+  result->kids = {make.group(), nullptr, nullptr, nullptr};
+  try {
+    if (keyword == "theorem") {
+      skip_command(column);
+    } else if (is_inductive) {
+      inductive(*result);
+    } else if (is_structure) {
+      structure(*result);
+    } else {
+      definition(*result, keyword == "opaque" || keyword == "axiom");
+    }
+    if (at("deriving") && peek().text != "instance") {
+      const Builder clause(arena_, here());
+      advance();
+      modifiers.push_back(clause.named(Kind::Modifier, "deriving", class_names()));
+    }
+    if (!placeholders_.empty()) throw CompileError(placeholders_[0]->span, "'·' must be inside parentheses");
+    if (!starts_command() && indented()) expected("the end of the declaration");
+  } catch (const CompileError& error) {
+    diagnostics_.report(error);
+    skip_command(column);
+    if (is_inductive || is_structure) modifiers = {make.named(Kind::Modifier, "def")};
+    const Node* type = result->is(Kind::Definition) ? (*result)[1] : nullptr;
+    const Node* failure = make.node(Kind::Error);
+    result->kind = Kind::Definition;
+    result->kids = {(*result)[0], type != nullptr ? type : failure, failure, nullptr};
+  }
+  result->kids[3] = make.group(std::move(modifiers));
+  return result;
+}
+
+std::string Grammar::declared_name() {
+  std::string result = name();
+  if (at(".{")) token_ = after_group(token_);  // universe levels
+  return result;
+}
+
+void Grammar::definition(Node& result, bool value_is_optional) {
+  const uint32_t begin = token_.begin;
+  Nodes header = binders();
+  result.kids[0] = from(begin).group(std::move(header));
+  result.kids[1] = optional_type();
+  if (at("|")) {
+    result.kids[2] = equations(true, true);
+  } else if (accept(":=")) {
+    result.kids[2] = with_where(term());
+  } else if (at("where")) {
+    const Builder make(arena_, here());
+    advance();
+    Nodes kids = field_values(";");
+    kids.insert(kids.begin(), {make.group(), nullptr});
+    result.kids[2] = with_where(make.node(Kind::StructInst, std::move(kids)));
+  } else if (!value_is_optional) {
+    expected("':=', '|' or 'where'");
+  }
+}
+
+void Grammar::inductive(Node& result) {
+  const Builder make(arena_, result.span);
+  result.kind = Kind::Inductive;
+  result.kids[0] = make.group(binders());
+  result.kids[1] = optional_type();
+  if (!accept("where")) accept(":=");
+  Nodes constructors;
+  while (accept("|")) {
+    const Node* marks = make.group(modifiers());
+    const uint32_t begin = token_.begin;
+    std::string constructor = raw_name();
+    const Builder named = from(begin);
+    const Node* header = named.group(binders());
+    constructors.push_back(
+        named.named(Kind::Constructor, std::move(constructor), {header, optional_type(), nullptr, marks}));
+  }
+  if (at("with")) refuse("computed fields are");
+  result.kids[2] = make.group(std::move(constructors));
+}
+
+void Grammar::structure(Node& result) {
+  const Builder make(arena_, result.span);
+  result.kind = Kind::Structure;
+  result.kids[0] = make.group(binders());
+  result.kids[1] = optional_type();
+  Nodes parents;
+  if (accept("extends")) {
+    do {
+      evidence();
+      parents.push_back(term());
+    } while (accept(","));
+  }
+  if (result[1] == nullptr) result.kids[1] = optional_type();
+  const Node* constructor = nullptr;
+  Nodes fields;
+  if (accept("where") || accept(":=")) {
+    if ((at("private") || at("protected")) && lexer_.next(peek()).text == "::") advance();
+    if (at(Type::Name) && peek().text == "::") {
+      constructor = identifier();
+      advance();
+    }
+    structure_fields(fields);
+  }
+  result.kids[2] = make.group(std::move(fields));
+  result.kids.push_back(make.group(std::move(parents)));
+  result.kids.push_back(constructor);
+}
+
+void Grammar::structure_fields(Nodes& fields) {
+  const Nested nested(*this);
+  set_column();
+  while (aligned()) {
+    Token first = token_;
+    while (first.text == "private" || first.text == "protected" || first.text == "@[")
+      first = after_group(first);
+    if (first.type != Type::Name && first.text != "(" && first.text != "{" && first.text != "[") return;
+    const Nodes marks = modifiers();
+    if (at(Type::Name)) {
+      const Builder make(arena_, here());
+      std::string field = name();
+      Nodes header = indented() ? binders() : Nodes();
+      const Node* type = optional_type();
+      const Node* fallback = accept(":=") ? term() : nullptr;
+      if (type == nullptr && fallback == nullptr) expected("':'");
+      fields.push_back(make.definition(std::move(field), std::move(header), type, fallback, marks));
+      continue;
+    }
+    Nodes group;
+    bracketed_binder(group);
+    for (const Node* binder : group) {
+      Node* field =
+          Builder(arena_, binder->span).definition(binder->text, {}, (*binder)[0], (*binder)[1], marks);
+      field->number = binder->number;
+      fields.push_back(field);
+    }
+  }
+}
+
+Nodes Grammar::class_names() {
+  Nodes names;
+  do {
+    if (at("@[")) token_ = after_group(token_);
+    names.push_back(identifier());
+  } while (accept(","));
+  return names;
+}
+
+const Node* Grammar::deriving_instance() {
+  const uint32_t begin = token_.begin;
+  advance();
+  expect("instance");
+  Nodes classes = class_names();
+  expect("for");
+  Nodes types = class_names();
+  const Builder make = from(begin);
+  return make.node(Kind::Deriving, {make.group(std::move(classes)), make.group(std::move(types))});
+}
+
+}  // namespace beans::syntax

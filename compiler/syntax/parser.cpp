@@ -1,0 +1,51 @@
+// Checks that a file is text of a size we take, and hands it to the grammar.
+#include "compiler/syntax/parser.h"
+
+#include <fmt/core.h>
+#include <utf8.h>
+
+#include "compiler/syntax/grammar.h"
+#include "compiler/syntax/limits.h"
+
+namespace beans::syntax {
+namespace {
+
+bool readable(const SourceFile& file, Diagnostics& diagnostics) {
+  const std::string& text = file.text();
+  if (text.size() > limits::file_bytes) {
+    diagnostics.report(
+        {{&file}, fmt::format("the file is larger than the limit of {} MB", limits::file_bytes >> 20)});
+    return false;
+  }
+  const auto invalid = static_cast<uint32_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin());
+  if (invalid == text.size()) return true;
+  diagnostics.report({{&file, invalid, invalid + 1}, "invalid UTF-8; save the file in that encoding"});
+  return false;
+}
+
+}  // namespace
+
+Parser::Parser(Arena& arena, Diagnostics& diagnostics)
+    : arena_(arena), diagnostics_(diagnostics), notations_(std::make_unique<Notations>()) {}
+
+Parser::~Parser() = default;
+
+std::vector<const Node*> Parser::imports(const SourceFile& file) {
+  if (!readable(file, diagnostics_)) return {};
+  return Grammar(file, arena_, *notations_, diagnostics_).header();
+}
+
+std::vector<const Node*> Parser::parse(const SourceFile& file) {
+  if (!readable(file, diagnostics_)) return {};
+  notations_->start_file();
+  Grammar grammar(file, arena_, *notations_, diagnostics_);
+  grammar.header();
+  return grammar.commands();
+}
+
+const Node* Parser::parse_term(const SourceFile& file) {
+  if (!readable(file, diagnostics_)) return arena_.make(Kind::Error, {&file});
+  return Grammar(file, arena_, *notations_, diagnostics_).whole_term();
+}
+
+}  // namespace beans::syntax
