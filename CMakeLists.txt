@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(beans VERSION 0.1.0 LANGUAGES CXX)
+project(beans VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "A compiler for Lean 4 programs, and its parallel reference-counting runtime")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,7 +15,13 @@ option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ${PROJECT_IS
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${BEANS_WERROR}>:-Werror>)
 
 add_subdirectory(runtime)
+# Another project, as through FetchContent, gets the runtime alone, and builds only the variant it links.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(DIRECTORY runtime PROPERTY EXCLUDE_FROM_ALL TRUE)
+  return()
+endif()
 add_subdirectory(compiler)
+include(cmake/install.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

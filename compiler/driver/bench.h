@@ -13,7 +13,7 @@ struct BenchOptions {
   std::string json_path;
 };
 
-// Reports on the standard streams, and gives the exit status: 1 if the variants disagree or fail.
-int bench(const Invocation& invocation, const BenchOptions& options);
+// Prints the table. Throws Failure if a variant fails, or if their outputs disagree.
+void bench(const Invocation& invocation, const BenchOptions& options);
 
 }  // namespace beans::driver

@@ -41,15 +41,17 @@ int dispatch(const Request& request) {
   Invocation invocation{{request.file, read_file(request.file)}, request.arguments, request.options};
   const std::string& command = request.command;
   if (command == "run") run(invocation, request.workers);
-
-  if (command == "build") {
+  if (command == "stress") return stress(invocation, request.stress);
+  if (command == "bench") {
+    bench(invocation, request.bench);
+  } else if (command == "build") {
     build(invocation, request.output_path);
-    return 0;
+  } else {
+    Output output = command == "check"     ? Output::Nothing
+                    : command == "explain" ? Output::Explanation
+                                           : request.stage;
+    print(compile(invocation.source, invocation.options, output).text);
   }
-  Output output = command == "check"     ? Output::Nothing
-                  : command == "explain" ? Output::Explanation
-                                         : request.stage;
-  print(compile(invocation.source, invocation.options, output).text);
   return 0;
 }
 

@@ -119,9 +119,7 @@ Finished run_command(const Command& command) {
     dup2(input.descriptor(), STDIN_FILENO);
     dup2(output.descriptor(), STDOUT_FILENO);
     dup2(errors.descriptor(), STDERR_FILENO);
-    if (command.directory.empty() || chdir(command.directory.c_str()) == 0) {
-      execve(arguments[0], arguments.data(), variables.data());
-    }
+    execve(arguments[0], arguments.data(), variables.data());
     perror(arguments[0]);
     _exit(127);
   }

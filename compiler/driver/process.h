@@ -14,7 +14,6 @@ struct Command {
   std::vector<std::string> arguments;  // the program's path first
   Environment environment;             // set on top of this process's own
   std::string input;                   // its whole standard input
-  std::string directory;               // where it runs; here if empty
   double time_limit = 0;               // seconds; none if 0
 };
 

@@ -1,0 +1,116 @@
+// What `stress` and `bench` share: building several variants, and running each many times.
+#include "compiler/driver/experiment.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+
+#include "compiler/driver/cache.h"
+#include "compiler/driver/files.h"
+
+namespace beans::driver {
+namespace {
+
+constexpr double kSecondsBetweenLines = 5;
+constexpr size_t kLongestExcerpt = 200;
+
+// A failure is left for the parent to meet again, and to report once.
+[[noreturn]] void fill_cache(const Source& source, const std::vector<BuildOptions>& variants, size_t first,
+                             size_t step) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  try {
+    for (size_t i = first; i < variants.size(); i += step) cached_executable(source, variants[i]);
+  } catch (const std::exception&) {
+    _exit(1);
+  }
+  _exit(0);
+}
+
+std::string line_from(const std::string& text, size_t start) {
+  if (start >= text.size()) return "(the end)";
+  return text.substr(start, std::min(text.find('\n', start) - start, kLongestExcerpt));
+}
+
+}  // namespace
+
+unsigned available_cpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+// In child processes: the compiler is single-threaded, and the memory that it used here would count
+// towards the peak of every program started later.
+std::vector<std::string> build_variants(const Source& source, const std::vector<BuildOptions>& variants) {
+  fmt::print(stderr, "Building {} variants of {}\n", variants.size(), source.path);
+  size_t count = std::min<size_t>(available_cpus(), variants.size());
+  std::vector<pid_t> builders;
+  for (size_t i = 0; i < count; ++i) {
+    pid_t child = fork();
+    if (child == 0) fill_cache(source, variants, i, count);
+    if (child > 0) builders.push_back(child);
+  }
+  for (pid_t child : builders) waitpid(child, nullptr, 0);
+
+  std::vector<std::string> executables;
+  executables.reserve(variants.size());
+  for (const BuildOptions& options : variants) executables.push_back(cached_executable(source, options));
+  return executables;
+}
+
+std::vector<std::string> spell_options(const BuildOptions& options) {
+  std::vector<std::string> words;
+  if (options.all_atomic) words.emplace_back("--rc=atomic");
+  if (options.stats) words.emplace_back("--stats");
+  if (options.check_heap) words.emplace_back("--check-heap");
+  if (options.sanitizer == Sanitizer::Thread) words.emplace_back("--sanitize=thread");
+  if (options.sanitizer == Sanitizer::Address) words.emplace_back("--sanitize=address");
+  if (options.optimisation != BuildOptions().optimisation)
+    words.push_back(fmt::format("-O{}", options.optimisation));
+  for (const std::string& pass : options.passes.disabled) words.push_back("--no-pass=" + pass);
+  return words;
+}
+
+// A pipe that is still silent after the builds is one that was merely inherited.
+std::string redirected_input() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  if (isatty(STDIN_FILENO) != 0 || poll(&input, 1, 100) <= 0) return {};
+  return try_read_file("/dev/stdin").value_or("");
+}
+
+std::string describe_difference(const std::string& expected, const std::string& actual) {
+  auto differing = std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first;
+  std::string_view common(expected.begin(), differing);
+  size_t start = common.rfind('\n') + 1;
+  return fmt::format("line {} of standard output differs\n  first run: {}\n  this run:  {}\n",
+                     std::count(common.begin(), common.end(), '\n') + 1, line_from(expected, start),
+                     line_from(actual, start));
+}
+
+void Progress::show(const std::string& text) {
+  if (isatty(STDERR_FILENO) != 0) {
+    fmt::print(stderr, "\r\033[K{}", text);
+    on_screen_ = true;
+  } else if (now() - last_shown_ >= kSecondsBetweenLines) {
+    fmt::print(stderr, "{}\n", text);
+    last_shown_ = now();
+  }
+}
+
+void Progress::clear() {
+  if (on_screen_) std::fputs("\r\033[K", stderr);
+  on_screen_ = false;
+}
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace beans::driver

@@ -1,0 +1,46 @@
+// What `stress` and `bench` share: building several variants, and running each many times.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/driver/options.h"
+#include "compiler/driver/process.h"
+
+namespace beans::driver {
+
+// The CPUs that this process may use.
+unsigned available_cpus();
+
+// The executable of each variant, built side by side.
+std::vector<std::string> build_variants(const Source& source, const std::vector<BuildOptions>& variants);
+
+// The options as the command line spells them.
+std::vector<std::string> spell_options(const BuildOptions& options);
+
+// What was piped or redirected into this process, so that every run can be given the same.
+std::string redirected_input();
+
+// Where two outputs first differ, in three lines.
+std::string describe_difference(const std::string& expected, const std::string& actual);
+
+// A line of standard error that is overwritten on a terminal, and repeated now and then elsewhere.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { clear(); }
+
+  void show(const std::string& text);
+  void clear();
+
+ private:
+  bool on_screen_ = false;
+  double last_shown_ = 0;
+};
+
+// Seconds on a steady clock.
+double now();
+
+}  // namespace beans::driver

@@ -1,0 +1,68 @@
+"""The cache of executables: what it keeps, what it notices, and what it survives."""
+
+import os
+import shutil
+import subprocess
+
+from harness import BEANS, HELLO, CommandTest
+
+
+class Cache(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.cache = self.directory / "the cache"
+        # A compiler that logs its calls, and that can stop `beans` in the middle of a build.
+        self.write("compiler", f"""
+            #!/bin/sh
+            echo call >> '{self.directory}/calls'
+            '{shutil.which("c++")}' "$@" || exit
+            if [ -n "$KILL_CALLER" ]; then kill -KILL "$PPID"; fi
+        """)
+        os.chmod(self.directory / "compiler", 0o755)
+        self.environment |= {"BEANS_CACHE_DIR": str(self.cache), "BEANS_CXX": str(self.directory / "compiler")}
+
+    def builds(self):
+        return len((self.directory / "calls").read_text().split())
+
+    def output(self, *arguments):
+        return self.beans("run", "-O0", *arguments).stdout
+
+    def test_builds_once_for_each_content_and_options(self):
+        file = self.write("hello.lean", HELLO)
+        self.assertEqual([self.output(file), self.output(file), self.builds()], ["hello\n", "hello\n", 1])
+        self.output("--rc=atomic", file)
+        self.assertEqual(self.builds(), 2)
+        before = os.stat(self.directory / file)
+        self.write(file, HELLO.replace("hello", "jello"))
+        os.utime(self.directory / file, ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertEqual([self.output(file), self.builds()], ["jello\n", 3])
+
+    def test_notices_an_imported_file(self):
+        file = self.write("Main.lean", "import Lib.Word\ndef main : IO Unit := IO.println word\n")
+        for word in ("one", "two"):
+            self.write("Lib/Word.lean", f'def word := "{word}"\n')
+            self.assertEqual(self.output(file), word + "\n")
+        os.remove(self.directory / "Lib" / "Word.lean")
+        self.assertIn("Lib.Word", self.beans("run", "-O0", file, status=1).stderr)
+
+    def test_runs_at_once(self):
+        command = [BEANS, "run", "-O0", self.write("hello.lean", HELLO)]
+        runs = [subprocess.Popen(command, cwd=self.directory, env=self.environment, stdout=subprocess.PIPE)
+                for _ in range(4)]
+        self.assertEqual([run.communicate(timeout=120)[0] for run in runs], [b"hello\n"] * 4)
+        self.assertEqual(sorted(path.suffix for path in self.cache.iterdir()), [".index", ".program"])
+
+    def test_killed_run_leaves_nothing_that_is_used(self):
+        file = self.write("hello.lean", HELLO)
+        self.beans("run", "-O0", file, KILL_CALLER="1", status=-9)
+        (scratch,) = self.cache.iterdir()
+        os.utime(scratch, (0, 0))
+        self.assertEqual([self.output(file), self.builds()], ["hello\n", 2])
+        self.assertFalse(scratch.exists())
+
+    def test_emptied_entries_are_built_again(self):
+        file = self.write("hello.lean", HELLO)
+        self.output(file)
+        for pattern in ("*.index", "*.program"):
+            next(self.cache.glob(pattern)).write_bytes(b"")
+            self.assertEqual(self.output(file), "hello\n")
