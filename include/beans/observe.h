@@ -33,6 +33,7 @@ enum class Event : uint8_t {
   TaskSpawned,
   TaskPublished,
 };
+inline constexpr size_t kEventCount = static_cast<size_t>(Event::TaskPublished) + 1;
 
 // What an observed build calls in place of the inlined paths.
 namespace observed {

@@ -1,8 +1,9 @@
 // Tasks and promises. Spawning a pure task and getting it back on the same fiber is inline, with
-// no atomic operation and no marking. runtime/tasks/task.cpp has the states and their protocol.
+// no atomic operation and no marking. runtime/tasks/task.h has the states and their protocol.
 //
 // A closure comes with the code that runs it, which consumes it and its argument. Priorities are
-// borrowed Nats. Parameters are owned unless a comment says otherwise.
+// borrowed Nats. Other parameters are owned unless a comment says otherwise. A site names the task
+// in traces and statistics.
 #pragma once
 
 #include <beans/count.h>
@@ -41,6 +42,8 @@ struct Task : Object {
   Word value;  // the closure until it starts, the result once it has finished
   Word source;
   Link* dependents;  // once MT
+  const Site* site;
+  uint64_t span;  // while tracing: the longest chain of work that leads to it, in nanoseconds
 };
 
 namespace detail {
@@ -48,7 +51,7 @@ inline constexpr size_t kTaskWords = sizeof(Task) / 8;
 
 [[gnu::cold]] void share_at_spawn() noexcept;
 [[gnu::cold]] void share_at_poll() noexcept;
-Word spawn_with_priority(Word closure, Action action, Word priority) noexcept;
+Word spawn_with_priority(Word closure, Action action, Word priority, const Site* site) noexcept;
 Word get_slow(Word task) noexcept;
 
 BEANS_INLINE void unlink(Link& link) {
@@ -83,9 +86,6 @@ BEANS_INLINE bool stack_has_room() {
 #endif
   return position > this_worker()->inline_limit;
 }
-
-// Notes where a task was spawned, for the statistics.
-void observe_spawn(Task* task) noexcept;
 }  // namespace detail
 
 // Publishes private tasks if another thread has asked for work. Call it only where all counts are
@@ -96,14 +96,15 @@ BEANS_INLINE void poll() {
     detail::share_at_poll();
 }
 
-BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority) {
-  if (priority != box(0)) return detail::spawn_with_priority(closure, action, priority);
+BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
+  if (priority != box(0)) return detail::spawn_with_priority(closure, action, priority, site);
   auto* task = static_cast<Task*>(alloc_cell<detail::kTaskWords>(kTaskTag, 0));
   task->status = {};
   task->action = action;
   task->value = closure;
   task->source = hole();
-  if constexpr (kObserved) detail::observe_spawn(task);
+  task->site = site;
+  count_event(Event::TaskSpawned);
   detail::keep_private(task);
   return task;
 }
@@ -123,13 +124,17 @@ BEANS_INLINE Word task_get(Word handle) {
 }
 
 Word task_pure(Word value) noexcept;
-Word task_map(Word closure, Continuation code, Word source, Word priority, bool sync) noexcept;
-Word task_bind(Word closure, Continuation code, Word source, Word priority, bool sync) noexcept;
+Word task_map(Word closure, Continuation code, Word source, Word priority, bool sync,
+              const Site* site = nullptr) noexcept;
+Word task_bind(Word closure, Continuation code, Word source, Word priority, bool sync,
+               const Site* site = nullptr) noexcept;
 
 // Tasks with effects are published at once, and run even if they are dropped.
-Word io_spawn(Word closure, Action action, Word priority) noexcept;
-Word io_map_task(Word closure, Continuation code, Word source, Word priority, bool sync) noexcept;
-Word io_bind_task(Word closure, Continuation code, Word source, Word priority, bool sync) noexcept;
+Word io_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) noexcept;
+Word io_map_task(Word closure, Continuation code, Word source, Word priority, bool sync,
+                 const Site* site = nullptr) noexcept;
+Word io_bind_task(Word closure, Continuation code, Word source, Word priority, bool sync,
+                  const Site* site = nullptr) noexcept;
 BEANS_INLINE Word io_wait(Word task) { return task_get(task); }
 // Waits until a task of the borrowed array has finished, and gives the least such index as a Nat.
 Word io_wait_any(Word tasks) noexcept;

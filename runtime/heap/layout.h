@@ -20,6 +20,11 @@ inline size_t object_bytes(Word object) {
 
 inline bool is_array(const Object* object) { return object->tag >= kArrayTag; }
 
+// Whether its references can change while others hold it.
+inline bool is_mutable(const Object* object) {
+  return object->tag == kRefTag || object->tag == kThunkTag || object->tag == kTaskTag;
+}
+
 // For anything but an array.
 inline size_t field_count(Word cell) {
   return BEANS_LIKELY(cell->refs != kManyRefs) ? cell->refs : large_prefix(cell)->refs;

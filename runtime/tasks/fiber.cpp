@@ -1,0 +1,205 @@
+// Switches between fibers with Boost.Context, tells the sanitizers of each switch, and pools stacks.
+//
+// It uses Boost's bare contexts: boost::context::fiber switches inside its constructor and
+// destructor, where the sanitizers cannot be told.
+#include "runtime/tasks/fiber.h"
+
+#include <pthread.h>
+
+#include <boost/context/detail/fcontext.hpp>
+#include <csignal>
+#include <memory>
+#include <utility>
+
+#include "runtime/heap/shared_stack.h"
+#include "runtime/heap/sync.h"
+
+namespace beans::detail {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr size_t kMaxPooledFibers = 256;
+
+SharedStack& fiber_pool() {
+  static auto* const pool = new SharedStack;  // threads may outlive statics
+  return *pool;
+}
+std::atomic<size_t> pooled_fibers = 0;  // only bounds the pool, so relaxed
+
+void arrive_in([[maybe_unused]] Fiber& fiber) {
+#if BEANS_ASAN
+  __sanitizer_finish_switch_fiber(fiber.sanitizer_state, &fiber.resumer_bottom, &fiber.resumer_bytes);
+#endif
+}
+
+[[noreturn]] void fiber_main(context::transfer_t from) {
+  Fiber& fiber = *static_cast<Fiber*>(from.data);
+  arrive_in(fiber);
+  fiber.context = from.fctx;
+  while (true) {
+    fiber.body(fiber.argument);
+    leave_fiber(fiber, Fiber::Exit::Ended);
+  }
+}
+
+Fiber* create_fiber() {
+  auto* fiber = new Fiber;
+  const Stack& stack = fiber->stack.emplace();
+  fiber->inline_limit = stack.inline_limit();
+  fiber->context = context::make_fcontext(stack.top(), stack.usable_bytes(), fiber_main);
+#if BEANS_TSAN
+  fiber->sanitizer_state = __tsan_create_fiber(0);
+#endif
+  return fiber;
+}
+
+Fiber* find_fiber() {
+  if (Fiber* idle = std::exchange(this_thread().idle_fiber, nullptr)) return idle;
+  void* pooled = fiber_pool().pop();
+  if (pooled == nullptr) return create_fiber();
+  note_received(pooled);
+  pooled_fibers.fetch_sub(1, std::memory_order_relaxed);
+  return static_cast<Fiber*>(pooled);
+}
+
+// A quarter of the calling thread's own stack may go to tasks that it runs inline.
+uintptr_t host_inline_limit() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return UINTPTR_MAX;
+  void* bottom = nullptr;
+  size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &bottom, &bytes);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(bottom) + bytes - bytes / 4;
+}
+
+struct sigaction earlier_fault_action;
+
+void on_fault(int signal, siginfo_t* details, void* /*machine state*/) {
+  Worker* worker = this_worker();
+  const Fiber* fiber = worker == &unattached_worker ? nullptr : static_cast<Thread*>(worker)->fiber;
+  if (fiber != nullptr && fiber->stack && fiber->stack->guards(details->si_addr)) {
+    fatal("stack overflow: a recursion is too deep, or never ends");
+  }
+  sigaction(signal, &earlier_fault_action, nullptr);  // the fault repeats, for that action
+  if (details->si_code <= 0) raise(signal);           // unless it was sent and not caused
+}
+
+// The handler needs a stack of its own, on every thread that runs fibers.
+class SignalStack {
+ public:
+  SignalStack() {
+    constexpr size_t kBytes = size_t{128} << 10U;
+    stack_t current{};
+    if (sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) return;
+    memory_ = std::make_unique_for_overwrite<char[]>(kBytes);
+    const stack_t own{.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = kBytes};
+    sigaltstack(&own, nullptr);
+  }
+  ~SignalStack() {
+    const stack_t none{.ss_flags = SS_DISABLE};
+    if (memory_) sigaltstack(&none, nullptr);
+  }
+
+ private:
+  std::unique_ptr<char[]> memory_;
+};
+
+void switch_into(Fiber& fiber) {
+  void* target = fiber.context;
+#if BEANS_TSAN
+  fiber.resumer_sanitizer_state = __tsan_get_current_fiber();
+  __tsan_switch_to_fiber(fiber.sanitizer_state, 0);
+#elif BEANS_ASAN
+  void* own_frames = nullptr;
+  __sanitizer_start_switch_fiber(&own_frames, fiber.stack->bottom(), fiber.stack->usable_bytes());
+#endif
+  void* left_at = context::jump_fcontext(target, &fiber).fctx;
+#if BEANS_ASAN
+  __sanitizer_finish_switch_fiber(own_frames, nullptr, nullptr);
+#endif
+  fiber.context = left_at;
+}
+
+}  // namespace
+
+Fiber* make_fiber(Fiber::Home home, void (*body)(void*), void* argument) {
+  Fiber* fiber = find_fiber();
+  fiber->home = home;
+  fiber->body = body;
+  fiber->argument = argument;
+  fiber->id = new_fiber_id();
+  fiber->looks_left = 0;
+  return fiber;
+}
+
+void recycle_fiber(Fiber* fiber) {
+  Thread& thread = this_thread();
+  if (fiber->home == Fiber::Home::Pool && thread.idle_fiber == nullptr) {
+    fiber->stack->trim(false);
+    thread.idle_fiber = fiber;
+  } else if (pooled_fibers.load(std::memory_order_relaxed) < kMaxPooledFibers) {
+    pooled_fibers.fetch_add(1, std::memory_order_relaxed);
+    fiber->stack->trim(fiber->home != Fiber::Home::Pool);
+    note_sent(fiber);
+    fiber_pool().push(fiber);
+  } else {
+#if BEANS_TSAN
+    __tsan_destroy_fiber(fiber->sanitizer_state);
+#endif
+    delete fiber;
+  }
+}
+
+// The caller is not on a fiber that can move, so it comes back to the same thread.
+[[gnu::noinline]] Fiber::Exit enter_fiber(Fiber& fiber) {
+  thread_local const SignalStack signal_stack;
+  Thread& thread = this_thread();
+  Fiber* outer = std::exchange(thread.fiber, &fiber);
+  const uint64_t outer_id = std::exchange(thread.fiber_id, fiber.id);
+  const uintptr_t outer_limit =
+      std::exchange(thread.inline_limit, is_tracing() ? UINTPTR_MAX : fiber.inline_limit);
+  const Site* outer_site = std::exchange(thread.site, nullptr);
+  switch_into(fiber);
+  thread.fiber = outer;
+  thread.fiber_id = outer_id;
+  thread.inline_limit = outer_limit;
+  thread.site = outer_site;
+  return fiber.exit;
+}
+
+[[gnu::noinline]] void leave_fiber(Fiber& fiber, Fiber::Exit reason) {
+  const SiteScope keep_site(nullptr);
+  fiber.exit = reason;
+  void* resumer = fiber.context;
+#if BEANS_TSAN
+  __tsan_switch_to_fiber(fiber.resumer_sanitizer_state, 0);
+#elif BEANS_ASAN
+  __sanitizer_start_switch_fiber(&fiber.sanitizer_state, fiber.resumer_bottom, fiber.resumer_bytes);
+#endif
+  resumer = context::jump_fcontext(resumer, nullptr).fctx;
+  arrive_in(fiber);
+  fiber.context = resumer;
+}
+
+Fiber& this_fiber() {
+  Thread& thread = this_thread();
+  if (BEANS_UNLIKELY(thread.fiber == nullptr)) {
+    if (thread.host_fiber == nullptr) thread.host_fiber = new Fiber{.home = Fiber::Home::Host};
+    thread.fiber = thread.host_fiber;
+    thread.fiber->inline_limit = host_inline_limit();
+  }
+  return *thread.fiber;
+}
+
+void report_stack_overflows() {
+  struct sigaction action {};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  struct sigaction earlier {};
+  sigaction(SIGSEGV, &action, &earlier);
+  if (earlier.sa_sigaction != on_fault) earlier_fault_action = earlier;
+}
+
+}  // namespace beans::detail

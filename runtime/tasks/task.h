@@ -1,0 +1,62 @@
+// The life of a task. task.cpp makes the transitions; task_api.cpp is what programs call.
+//
+//   Private   ST, on its fiber's list, not started. Only that fiber can see it.
+//   Waiting   MT, among the dependents of its unfinished source (or about to be launched).
+//   Queued    MT, with a ticket in the scheduler.
+//   Running   its closure and source have been moved out. An unresolved promise is Running too.
+//   Finished  `value` is the result.
+//   Dropped   a pure task that lost its last handle before it started. It never runs.
+//
+//   Private -> Running    `get` on its own fiber
+//   Private -> Waiting    mark_mt, which then launches it: this is publication
+//   Waiting -> Queued     launch, or the finisher of its source
+//   Waiting -> Running    the same, for a task that is synchronous, dedicated or next on this fiber
+//   Queued  -> Running    a worker, or `get`, which takes the ticket back
+//   Running -> Waiting    a bind whose inner task has not finished
+//   Running -> Finished   its runner, which marks the result first if the task is MT by then
+//   Waiting or Queued -> Dropped   the death of its last handle
+//
+// Every transition of an MT task is made under its lock. Finished is also stored with release, so
+// that readers need no lock. Whoever needs two locks holds the dependent's and only tries the source's.
+//
+// The count in the header counts handles, which own the closure, the source and the result. The
+// scheduler's references are pins, which keep only the cell: one each for a list of dependents, a
+// ticket and a runner without a handle, and one for all handles together. A pin passes from list to
+// ticket to runner. So a task can be dropped while queued, and its result can be moved out while a
+// worker still knows of it.
+#pragma once
+
+#include <beans/task.h>
+
+#include "runtime/heap/task_hooks.h"
+#include "runtime/heap/thread.h"
+
+namespace beans::detail {
+
+inline constexpr uint8_t kDedicatedPriority = kMaxPriority + 1;
+
+// Task::Status::flags.
+inline constexpr uint8_t kHasEffects = 1U << 0U;  // runs even if it is dropped
+inline constexpr uint8_t kSync = 1U << 1U;        // runs inside the finish of its source
+inline constexpr uint8_t kAttached = 1U << 2U;    // has been put among its source's dependents
+inline constexpr uint8_t kAwaited = 1U << 3U;     // a fiber may be parked on it
+inline constexpr uint8_t kAbandoned = 1U << 4U;   // no handle is left to take its result
+inline constexpr uint8_t kResolved = 1U << 5U;    // a promise whose one resolver has been chosen
+
+inline TaskState state_of(Task* task) {
+  TaskState state{};
+  __atomic_load(&task->status.state, &state, __ATOMIC_ACQUIRE);  // pairs with the release in set_state
+  return state;
+}
+
+inline bool is_finished(Task* task) { return state_of(task) == TaskState::Finished; }
+
+// Says whether an MT task has finished. If not, its finisher will wake those enrolled for it.
+bool finished_or_awaited(Task* task);
+
+// Gives the caller the right to resolve a promise's task, unless another has had it.
+bool claim_promise(Task* task);
+// Finishes it with `result`, and runs its synchronous dependents.
+void finish_promise(Task* task, Word result);
+
+}  // namespace beans::detail

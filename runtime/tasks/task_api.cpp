@@ -1,0 +1,192 @@
+// What programs call to create, watch and cancel tasks and promises.
+#include <beans/array.h>
+
+#include <deque>
+#include <utility>
+
+#include "runtime/heap/sync.h"
+#include "runtime/observe/trace.h"
+#include "runtime/tasks/runtime.h"
+#include "runtime/tasks/sharing.h"
+#include "runtime/tasks/task.h"
+#include "runtime/tasks/waiting.h"
+
+namespace beans {
+namespace {
+
+using detail::is_finished;
+using detail::peek_count;
+
+Task* as_task(Word handle) {
+  check_live(handle);
+  return static_cast<Task*>(handle);
+}
+
+Task* alloc_task(Task::Status status, Word value, const Site* site) {
+  auto* task = static_cast<Task*>(alloc_cell<detail::kTaskWords>(kTaskTag, 0));
+  task->status = status;
+  task->value = value;
+  task->source = hole();
+  task->site = site;
+  task->span = 0;
+  return task;
+}
+
+uint8_t priority_of(Word nat) {
+  return detail::size_of_nat(nat) <= detail::kMaxPriority ? unbox(nat) : detail::kDedicatedPriority;
+}
+
+// Only a plain, pure task stays private, and not if it has to wait for another fiber.
+Word start(Task* task) {
+  count_event(Event::TaskSpawned);
+  const bool waits_for_others =
+      !is_small(task->source) && peek_count(task->source) <= 0 && !is_finished(as_task(task->source));
+  if (task->status.priority == 0 && task->status.flags == 0 && !waits_for_others) {
+    detail::keep_private(task);
+  } else {
+    detail::trace_handover(task);
+    task->link = {&task->link, &task->link};
+    detail::publish(task);
+  }
+  return task;
+}
+
+Word spawn(Word closure, Action action, Word priority, uint8_t flags, const Site* site) {
+  Task* task = alloc_task({.priority = priority_of(priority), .flags = flags}, closure, site);
+  task->action = action;
+  return start(task);
+}
+
+struct Dependent {
+  TaskStep step;
+  uint8_t flags;
+  Word closure;
+  Continuation code;
+  Word source;
+  Word priority;
+  bool sync;
+  const Site* site;
+};
+
+Word start_dependent(const Dependent& wanted) {
+  if (wanted.sync && is_finished(as_task(wanted.source))) {
+    Word result = wanted.code(wanted.closure, task_get(wanted.source));
+    return wanted.step == TaskStep::Map ? task_pure(result) : result;
+  }
+  // Nothing can tell when a pure continuation of a private task runs, so it need not be synchronous.
+  const bool sync = wanted.sync && (wanted.flags != 0 || peek_count(wanted.source) <= 0);
+  const Task::Status status{.step = wanted.step,
+                            .priority = wanted.sync ? uint8_t{0} : priority_of(wanted.priority),
+                            .flags = static_cast<uint8_t>(wanted.flags | (sync ? detail::kSync : 0))};
+  Task* task = alloc_task(status, wanted.closure, wanted.site);
+  task->continuation = wanted.code;
+  task->source = wanted.source;
+  return start(task);
+}
+
+// The index of the first task of the array that passes `test`, or its size.
+template <class Test>
+size_t find_task(Word tasks, Test test) {
+  size_t index = 0;
+  while (index != as_array(tasks)->size && !test(as_task(array_data<Word>(tasks)[index]))) ++index;
+  return index;
+}
+
+}  // namespace
+
+Word detail::spawn_with_priority(Word closure, Action action, Word priority, const Site* site) noexcept {
+  return spawn(closure, action, priority, 0, site);
+}
+
+Word io_spawn(Word closure, Action action, Word priority, const Site* site) noexcept {
+  return spawn(closure, action, priority, detail::kHasEffects, site);
+}
+
+Word task_pure(Word value) noexcept { return alloc_task({.state = TaskState::Finished}, value, nullptr); }
+
+Word task_map(Word closure, Continuation code, Word source, Word priority, bool sync,
+              const Site* site) noexcept {
+  return start_dependent({TaskStep::Map, 0, closure, code, source, priority, sync, site});
+}
+
+Word task_bind(Word closure, Continuation code, Word source, Word priority, bool sync,
+               const Site* site) noexcept {
+  return start_dependent({TaskStep::Bind, 0, closure, code, source, priority, sync, site});
+}
+
+Word io_map_task(Word closure, Continuation code, Word source, Word priority, bool sync,
+                 const Site* site) noexcept {
+  return start_dependent({TaskStep::Map, detail::kHasEffects, closure, code, source, priority, sync, site});
+}
+
+Word io_bind_task(Word closure, Continuation code, Word source, Word priority, bool sync,
+                  const Site* site) noexcept {
+  return start_dependent({TaskStep::Bind, detail::kHasEffects, closure, code, source, priority, sync, site});
+}
+
+Word io_wait_any(Word tasks) noexcept {
+  const size_t count = as_array(tasks)->size;
+  while (true) {
+    const size_t index = find_task(tasks, is_finished);
+    if (index != count) return box(index);
+    // None is run here: it might be the one that never ends.
+    std::deque<detail::Enrolment> enrolments;
+    const auto enrol = [&](Task* task) {
+      if (peek_count(task) > 0) detail::publish(task);
+      enrolments.emplace_back(task);
+      return detail::finished_or_awaited(task);
+    };
+    if (find_task(tasks, enrol) == count) detail::block();
+  }
+}
+
+uint8_t io_task_state(Word handle) noexcept {
+  Task* task = as_task(handle);
+  if (!is_finished(task)) {
+    if (peek_count(task) > 0) detail::publish(task);
+    detail::note_look();
+  }
+  detail::schedule_point();
+  const TaskState state = detail::state_of(task);
+  return state == TaskState::Finished ? 2 : state == TaskState::Running ? 1 : 0;
+}
+
+void io_cancel(Word task) noexcept {
+  detail::schedule_point();
+  __atomic_store_n(&as_task(task)->status.canceled, true, __ATOMIC_RELAXED);  // the flag orders nothing
+}
+
+bool io_check_canceled() noexcept {
+  detail::note_look();
+  Task* task = detail::this_fiber().task;
+  if (task == nullptr) return false;
+  detail::schedule_point();
+  return __atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED) || detail::is_shutting_down();  // as above
+}
+
+uint64_t io_fiber_id() noexcept { return detail::this_thread().fiber_id; }
+
+Word promise_new(Word fallback) noexcept {
+  Task* task = alloc_task({.state = TaskState::Running, .step = TaskStep::Promise}, fallback, nullptr);
+  mark_mt(task);  // a continuation may be attached at any time, and only an MT task has dependents
+  Word promise = alloc_cell<2>(kPromiseTag, 1);
+  fields(promise)[0] = task;
+  return promise;
+}
+
+void promise_resolve(Word promise, Word value) noexcept {
+  check_live(promise);
+  Task* task = as_task(fields(promise)[0]);
+  if (!detail::claim_promise(task)) return dec(value);
+  Word fallback = std::exchange(task->value, hole());
+  detail::finish_promise(task, value);
+  dec(fallback);
+}
+
+Word promise_task(Word promise) noexcept {
+  check_live(promise);
+  inc_object(fields(promise)[0]);
+  return fields(promise)[0];
+}
+
+}  // namespace beans
