@@ -36,10 +36,10 @@ Configuration configuration_for(uint64_t seed) {
            {"BEANS_PROMOTION", kPolicies[seed % kPolicies.size()]}}};
 }
 
-bool has_report(const std::string& errors) {
-  std::string lines = "\n" + errors;
-  return lines.find("\nbeans: ") != std::string::npos || lines.find("Sanitizer: ") != std::string::npos ||
-         lines.find(": runtime error: ") != std::string::npos;
+bool has_report(const Finished& run) {
+  std::string lines = "\n" + run.errors;
+  bool runtime_failed = run.status != 0 && lines.find("\nbeans: ") != std::string::npos;
+  return runtime_failed || lines.find("Sanitizer: ") != std::string::npos;
 }
 
 class StressSession {
@@ -89,7 +89,7 @@ class StressSession {
   }
 
   std::string find_fault(const Finished& run) const {
-    if (has_report(run.errors)) return "a report\n" + run.errors;
+    if (has_report(run)) return "a report\n" + run.errors;
     if (run.timed_out) {
       return fmt::format("a hang: still running after {:.0f} s (--timeout allows it longer)\n{}", run.seconds,
                          run.errors);

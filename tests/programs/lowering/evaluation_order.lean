@@ -6,10 +6,12 @@ partial def forever (n : Nat) : Nat := forever (n + 1)
 
 def unusedLets (n : Nat) : Nat :=
   let a := forever n
-  let _b := if forever a > 0 then a + 1 else forever 2
+  let _b := if forever a > 0 then a + 1 else forever (n + 2)
   n
 
 @[noinline] def slowSum (n : Nat) : Nat := (List.range n).foldl (· + ·) 0
+
+@[noinline] def choose (k : Nat) (a b : α) : α := if slowSum k > 0 then a else b
 
 def slowModel (n : Nat) : Nat := forever n
 def fastModel (n : Nat) : Nat := n + 1
@@ -38,7 +40,7 @@ def main (args : List String) : IO Unit := do
   IO.println s!"{unusedLets n} {pick (n == 0) 1 (forever n)} {n == 0 || forever n == 0} {model n}"
   IO.println s!"{decide (n > 0 ∧ forever n > 0)} {(some n).getD (forever n)}"
   -- The sum belongs to making the closure, not to calling it.
-  let add := [300000 + n].foldl (fun f k => let sum := slowSum k; fun x => f x + sum) id
+  let add := choose (300000 + n) (· + 1) id
   IO.println s!"{((List.range 300000).map add).length} {add 1}"
   IO.println ([0, -1, 1, 7, -9].map sign)
   IO.println ([0, 1, 4, 5, 10 ^ 23, 10 ^ 23 + 1].map size)

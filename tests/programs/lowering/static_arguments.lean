@@ -6,7 +6,7 @@ def withDefault (x : Nat) : Nat :=
   let _ : Inhabited Nat := ⟨x * 2⟩
   firstOr [] + firstOr [1]
 
-def byKey (key : α → Nat) : Ord α := ⟨fun a b => compare (key a) (key b)⟩
+@[reducible] def byKey (key : α → Nat) : Ord α := ⟨fun a b => compare (key a) (key b)⟩
 def smallest [Ord α] (x : α) (xs : List α) : α := xs.foldl (fun m y => if compare y m == .lt then y else m) x
 def nearest (target : Nat) := @smallest Nat (byKey fun n => (n - target) + (target - n))
 
