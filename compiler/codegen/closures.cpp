@@ -172,7 +172,8 @@ void Closures::write_call(Statements& out, Kind kind, const std::vector<Value>& 
   Expressions words;
   append_slots(words, args);
   const std::string result =
-      out.bind("auto", fmt::format("{}({})", module_.function_name(kind.function), join(words)));
+      out.bind(module_.packed_type(module_.slots_of(function.result)),
+               fmt::format("{}({})", module_.function_name(kind.function), join(words)));
   for (size_t i = keeps_closure ? kind.captured : 0; i < arity; ++i) {
     if (function.params[i].borrowed) out.dec(slots_of_param(i), args[i]);
   }

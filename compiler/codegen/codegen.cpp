@@ -58,11 +58,13 @@ std::string generate_cpp(const Program& program, const Options& options) {
   }
 
   const Components groups = rc::tail_call_groups(program);
+  const Components recursion = find_components(rc::call_graph(program));
   Code bodies(options.line_directives);
   for (FunctionId id : functions) {
     const std::vector<uint32_t>& members = groups.members[groups.of[id.index]];
     if (constants[id.index] || members[0] != id.index) continue;
-    write_group(module, closures, constants, std::vector<FunctionId>(members.begin(), members.end()), bodies);
+    const std::vector<FunctionId> group(members.begin(), members.end());
+    write_group({module, closures, constants}, group, recursion.on_cycle[id.index], prototypes, bodies);
   }
 
   return fmt::format(

@@ -1,7 +1,7 @@
-// Translates functions: parameters, control flow and tail calls.
+// Translates functions: their heads, their versions and their groups.
 #pragma once
 
-#include "compiler/codegen/instructions.h"
+#include "compiler/codegen/body.h"
 
 namespace beans::codegen {
 
@@ -10,7 +10,7 @@ std::string prototype(Module& module, ir::FunctionId function);
 
 // Defines functions that reach one another by tail calls, or a single function. They share one C++
 // function in which those calls are jumps, so they take no stack under any compiler flags.
-void write_group(Module& module, Closures& closures, const StaticConstants& constants,
-                 const std::vector<ir::FunctionId>& group, Code& code);
+void write_group(const Surroundings& around, const std::vector<ir::FunctionId>& group, bool is_recursive,
+                 Code& prototypes, Code& code);
 
 }  // namespace beans::codegen

@@ -69,7 +69,7 @@ Value Instructions::compute(const Instr& instr) {
     case Op::Hole: return {{small(0)}};
     case Op::EmptyContext: {
       const std::string root = '&' + out_.bind("Word", small(0), "root");
-      return {{root, root}};
+      return {{out_.bind("Word*", root), out_.bind("Word*", root)}};
     }
     case Op::Extend: {
       const Expressions& context = value(instr.args[0]).slots;

@@ -20,6 +20,11 @@ std::string address_of(const std::string& datum) { return "(Word)&" + datum; }
 
 }  // namespace
 
+// Constants are numerals, or casts and macros, which have parentheses.
+bool is_variable(const std::string& expression) {
+  return expression.find('(') == std::string::npos && (expression[0] < '0' || expression[0] > '9');
+}
+
 std::string small(uint64_t number) { return fmt::format("BEANS_SMALL({}U)", number); }
 
 std::string filler(Slot slot) { return rc::is_reference(slot) ? small(0) : "0"; }

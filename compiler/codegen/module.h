@@ -21,6 +21,8 @@ struct Value {
   bool is_static = false;  // every slot is a constant or the address of static data
 };
 
+// Whether a slot's expression is a C++ variable, or a member of one, rather than a constant.
+bool is_variable(const std::string& expression);
 // The word that holds the small value `number`.
 std::string small(uint64_t number);
 // A constant for a slot that holds nothing.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/codegen/instructions.h"
+#include "compiler/rc/calls.h"
 
 namespace beans::codegen {
 
@@ -43,6 +44,9 @@ Value Instructions::call_primitive(const Instr& instr) {
       args.push_back(closures_.adapter(function_.type_of(arg), shape, definitions_.of(arg)));
   }
 
+  // The trace names a task by the place of its spawn.
+  if (called.has(kSpawns) && rc::is_users(instr.span)) args.push_back(module_.site(instr.span, function_));
+
   std::string name(called.name);
   if (instr.unique && called.has(kHasUniqueForm)) name += "_unique";
   if (!boxes)
@@ -60,6 +64,7 @@ Value Instructions::call_primitive(const Instr& instr) {
   } else {
     result = out_.bind_packed(slots, call, name_of(instr.result));
   }
+  if (called.has(kSmallResult)) out_.note_small(result.slots[0]);
   for (const std::string& word : lent_boxes) out_.dec(rc::Slot::Word, word);
   return result;
 }

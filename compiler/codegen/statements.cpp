@@ -13,11 +13,6 @@ bool fits_word(const Slots& slots) {
   return slots.empty() || (slots.size() == 1 && (rc::is_reference(slots[0]) || rc::bytes_of(slots[0]) < 8));
 }
 
-// Literals and static data are written as such, and no variable's name starts like them.
-bool is_constant(const std::string& word) {
-  return word.starts_with("BEANS_SMALL(") || word.starts_with("(Word)");
-}
-
 std::string_view count_suffix(Slot slot) {
   if (slot == Slot::Pointer) return "_object";
   return slot == Slot::Number ? "_number" : "";
@@ -41,7 +36,8 @@ std::string Statements::fresh(std::string_view hint) {
 
 std::string Statements::bind(std::string_view type, const std::string& expression, std::string_view hint) {
   std::string name = fresh(hint);
-  code.line("{} {} = {};", type, name, expression);
+  // Not an initialiser, which no goto may pass.
+  code.line("{0} {1}; {1} = {2};", type, name, expression);
   return name;
 }
 
@@ -59,12 +55,30 @@ Value Statements::parameters(const Slots& slots, Expressions& declarations, std:
   return value;
 }
 
+bool Statements::is_known_small(const std::string& word) const {
+  return word.starts_with("BEANS_SMALL(") || small_words_.contains(word);
+}
+
+void Statements::note_small(const std::string& word) {
+  if (small_words_.insert(word).second) small_in_order_.push_back(word);
+}
+
+void Statements::forget_small(size_t kept) {
+  for (; small_in_order_.size() > kept; small_in_order_.pop_back())
+    small_words_.erase(small_in_order_.back());
+}
+
+// Static data is written as a cast of its address.
+bool Statements::needs_count(Slot slot, const std::string& word) const {
+  return rc::is_reference(slot) && !is_known_small(word) && !word.starts_with("(Word)");
+}
+
 void Statements::inc(Slot slot, const std::string& word) {
-  if (rc::is_reference(slot) && !is_constant(word)) code.line("inc{}({});", count_suffix(slot), word);
+  if (needs_count(slot, word)) code.line("inc{}({});", count_suffix(slot), word);
 }
 
 void Statements::dec(Slot slot, const std::string& word) {
-  if (rc::is_reference(slot) && !is_constant(word)) code.line("dec{}({});", count_suffix(slot), word);
+  if (needs_count(slot, word)) code.line("dec{}({});", count_suffix(slot), word);
 }
 
 void Statements::inc(const Slots& slots, const Value& value) {

@@ -1,6 +1,8 @@
 // The statements that compiled functions and closure entries are made of: counts, cells and boxes.
 #pragma once
 
+#include <unordered_set>
+
 #include "compiler/codegen/module.h"
 
 namespace beans::codegen {
@@ -19,6 +21,13 @@ class Statements {
   Value bind_packed(const Slots& slots, const std::string& expression, std::string_view hint = {});
   // Names for new parameters with these slots; their declarations are added to `declarations`.
   Value parameters(const Slots& slots, Expressions& declarations, std::string_view hint = {});
+
+  // Words that are known to hold small values here, and so are not counted.
+  bool is_known_small(const std::string& word) const;
+  void note_small(const std::string& word);
+  size_t known_small_count() const { return small_in_order_.size(); }
+  // Keeps only the first `kept` that were noted.
+  void forget_small(size_t kept);
 
   void inc(rc::Slot slot, const std::string& word);
   void dec(rc::Slot slot, const std::string& word);
@@ -48,7 +57,11 @@ class Statements {
   Code& code;
 
  private:
+  bool needs_count(rc::Slot slot, const std::string& word) const;
+
   uint32_t next_name_ = 0;
+  std::unordered_set<std::string> small_words_;
+  Expressions small_in_order_;
 };
 
 }  // namespace beans::codegen

@@ -79,6 +79,11 @@ void Code::close() {
   write("}");
 }
 
+void Code::append(const Code& other) {
+  text_ += other.text_;
+  announced_file_ = nullptr;
+}
+
 void Code::attribute_to(Span span) {
   if (!line_directives_ || span.file == nullptr) return;
   file_ = span.file;

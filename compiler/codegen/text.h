@@ -35,6 +35,8 @@ class Code {
   // The following lines belong to `span`, if it has a file.
   void attribute_to(Span span);
 
+  void append(const Code& other);
+
   const std::string& text() const { return text_; }
 
  private:

@@ -80,8 +80,9 @@ class Compilation {
     pipeline::run_passes(program, output_ == Output::Pure ? ir::Stage::Pure : ir::Stage::Rc, options_.passes);
     if (output_ == Output::Nothing) return {};
     if (output_ != Output::Cpp) return ir::print(program);
-    return codegen::generate_cpp(
-        program, {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
+    return codegen::generate_cpp(program, {.small_numbers = pipeline::assumes_small_numbers(options_.passes),
+                                           .sites = options_.stats || options_.check_heap,
+                                           .count_borrows = options_.check_heap});
   }
 
   const Source& source_;

@@ -31,6 +31,7 @@ enum PrimitiveProperty : uint32_t {
   kKeep = 1U << 6,       // has no world, yet is never dropped, merged or moved: panic, trace
   kNoReturn = 1U << 7,
   kHasUniqueForm = 1U << 8,  // NAME_unique does the same for a first argument that is known to be unique
+  kSmallResult = 1U << 9,    // its result is a Nat or Int that always fits a word
 };
 
 struct TypePattern {

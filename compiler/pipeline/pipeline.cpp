@@ -19,6 +19,8 @@ namespace {
 
 using ir::Program;
 
+constexpr std::string_view kSmallNumbers = "small-numbers";
+
 bool is_among(const std::vector<std::string>& names, std::string_view name) {
   return std::any_of(names.begin(), names.end(),
                      [&](const std::string& listed) { return listed == name || listed == "all"; });
@@ -95,8 +97,11 @@ std::vector<std::string> pass_names() {
   for (const Pass& pass : kRcPasses) {
     if (!pass.required) names.emplace_back(pass.name);
   }
+  names.emplace_back(kSmallNumbers);
   return names;
 }
+
+bool assumes_small_numbers(const PassOptions& options) { return !is_among(options.disabled, kSmallNumbers); }
 
 void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
   Run run{program, options};

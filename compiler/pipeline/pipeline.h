@@ -17,6 +17,9 @@ struct PassOptions {
 // The passes that can be turned off, in order. They include "reuse" and "borrow".
 std::vector<std::string> pass_names();
 
+// Whether the code generator is to give arithmetic a version for small numbers, the list's last step.
+bool assumes_small_numbers(const PassOptions& options);
+
 // Takes `program` to the optimised form of the stage `until`; a program in λRC is left as it is.
 // Throws CompileError if a function marked `-- beans: in-place` allocates, and std::logic_error,
 // naming the pass, if a check fails.

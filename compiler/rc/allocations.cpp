@@ -180,7 +180,7 @@ void check_in_place(const Program& program) {
       const Span place = first.instr->span;
       const std::string& name = program.functions[culprit].lean_name;
       throw CompileError(
-          place.file != nullptr && !place.file->in_prelude() ? place : marked.span,
+          is_users(place) ? place : marked.span,
           fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,
                       name == marked.lean_name ? "it" : "it calls `" + name + "`, which", first.text));
     };

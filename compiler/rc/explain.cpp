@@ -17,8 +17,6 @@ using namespace ir;
 
 namespace {
 
-bool is_users(Span span) { return span.file != nullptr && !span.file->in_prelude(); }
-
 std::string location(Span span) {
   const LineColumn place = span.file->locate(span.begin);
   return fmt::format("{}:{}:{}", span.file->path(), place.line, place.column);
