@@ -24,8 +24,9 @@ struct Attributes {
   bool no_inline = false;
   bool macro_inline = false;
   bool specialize = false;
-  bool reducible = false;  // instance search sees through it
-  bool in_place = false;   // -- beans: in-place
+  bool reducible = false;    // instance search sees through it
+  bool irreducible = false;  // unifies with no other irreducible constant
+  bool in_place = false;     // -- beans: in-place
   bool is_instance = false;
   bool is_class = false;
   bool is_private = false;

@@ -18,7 +18,7 @@ class Substitution {
 
  private:
   const Term* rebuild(const Term* term);
-  Var* bind(Var* var);
+  Var* bind(Var* var, const Term* let_value = nullptr);
   void bind(Pattern& pattern);
 
   std::vector<std::pair<const Var*, const Term*>> entries_;

@@ -166,11 +166,10 @@ const Term* Substitution::apply(const Term* term) {
 }
 
 // A binder keeps its variable if it can, since holes in its body may still come to mention it.
-Var* Substitution::bind(Var* var) {
+Var* Substitution::bind(Var* var, const Term* let_value) {
   const Term* type = apply(var->type);
   const Term* default_value = apply(var->default_value);
-  const Term* let_value = apply(var->let_value);
-  bool keeps = type == var->type && default_value == var->default_value && let_value == var->let_value;
+  bool keeps = type == var->type && default_value == var->default_value;
   if (keeps && (value_mask_ & mask_of(var)) != 0) {
     for (const auto& [replaced, value] : entries_)
       keeps = keeps && (replaced == var || !mentions(value, var));
@@ -208,7 +207,7 @@ const Term* Substitution::rebuild(const Term* term) {
     case TermKind::Pi:
     case TermKind::Let: {
       const Term* value = apply(term->head);
-      Var* var = bind(term->var);
+      Var* var = bind(term->var, term->var->let_value == nullptr ? nullptr : value);
       const Term* body = apply(term->body);
       if (var == term->var && value == term->head && body == term->body) return term;
       return remake_binder(term, var, value, body);

@@ -15,7 +15,7 @@ struct Pool {
   std::deque<Var> vars;
   std::deque<std::string> texts;
   std::deque<std::vector<Alternative>> alternatives;
-  uint32_t meta_count = 0;
+  uint32_t next_id = 0;
 };
 
 std::unique_ptr<Pool> pool = std::make_unique<Pool>();
@@ -74,13 +74,15 @@ Var* make_var(std::string name, const Term* type, BinderStyle style) {
   var->name = std::move(name);
   var->type = type;
   var->style = style;
-  var->id = pool->vars.size();
+  var->id = pool->next_id++;
   Term* term = make(TermKind::Var);
   term->var = var;
   term->var_mask = mask_of(var);
   var->term = term;
   return var;
 }
+
+uint32_t next_id() { return pool->next_id; }
 
 const Term* type_sort() {
   static const Term sort{.kind = TermKind::Type};
@@ -94,7 +96,7 @@ const Term* prop_sort() {
 
 const Term* make_meta(const Term* type) {
   Term* term = make(TermKind::Meta);
-  term->meta = new (allocate<Meta>()) Meta{.type = type, .id = ++pool->meta_count};
+  term->meta = new (allocate<Meta>()) Meta{.type = type, .id = pool->next_id++};
   term->has_meta = true;
   return term;
 }

@@ -26,7 +26,7 @@ struct Var {
   const Term* term = nullptr;           // this variable as a term
   const Term* default_value = nullptr;  // of an optional parameter
   const Term* let_value = nullptr;      // what a `let` binds it to, which types may unfold
-  uint32_t id = 0;                      // grows with each variable made
+  uint32_t id = 0;                      // grows with each variable and hole made
   BinderStyle style = BinderStyle::Explicit;
   bool borrowed = false;  // marked @&
 };
@@ -111,6 +111,8 @@ struct Term {
 inline uint64_t mask_of(const Var* var) { return uint64_t{1} << (var->id % 64); }
 
 Var* make_var(std::string name, const Term* type, BinderStyle style = BinderStyle::Explicit);
+// The id that the next variable or hole will have.
+uint32_t next_id();
 const Term* type_sort();
 const Term* prop_sort();
 const Term* make_meta(const Term* type);

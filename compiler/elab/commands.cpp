@@ -1,0 +1,217 @@
+#include "compiler/elab/commands.h"
+
+#include <algorithm>
+
+#include "compiler/elab/definitions.h"
+#include "compiler/elab/deriving.h"
+#include "compiler/elab/inductives.h"
+#include "compiler/elab/modifiers.h"
+#include "compiler/elab/names.h"
+
+namespace beans::elab {
+
+using core::Declaration;
+
+namespace {
+
+using Types = std::vector<const Declaration*>;
+
+void derive_instances(Environment& environment, const CommandPlace& place, const Node* class_name,
+                      const Types& types) {
+  if (types.empty() || types[0]->type == nullptr) return;
+  const Declaration* type_class = resolve_constant(environment, *place.scope, class_name);
+  CommandPlace root = place;
+  root.scope = environment.keep({.file = place.scope->file});
+  if (types[0]->kind == core::DeclarationKind::Definition) {
+    return derive_for_synonym(environment, root, types[0], type_class, class_name->span);
+  }
+  for (const Node* command : derive(environment.arena, type_class->name, types, class_name->span)) {
+    declare_now(environment, command, root);
+  }
+}
+
+class CommandRunner {
+ public:
+  CommandRunner(Environment& environment, const SourceFile& file, Diagnostics& diagnostics,
+                const Declare& declare)
+      : environment_(environment), diagnostics_(diagnostics), declare_(declare) {
+    sections_.push_back({"", environment.keep({.file = &file})});
+  }
+
+  void run_all(const Nodes& commands) {
+    for (const Node* command : commands) {
+      try {
+        run(command);
+      } catch (const CompileError& error) {
+        diagnostics_.report(error);
+      }
+    }
+    while (!sections_.empty()) close_section();
+  }
+
+ private:
+  struct Section {
+    std::string name;
+    const Scope* scope;
+    std::vector<Instance*> local_instances;
+  };
+
+  const Scope& scope() const { return *sections_.back().scope; }
+  void set_scope(Scope scope) { sections_.back().scope = environment_.keep(std::move(scope)); }
+  CommandPlace place() { return {&scope(), &diagnostics_, 0, &sections_.back().local_instances}; }
+
+  void run(const Node* command) {
+    switch (command->kind) {
+      case Kind::Namespace:
+      case Kind::Section: return open_section(command);
+      case Kind::End: return end(command);
+      case Kind::Open: return set_scope(with_open(environment_, scope(), command));
+      case Kind::Export: return export_names(command);
+      case Kind::Variable: return add_variables(command);
+      case Kind::Attribute: return add_attributes(command);
+      case Kind::Notation: environment_.notation_scopes[command] = &scope(); return;
+      case Kind::Deriving: return derive_later(command);
+      case Kind::In: {
+        Restore outer(sections_.back().scope);
+        run((*command)[0]);
+        return run((*command)[1]);
+      }
+      case Kind::Definition:
+      case Kind::Inductive:
+      case Kind::Structure:
+      case Kind::Mutual: return declare_(command, place());
+      default: return;
+    }
+  }
+
+  void open_section(const Node* command) {
+    for (const std::string& name : components_of(command->text)) {
+      Scope inside = scope();
+      if (command->is(Kind::Namespace)) {
+        inside.current_namespace = qualify(inside.current_namespace, name);
+        environment_.add_namespace(inside.current_namespace);
+      }
+      sections_.push_back({name, environment_.keep(std::move(inside))});
+    }
+  }
+
+  void close_section() {
+    for (Instance* instance : sections_.back().local_instances) instance->expired = true;
+    sections_.pop_back();
+  }
+
+  void end(const Node* command) {
+    std::vector<std::string> names = components_of(command->text);
+    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+      if (sections_.size() == 1)
+        throw CompileError(command->span, "this 'end' closes no namespace or section");
+      std::string open_name = sections_.back().name;
+      close_section();
+      if (open_name != *name) {
+        throw CompileError(command->span, "expected 'end" + (open_name.empty() ? "" : " " + open_name) + "'");
+      }
+    }
+  }
+
+  void export_names(const Node* command) {
+    for (const std::string& source : resolve_namespace(environment_, scope(), command)) {
+      for (const Node* name : command->kids) {
+        environment_.add_export(qualify(scope().current_namespace, name->text), qualify(source, name->text),
+                                scope());
+      }
+    }
+  }
+
+  void add_variables(const Node* command) {
+    Scope wider = scope();
+    wider.variables.insert(wider.variables.end(), command->kids.begin(), command->kids.end());
+    // A faulty variable is reported here, once, and not at every declaration.
+    if (!wider.in_prelude()) DeclarationGroup check(environment_, {&wider, &diagnostics_});
+    set_scope(std::move(wider));
+  }
+
+  void add_attributes(const Node* command) {
+    const Node* modifiers = (*command)[0];
+    bool makes_instance = find_modifier(modifiers, "instance") != nullptr;
+    bool matters = makes_instance || find_modifier(modifiers, "implemented_by") != nullptr;
+    for (const Node* name : std::span(command->kids).subspan(1)) {
+      // Most attributes are about theorems, and Lean's own are unknown here.
+      GlobalName found = resolve_global(environment_, scope(), name->text);
+      if (!matters && (found.candidates.empty() || !found.fields.empty())) continue;
+      Declaration* declaration = Environment::edit(resolve_constant(environment_, scope(), name));
+      if (declaration->type == nullptr) continue;
+      if (!declaration->span.file->in_prelude())
+        apply_attributes(environment_, modifiers, scope(), declaration);
+      if (!makes_instance) continue;
+      Instance description = describe_instance(modifiers, scope());
+      description.declaration = declaration;
+      description.order = environment_.instances.next_order();
+      Instance* instance = environment_.instances.add(std::move(description));
+      if (find_modifier(modifiers, "local") != nullptr) sections_.back().local_instances.push_back(instance);
+    }
+  }
+
+  void derive_later(const Node* command) {
+    for (const Node* class_name : (*command)[0]->kids) {
+      for (const Node* type_name : (*command)[1]->kids) {
+        derive_instances(environment_, place(), class_name,
+                         {resolve_constant(environment_, scope(), type_name)});
+      }
+    }
+  }
+
+  Environment& environment_;
+  Diagnostics& diagnostics_;
+  const Declare& declare_;
+  std::deque<Section> sections_;
+};
+
+// Each class is derived once, for all the members that ask for it.
+void derive_requested(Environment& environment, const CommandPlace& place, const Nodes& members) {
+  std::vector<std::pair<const Node*, Types>> requests;
+  for (const Node* member : members) {
+    const Node* clause = find_modifier(modifiers_of(member), "deriving");
+    if (clause == nullptr) continue;
+    const Declaration* type = environment.find(full_name_of(member, *place.scope), *place.scope);
+    if (type == nullptr || type->kind == core::DeclarationKind::Opaque) continue;
+    for (const Node* class_name : clause->kids) {
+      auto same = std::find_if(requests.begin(), requests.end(),
+                               [&](const auto& request) { return request.first->text == class_name->text; });
+      (same != requests.end() ? *same : requests.emplace_back(class_name, Types())).second.push_back(type);
+    }
+  }
+  for (const auto& [class_name, types] : requests) {
+    try {
+      derive_instances(environment, place, class_name, types);
+    } catch (const CompileError& error) {
+      if (place.diagnostics == nullptr) throw;
+      place.diagnostics->report(error);
+    }
+  }
+}
+
+}  // namespace
+
+void run_commands(Environment& environment, const SourceFile& file, const Nodes& commands,
+                  Diagnostics& diagnostics, const Declare& declare) {
+  CommandRunner(environment, file, diagnostics, declare).run_all(commands);
+}
+
+void declare_now(Environment& environment, const Node* command, const CommandPlace& place) {
+  Nodes members = command->is(Kind::Mutual) ? command->kids : Nodes{command};
+  auto is_definition = [](const Node* member) { return member->is(Kind::Definition); };
+  auto is_type = [](const Node* member) {
+    return member->is(Kind::Inductive) || member->is(Kind::Structure);
+  };
+  std::erase_if(members, [](const Node* member) { return member->is(Kind::Error); });
+  if (std::all_of(members.begin(), members.end(), is_definition)) {
+    declare_definitions(environment, place, members);
+  } else if (std::all_of(members.begin(), members.end(), is_type)) {
+    declare_types(environment, place, members);
+  } else {
+    throw CompileError(command->span, "a mutual block holds either definitions or types, and nothing else");
+  }
+  derive_requested(environment, place, members);
+}
+
+}  // namespace beans::elab

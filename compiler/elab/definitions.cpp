@@ -1,0 +1,226 @@
+#include "compiler/elab/definitions.h"
+
+#include "compiler/core/print.h"
+#include "compiler/elab/modifiers.h"
+#include "compiler/elab/pending.h"
+#include "compiler/elab/terms.h"
+
+namespace beans::elab {
+
+using namespace core;
+
+namespace {
+
+// The constants of a class application as Lean spells them in an instance's name: ToStringList.
+void append_type_names(const Term* type, std::string& name) {
+  type = resolve(type);
+  if (type->is(TermKind::Pi)) return append_type_names(type->body, name);
+  const Declaration* head = constant_of(type);
+  if (head == nullptr || head->attributes.is_instance || head->type == nullptr || !is_type_former(head->type))
+    return;
+  std::string_view part = last_component(head->name);
+  if (name.find(part) == std::string::npos) name += part;
+  for (const Term* argument : arguments_of(type)) append_type_names(argument, name);
+}
+
+std::string name_for_instance(Environment& environment, const Term* type, const Scope& scope) {
+  std::string stem = "inst";
+  append_type_names(type, stem);
+  stem = qualify(scope.current_namespace, stem);
+  std::string name = stem;
+  for (int suffix = 1; environment.contains(name, scope); ++suffix)
+    name = stem + "_" + std::to_string(suffix);
+  return name;
+}
+
+struct Member {
+  const Node* node;
+  Declaration* declaration;
+  Context context;  // inside its parameters
+  Vars parameters;
+  const Term* result_type = nullptr;
+  const Term* value = nullptr;
+};
+
+class Definitions : public std::enable_shared_from_this<Definitions> {
+ public:
+  Definitions(Environment& environment, const CommandPlace& place)
+      : environment_(environment),
+        group_(environment, place),
+        elaborator_(group_.elaborator),
+        scope_(*place.scope) {}
+
+  void declare(const Nodes& nodes) {
+    for (const Node* node : nodes) declare_header(node);
+    if (members_.empty()) return group_.report_errors();
+    if (scope_.in_prelude() && members_.size() == 1 && (*members_[0].node)[1] != nullptr)
+      return defer_value();
+    for (Member& member : members_) elaborate_value(member);
+    bool is_sound = group_.finish();
+    Terms parts;
+    for (const Member& member : members_) {
+      parts.push_back(member.declaration->type);
+      if (member.value != nullptr) parts.push_back(member.value);
+    }
+    group_.choose_section_variables(parts, false);
+    for (Member& member : members_) {
+      close_type(member, is_sound);
+      if (is_sound) close_value(member);
+    }
+    group_.report_errors();
+    for (const Member& member : members_) register_instance(member);
+  }
+
+ private:
+  void declare_header(const Node* node) {
+    std::string name = full_name_of(node, scope_);
+    Declaration* declaration = environment_.create(DeclarationKind::Definition, name, node->span);
+    Restore context(elaborator_.context);
+    elaborator_.context.scope = scope_inside(environment_, node, &scope_);
+    Member member{node, declaration};
+    // What never runs need not be understood.
+    bool is_logical =
+        has_modifier(node, "theorem") || has_modifier(node, "axiom") || has_modifier(node, "noncomputable");
+    std::optional<CompileError> error = elaborator_.attempt([&] {
+      apply_attributes(environment_, modifiers_of(node), scope_, declaration);
+      if (!has_modifier(node, "theorem")) elaborate_header(member);
+    });
+    if (error && !is_logical) {
+      elaborator_.errors.push_back(*error);
+      if (!node->text.empty()) environment_.mark_broken(name);
+    } else if (error || member.result_type == nullptr || is_proposition(member.result_type)) {
+      declaration->kind = DeclarationKind::Theorem;
+      if (!node->text.empty()) environment_.publish(declaration, scope_);
+    } else {
+      const Term* type = make_pi(member.parameters, member.result_type);
+      if (node->text.empty()) declaration->name = name_for_instance(environment_, type, scope_);
+      group_.publish_early(declaration, type, scope_);
+      members_.push_back(std::move(member));
+    }
+  }
+
+  void elaborate_header(Member& member) {
+    const Node* type = (*member.node)[1];
+    Vars unknown = group_.with_unknown_names_bound([&] {
+      member.parameters = bind_parameters(elaborator_, (*member.node)[0]);
+      member.result_type = elaborator_.infer_type(type).term;
+      type != nullptr ? finish_pending(elaborator_) : solve_pending(elaborator_);
+    });
+    member.parameters = joined(unknown, member.parameters);
+    member.context = elaborator_.context;
+  }
+
+  static bool has_value(const Member& member) {
+    const Node* node = member.node;
+    if (has_modifier(node, "axiom") || has_modifier(node, "noncomputable")) return false;
+    const Attributes& attributes = member.declaration->attributes;
+    return (*node)[2] != nullptr || (attributes.extern_name.empty() && !is_type_former(member.result_type));
+  }
+
+  void elaborate_value(Member& member) {
+    if (!has_value(member)) {
+      member.declaration->kind = DeclarationKind::Opaque;
+      return;
+    }
+    Restore context(elaborator_.context, member.context);
+    const Node* value = (*member.node)[2];
+    if (value == nullptr)
+      value = environment_.arena.make(Kind::Global, member.node->span, "Inhabited.default");
+    member.value =
+        make_lambda(member.parameters, elaborator_.check(value, member.result_type).term, member.node->span);
+  }
+
+  void close_type(const Member& member, bool is_sound) {
+    Declaration* declaration = member.declaration;
+    declaration->type = fill_metas(make_pi(group_.chosen_variables(), group_.close(declaration->type)));
+    auto is_open_type = [](const Term* part) {
+      return part->is(TermKind::Meta) && whnf(part->meta->type)->is(TermKind::Type);
+    };
+    if (!any_part(declaration->type, is_open_type)) return;
+    if (is_sound) {
+      elaborator_.errors.emplace_back(declaration->span, "cannot infer the type of '" + declaration->name +
+                                                             "'; add a type annotation\n  " +
+                                                             to_string(declaration->type));
+    }
+    declaration->type = nullptr;
+  }
+
+  void close_value(const Member& member) {
+    if (member.value == nullptr) return;
+    member.declaration->known_value =
+        fill_metas(make_lambda(group_.chosen_variables(), group_.close(member.value), member.node->span));
+  }
+
+  void defer_value() {
+    Member& member = members_[0];
+    group_.choose_section_variables({member.declaration->type}, true);
+    close_type(member, true);
+    group_.report_errors();
+    elaborator_.current_instance = register_instance(member);
+    if (!has_value(member)) return elaborate_value(member);
+    member.declaration->elaborate_value = [self = shared_from_this(), &member] {
+      self->elaborate_value(member);
+      self->group_.finish();
+      self->group_.report_errors();
+      self->close_value(member);
+    };
+  }
+
+  Instance* register_instance(const Member& member) {
+    if (!member.declaration->attributes.is_instance || member.declaration->type == nullptr) return nullptr;
+    Instance description = describe_instance(modifiers_of(member.node), scope_);
+    description.declaration = member.declaration;
+    Instance* instance = group_.add_instance(std::move(description));
+    if (has_modifier(member.node, "local") && group_.place.local_instances != nullptr) {
+      group_.place.local_instances->push_back(instance);
+    }
+    return instance;
+  }
+
+  Environment& environment_;
+  DeclarationGroup group_;
+  Elaborator& elaborator_;
+  const Scope& scope_;
+  std::vector<Member> members_;
+};
+
+}  // namespace
+
+void declare_definitions(Environment& environment, const CommandPlace& place, const Nodes& nodes) {
+  std::make_shared<Definitions>(environment, place)->declare(nodes);
+}
+
+void derive_for_synonym(Environment& environment, const CommandPlace& place, const Declaration* synonym,
+                        const Declaration* type_class, Span span) {
+  DeclarationGroup group(environment, place);
+  Elaborator& elaborator = group.elaborator;
+  auto goal_for = [&](const Term* type) { return make_app(type_class->term, {type}); };
+  const Term* wanted_kind = whnf(type_class->type)->var->type;
+  Vars parameters;
+  for (const Term* kind = whnf(synonym->type);
+       kind->is(TermKind::Pi) && !elaborator.unifier.unify(kind, wanted_kind); kind = whnf(kind->body)) {
+    parameters.push_back(kind->var);
+  }
+  const Term* type = make_app(synonym->term, terms_of(parameters));
+  Vars assumptions;
+  for (Var* parameter : parameters) {
+    elaborator.bind(parameter);
+    if (!elaborator.unifier.unify(parameter->type, wanted_kind)) continue;
+    elaborator.bind(
+        assumptions.emplace_back(make_var("_", goal_for(parameter->term), BinderStyle::Instance)));
+  }
+  const Term* unfolded = unfold_head(type);
+  const Term* found = unfolded == nullptr ? nullptr : elaborator.find_instance(goal_for(unfolded), span).term;
+  if (found == nullptr) throw missing_instance(goal_for(unfolded == nullptr ? type : unfolded), span);
+  std::erase_if(assumptions, [found](const Var* assumption) { return !mentions(found, assumption); });
+  Declaration* instance = environment.create(
+      DeclarationKind::Definition, name_for_instance(environment, goal_for(type), *place.scope), span);
+  instance->attributes.is_instance = true;
+  instance->type =
+      with_implicit_parameters(make_pi(joined(parameters, assumptions), goal_for(type)), parameters.size());
+  instance->known_value = fill_metas(make_lambda(joined(parameters, assumptions), found, span));
+  environment.publish(instance, *place.scope);
+  group.add_instance({.declaration = instance});
+}
+
+}  // namespace beans::elab

@@ -1,0 +1,98 @@
+// The constants of a program and of the prelude, by name.
+//
+// The prelude's names are promised before they are declared: the first look-up of one elaborates
+// its command. The prelude never sees the user's constants, and the user's shadow the prelude's.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler/core/declaration.h"
+#include "compiler/elab/instance_table.h"
+#include "compiler/elab/scope.h"
+#include "compiler/elab/structure_info.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::elab {
+
+// A command of the prelude that is elaborated when something first needs it.
+class Deferred {
+ public:
+  explicit Deferred(std::function<void()> work) : work_(std::move(work)) {}
+  // Does nothing if it is under way or done, and throws again what it threw before.
+  void force();
+
+ private:
+  std::function<void()> work_;
+  std::optional<CompileError> failure_;
+};
+
+class Environment final : public core::Prelude {
+ public:
+  const core::Declaration* find(std::string_view name) override;
+  // The constant of that full name, as code in `scope` sees it.
+  const core::Declaration* find(const std::string& name, const Scope& scope);
+  const core::Declaration* find_users(const std::string& name) const;
+  // Whether there is one, without elaborating it.
+  bool contains(const std::string& name, const Scope& scope) { return entry_for(name, scope) != nullptr; }
+  bool is_protected(const std::string& name, const Scope& scope);
+  std::vector<std::string> visible_names(const Scope& scope) const;
+
+  // A constant that no name leads to yet.
+  core::Declaration* create(core::DeclarationKind kind, std::string name, Span span);
+  // Every declaration is ours to change, as the `attribute` command does.
+  static core::Declaration* edit(const core::Declaration* declaration) {
+    return const_cast<core::Declaration*>(declaration);
+  }
+  // Makes it visible under its name. Throws if the name is taken.
+  void publish(const core::Declaration* declaration, const Scope& scope);
+  Deferred* defer(std::function<void()> work) { return &deferred_.emplace_back(std::move(work)); }
+  void promise(const std::string& name, const core::Attributes& attributes, Deferred* command);
+  // Uses of a name whose declaration had an error raise no further errors.
+  void mark_broken(const std::string& name) { broken_.insert(name); }
+  bool is_broken(const std::string& name) const { return broken_.contains(name); }
+  std::deque<Deferred>& deferred_commands() { return deferred_; }
+  std::deque<core::Declaration>& declarations() { return declarations_; }
+
+  void add_namespace(std::string_view name);
+  bool is_namespace(const std::string& name) const { return namespaces_.contains(name); }
+  void add_export(const std::string& name, std::string target, const Scope& scope);
+  std::vector<std::string> exports_of(const std::string& name, const Scope& scope) const;
+
+  const Scope* keep(Scope scope) { return &scopes_.emplace_back(std::move(scope)); }
+
+  syntax::Arena arena;
+  InstanceTable instances;
+  std::unordered_map<const core::Declaration*, StructureInfo> structures;
+  std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;
+
+ private:
+  struct Entry {
+    const core::Declaration* declaration = nullptr;
+    Deferred* command = nullptr;
+    const SourceFile* file = nullptr;  // null in the prelude
+    bool is_private = false;
+    bool is_protected = false;
+  };
+  struct Export {
+    std::string target;
+    bool in_prelude;
+  };
+
+  Entry* entry_for(const std::string& name, const Scope& scope);
+  static const core::Declaration* declaration_of(Entry* entry);
+
+  std::unordered_map<std::string, Entry> prelude_;
+  std::unordered_multimap<std::string, Entry> users_;  // modules may share a private name
+  std::unordered_multimap<std::string, Export> exports_;
+  std::unordered_set<std::string> namespaces_;
+  std::unordered_set<std::string> broken_;
+  std::deque<core::Declaration> declarations_;
+  std::deque<Deferred> deferred_;
+  std::deque<Scope> scopes_;
+};
+
+}  // namespace beans::elab

@@ -1,0 +1,80 @@
+#include "compiler/elab/front_end.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/elab/modules.h"
+#include "compiler/elab/prelude_index.h"
+
+namespace beans::elab {
+
+struct FrontEnd::State {
+  explicit State(Diagnostics& diagnostics) : diagnostics(diagnostics) {}
+
+  void reporting_errors(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const CompileError& error) {
+      diagnostics.report(error);
+    }
+  }
+
+  Diagnostics& diagnostics;
+  Environment environment;
+  std::deque<SourceFile> prelude_files;
+  syntax::Parser parser{environment.arena, diagnostics};
+  Modules modules{parser, diagnostics};
+};
+
+FrontEnd::FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics)
+    : state_(std::make_unique<State>(diagnostics)) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(prelude_directory)) {
+    if (entry.path().extension() == ".lean") paths.push_back(entry.path().string());
+  }
+  std::sort(paths.begin(), paths.end());
+  PreludeIndex index(state_->environment);
+  for (const std::string& path : paths) {
+    const SourceFile& file = state_->prelude_files.emplace_back(path, read_source(path, {}), true);
+    run_commands(state_->environment, file, state_->parser.parse(file), diagnostics,
+                 [&index](const Node* command, const CommandPlace& place) { index.add(command, place); });
+  }
+  index.promise_instances();
+}
+
+FrontEnd::~FrontEnd() = default;
+
+void FrontEnd::load_file(const std::string& path) {
+  state_->reporting_errors([&] { load_text(path, read_source(path, {})); });
+}
+
+void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
+  Environment& environment = state_->environment;
+  state_->modules.load(path, bytes, [&](const SourceFile& file) {
+    run_commands(
+        environment, file, state_->parser.parse(file), state_->diagnostics,
+        [&](const Node* command, const CommandPlace& place) { declare_now(environment, command, place); });
+  });
+}
+
+void FrontEnd::check_prelude() {
+  Environment& environment = state_->environment;
+  for (Deferred& command : environment.deferred_commands())
+    state_->reporting_errors([&] { command.force(); });
+  for (const core::Declaration& declaration : environment.declarations()) {
+    state_->reporting_errors([&] {
+      declaration.value();
+      if (declaration.is_structure) environment.structures.at(&declaration).defaults();
+    });
+  }
+}
+
+core::Prelude& FrontEnd::prelude() { return state_->environment; }
+
+const core::Declaration* FrontEnd::find(const std::string& name) const {
+  return state_->environment.find_users(name);
+}
+
+std::vector<const SourceFile*> FrontEnd::sources() const { return state_->modules.in_order(); }
+
+}  // namespace beans::elab

@@ -1,0 +1,197 @@
+#include "compiler/elab/inductives.h"
+
+#include "compiler/core/print.h"
+#include "compiler/elab/modifiers.h"
+#include "compiler/elab/pending.h"
+#include "compiler/elab/structures.h"
+#include "compiler/elab/terms.h"
+
+namespace beans::elab {
+
+using namespace core;
+
+namespace {
+
+class Types {
+ public:
+  Types(Environment& environment, const CommandPlace& place)
+      : environment_(environment),
+        group_(std::make_shared<DeclarationGroup>(environment, place)),
+        elaborator_(group_->elaborator),
+        scope_(*place.scope) {}
+
+  void declare(const Nodes& nodes) {
+    Restore strict(elaborator_.recovers, false);
+    for (const Node* node : nodes) declare_header(node);
+    Terms mentioned;
+    for (const TypeHeader& header : headers_) {
+      Restore context(elaborator_.context, header.context);
+      if (header.node->is(Kind::Structure)) {
+        add_constructor(header, constructor_name_of(header.node), header.node,
+                        structures_.emplace_back(group_, header).elaborate_fields());
+      } else {
+        for (const Node* constructor : (*header.node)[2]->kids) elaborate_constructor(header, constructor);
+      }
+      mentioned.push_back(header.declaration->type);
+    }
+    group_->finish();
+    group_->report_errors();
+    for (const Declaration* proposition : propositions_) mentioned.push_back(proposition->type);
+    for (const auto& [header, constructor] : constructors_) mentioned.push_back(constructor->type);
+    group_->choose_section_variables(mentioned, false);
+    close();
+  }
+
+ private:
+  void declare_header(const Node* node) {
+    Declaration* declaration =
+        environment_.create(DeclarationKind::Inductive, full_name_of(node, scope_), node->span);
+    apply_attributes(environment_, modifiers_of(node), scope_, declaration);
+    environment_.add_namespace(declaration->name);
+    Restore context(elaborator_.context);
+    elaborator_.context.scope = scope_inside(environment_, node, &scope_);
+    Vars parameters;
+    const Term* sort = type_sort();
+    Vars unknown = group_->with_unknown_names_bound([&] {
+      parameters = bind_parameters(elaborator_, (*node)[0]);
+      if ((*node)[1] != nullptr) sort = elaborator_.infer_type((*node)[1]).term;
+      finish_pending(elaborator_);
+    });
+    parameters = joined(unknown, parameters);
+    const Term* result = whnf(sort);
+    while (result->is(TermKind::Pi)) result = whnf(result->body);
+    if (result->is(TermKind::Prop)) return declare_proposition(node, declaration, make_pi(parameters, sort));
+    if (!whnf(sort)->is(TermKind::Type)) {
+      throw CompileError((*node)[1]->span,
+                         "indexed families are outside the fragment: '" + declaration->name +
+                             "' may have parameters before the colon, but no indices after it");
+    }
+    group_->publish_early(declaration, make_pi(parameters, sort), scope_);
+    const Term* self = make_app(elaborator_.reference(declaration).term, terms_of(parameters));
+    headers_.push_back({node, declaration, elaborator_.context, parameters, self});
+  }
+
+  // Its values are proofs, so it needs only a name, and its constructors are theorems.
+  void declare_proposition(const Node* node, Declaration* declaration, const Term* type) {
+    declaration->kind = DeclarationKind::Opaque;
+    group_->publish_early(declaration, type, scope_);
+    propositions_.push_back(declaration);
+    for (const Node* member : (*node)[2]->kids) {
+      std::string name = qualify(declaration->name, member->text);
+      environment_.publish(environment_.create(DeclarationKind::Theorem, name, member->span), scope_);
+    }
+  }
+
+  void elaborate_constructor(const TypeHeader& header, const Node* node) {
+    Restore context(elaborator_.context);
+    Vars fields;
+    const Term* result = header.self;
+    Vars unknown = group_->with_unknown_names_bound([&] {
+      fields = bind_parameters(elaborator_, (*node)[0]);
+      if ((*node)[1] != nullptr) result = elaborator_.infer_type((*node)[1]).term;
+      finish_pending(elaborator_);
+    });
+    for (result = resolve(result); result->is(TermKind::Pi); result = resolve(result->body))
+      fields.push_back(result->var);
+    Restore exact(elaborator_.unifier.mode, {Unfold::Instances});
+    if (!elaborator_.unifier.unify(result, header.self)) {
+      throw CompileError(node->span,
+                         "indexed families are outside the fragment: this constructor must give\n  " +
+                             to_string(header.self) + "\nbut gives\n  " + to_string(result));
+    }
+    add_constructor(header, node->text, node, make_pi(joined(unknown, fields), header.self));
+  }
+
+  void add_constructor(const TypeHeader& header, const std::string& name, const Node* node,
+                       const Term* type) {
+    Declaration* owner = header.declaration;
+    Declaration* constructor =
+        environment_.create(DeclarationKind::Constructor, qualify(owner->name, name), node->span);
+    constructor->attributes.is_private = owner->attributes.is_private;
+    constructor->attributes.is_protected = node != header.node && has_modifier(node, "protected");
+    constructor->owner = owner;
+    constructor->index = owner->constructors.size();
+    constructor->type = type;
+    for (; type->is(TermKind::Pi); type = type->body) ++constructor->field_count;
+    owner->constructors.push_back(constructor);
+    constructors_.emplace_back(&header, constructor);
+  }
+
+  void close() {
+    const Vars& section = group_->chosen_variables();
+    for (Declaration* proposition : propositions_)
+      proposition->type = fill_metas(make_pi(section, proposition->type));
+    for (const TypeHeader& header : headers_) {
+      header.declaration->type = fill_metas(make_pi(section, group_->close(header.declaration->type)));
+      header.declaration->parameter_count = section.size() + header.parameters.size();
+    }
+    for (const auto& [header, constructor] : constructors_) {
+      const Term* type =
+          fill_metas(make_pi(joined(section, header->parameters), group_->close(constructor->type)));
+      constructor->type = with_implicit_parameters(type, header->declaration->parameter_count);
+      environment_.publish(constructor, scope_);
+    }
+    for (StructureBuilder& structure : structures_) structure.declare_projections();
+    elaborator_.being_defined.clear();
+    if (scope_.in_prelude()) return;
+    for (StructureBuilder& structure : structures_) structure.info().defaults();
+    for (const TypeHeader& header : headers_) {
+      if (!header.declaration->is_structure) declare_constructor_index(header);
+    }
+  }
+
+  void declare_constructor_index(const TypeHeader& header) {
+    const Declaration* owner = header.declaration;
+    Vars parameters = joined(group_->chosen_variables(), header.parameters);
+    Var* value = make_var("x", make_app(owner->term, terms_of(parameters)));
+    std::vector<Alternative> alternatives;
+    for (const Declaration* constructor : owner->constructors) {
+      Pattern pattern{.kind = Pattern::Kind::Constructor, .type = value->type, .constructor = constructor};
+      const Term* pi = instantiate_pi(constructor->type, terms_of(parameters));
+      for (; pi->is(TermKind::Pi); pi = pi->body)
+        pattern.parts.push_back({.type = pi->var->type, .bound = {pi->var}});
+      alternatives.push_back(
+          {{std::move(pattern)}, make_literal(TermKind::NatLit, std::to_string(constructor->index))});
+    }
+    const Term* nat = elaborator_.apply("Nat");
+    const Term* body = make_match({value->term}, std::move(alternatives), nat, owner->span);
+    for (const char* name : {"ctorIdx", "toCtorIdx"}) {
+      Declaration* function =
+          environment_.create(DeclarationKind::Definition, qualify(owner->name, name), owner->span);
+      function->attributes = {.is_private = owner->attributes.is_private, .is_protected = true};
+      function->type = with_implicit_parameters(make_pi(joined(parameters, {value}), nat), parameters.size());
+      function->known_value = make_lambda(joined(parameters, {value}), body);
+      environment_.publish(function, scope_);
+    }
+  }
+
+  Environment& environment_;
+  std::shared_ptr<DeclarationGroup> group_;
+  Elaborator& elaborator_;
+  const Scope& scope_;
+  std::vector<TypeHeader> headers_;
+  std::vector<Declaration*> propositions_;
+  std::vector<std::pair<const TypeHeader*, Declaration*>> constructors_;
+  std::deque<StructureBuilder> structures_;
+};
+
+}  // namespace
+
+void declare_types(Environment& environment, const CommandPlace& place, const Nodes& nodes) {
+  try {
+    Types(environment, place).declare(nodes);
+  } catch (const CompileError&) {
+    for (const Node* node : nodes) {
+      std::string name = full_name_of(node, *place.scope);
+      environment.mark_broken(name);
+      // A type that was published before the error is of no use without its constructors.
+      const Declaration* published = environment.find_users(name);
+      if (published != nullptr && published->span.begin == node->span.begin)
+        Environment::edit(published)->type = nullptr;
+      for (const Node* member : (*node)[2]->kids) environment.mark_broken(qualify(name, member->text));
+    }
+    throw;
+  }
+}
+
+}  // namespace beans::elab

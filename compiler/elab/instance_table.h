@@ -1,0 +1,57 @@
+// The instances of each class, in the order in which search tries them.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/core/declaration.h"
+
+namespace beans::elab {
+
+class Deferred;
+
+// The outermost shape of a type, for ruling an instance out without unifying. Null fits anything.
+using TypeKey = const void*;
+std::vector<TypeKey> keys_of(const core::Term* class_application);
+
+// Unfolds abbreviations and `let` variables, but no instance.
+const core::Term* unfold_abbreviations(const core::Term* type);
+
+// The class that `type` applies, under any binders; else null.
+const core::Declaration* class_of(const core::Term* type);
+
+inline constexpr int kDefaultPriority = 1000;
+
+struct Instance {
+  const core::Declaration* declaration = nullptr;
+  int priority = kDefaultPriority;
+  std::optional<int> default_priority;  // @[default_instance]
+  // Later instances are tried first. The prelude's are numbered before any is elaborated.
+  uint32_t order = 0;
+  bool in_prelude = false;
+  bool is_parent_projection = false;
+  bool expired = false;   // a local instance after its section
+  std::string scoped_to;  // the namespace that must be open
+  std::vector<TypeKey> keys;
+};
+
+class InstanceTable {
+ public:
+  uint32_t next_order() { return ++order_; }
+  // Throws if the declaration's type is no class.
+  Instance* add(Instance instance);
+  // `command` declares an instance of a class whose name ends in `class_name`.
+  void promise(const std::string& class_name, Deferred* command) { promised_[class_name].push_back(command); }
+  std::vector<const Instance*> of(const core::Declaration* type_class);
+
+ private:
+  std::deque<Instance> instances_;
+  std::unordered_map<const core::Declaration*, std::vector<const Instance*>> by_class_;
+  std::unordered_map<std::string, std::vector<Deferred*>> promised_;
+  uint32_t order_ = 0;
+};
+
+}  // namespace beans::elab

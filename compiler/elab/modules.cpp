@@ -1,0 +1,98 @@
+#include "compiler/elab/modules.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "compiler/elab/scope.h"
+
+namespace beans::elab {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr uintmax_t kLargestFile = uintmax_t{16} << 20;
+
+std::string real_path_of(const std::string& path) { return fs::weakly_canonical(path).string(); }
+
+}  // namespace
+
+std::string read_source(const std::string& path, Span span) {
+  std::error_code error;
+  uintmax_t size = fs::file_size(path, error);
+  if (error) throw CompileError(span, "cannot read '" + path + "': " + error.message());
+  if (size > kLargestFile) throw CompileError(span, "'" + path + "' is larger than the limit of 16 MiB");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw CompileError(span, "cannot read '" + path + "': " + std::generic_category().message(errno));
+  }
+  return bytes;
+}
+
+void Modules::load(const std::string& path, std::string_view bytes, const Visit& visit) {
+  root_path_ = path;
+  load_module({fs::path(path).stem().string(), real_path_of(path)}, files_.emplace_back(path, bytes), visit);
+}
+
+bool Modules::load_module(Loading module, const SourceFile& file, const Visit& visit) {
+  loaded_.insert(module.real_path);
+  loading_.push_back(std::move(module));
+  bool complete = true;
+  for (const syntax::Node* import : parser_.imports(file)) {
+    try {
+      complete &= follow(import, visit);
+    } catch (const CompileError& error) {
+      diagnostics_.report(error);
+      complete = false;
+    }
+  }
+  loading_.pop_back();
+  in_order_.push_back(&file);
+  if (complete) visit(file);
+  return complete;
+}
+
+// The root is not named anywhere, so it is the nearest directory, from the main file's upwards, that
+// has the module.
+std::string Modules::find_module(const std::string& name) const {
+  fs::path relative;
+  for (const std::string& component : components_of(name)) relative /= component;
+  relative += ".lean";
+  fs::path beside = fs::path(root_path_).parent_path() / relative;
+  std::error_code ignored;
+  if (fs::is_regular_file(beside, ignored)) return beside.string();
+  for (fs::path directory = fs::absolute(root_path_).lexically_normal().parent_path();
+       directory.has_relative_path();) {
+    directory = directory.parent_path();
+    if (fs::is_regular_file(directory / relative, ignored)) return (directory / relative).string();
+  }
+  return "";
+}
+
+bool Modules::follow(const syntax::Node* import, const Visit& visit) {
+  const std::string& name = import->text;
+  std::string package = components_of(name).front();
+  if (package == "Init" || package == "Std" || package == "Lean") return true;
+  std::string path = find_module(name);
+  if (path.empty()) {
+    bool is_library = package == "Mathlib" || package == "Batteries" || package == "Aesop" || package == "Qq";
+    throw CompileError(
+        import->span,
+        is_library
+            ? package + " is outside the fragment: only Std and the program's own modules can be imported"
+            : "unknown module '" + name + "': no such file beside or above '" + root_path_ + "'");
+  }
+  std::string real_path = real_path_of(path);
+  auto start = std::find_if(loading_.begin(), loading_.end(),
+                            [&](const Loading& module) { return module.real_path == real_path; });
+  if (start != loading_.end()) {
+    std::string cycle = name;
+    for (auto module = start + 1; module != loading_.end(); ++module) cycle += " → " + module->name;
+    throw CompileError(import->span, "import cycle: " + cycle + " → " + name);
+  }
+  if (loaded_.contains(real_path)) return true;
+  return load_module({name, real_path}, files_.emplace_back(path, read_source(path, import->span)), visit);
+}
+
+}  // namespace beans::elab

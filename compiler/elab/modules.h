@@ -1,0 +1,46 @@
+// Reading a program's files in the order of their imports.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <unordered_set>
+
+#include "compiler/syntax/parser.h"
+
+namespace beans::elab {
+
+// The bytes of a file. Throws CompileError at `span` if it cannot be read.
+std::string read_source(const std::string& path, Span span);
+
+class Modules {
+ public:
+  using Visit = std::function<void(const SourceFile& file)>;
+
+  Modules(syntax::Parser& parser, Diagnostics& diagnostics) : parser_(parser), diagnostics_(diagnostics) {}
+
+  // Visits each module once, after its imports. Stops at an import that cannot be followed.
+  void load(const std::string& path, std::string_view bytes, const Visit& visit);
+  const std::vector<const SourceFile*>& in_order() const { return in_order_; }
+
+ private:
+  struct Loading {
+    std::string name;
+    std::string real_path;
+  };
+
+  bool load_module(Loading module, const SourceFile& file, const Visit& visit);
+  bool follow(const syntax::Node* import, const Visit& visit);
+  // Empty if there is no such file.
+  std::string find_module(const std::string& name) const;
+
+  syntax::Parser& parser_;
+  Diagnostics& diagnostics_;
+  std::string root_path_;
+  std::deque<SourceFile> files_;
+  std::vector<const SourceFile*> in_order_;
+  std::vector<Loading> loading_;
+  std::unordered_set<std::string> loaded_;
+};
+
+}  // namespace beans::elab
