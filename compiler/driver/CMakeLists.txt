@@ -25,3 +25,4 @@ add_dependencies(beans beans_command
 
 install(TARGETS beans_command DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude DESTINATION share/beans)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/modules DESTINATION share/beans)

@@ -108,7 +108,7 @@ class EventCounts(CommandTest):
             self.assertLess(far[name] - near[name], 100)
 
     def test_list_from_a_task_is_mapped_in_place(self):
-        file = self.program(["let xs ← IO.wait (← BaseIO.asTask (IO.lazyPure fun _ => upTo n []))",
+        file = self.program(["let xs ← IO.ofExcept (← IO.asTask (IO.lazyPure fun _ => upTo n [])).get",
                              "IO.println (total (if flag then bump xs else xs) 0)"])
         for policy in ("lazy", "spawn"):
             self.assertEqual(self.added_by_flag(file, BEANS_PROMOTION=policy, BEANS_WORKERS="2")["allocs"], 0)
