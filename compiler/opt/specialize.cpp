@@ -1,0 +1,165 @@
+// Specialises a higher-order function at a known closure. The copy takes the closure's captures in its
+// place and builds it again inside, where inline then sees which function it calls. Closures of such
+// functions are specialised like calls, so a closure that captures a known closure flattens too.
+//
+// A parameter qualifies if it is applied in the end, and if recursion cannot wrap it in ever new closures,
+// as continuation-passing style does. That keeps the number of copies finite.
+#include <algorithm>
+#include <utility>
+
+#include "compiler/opt/passes.h"
+
+namespace beans::opt {
+namespace {
+
+constexpr size_t kMaxUnmarkedSize = 400;
+constexpr size_t kMaxParameters = 64;
+
+class Specializer {
+ public:
+  explicit Specializer(Workspace& workspace)
+      : workspace_(workspace), program_(workspace.program), references_(count_references(program_)) {}
+
+  void run() {
+    find_qualifying_parameters();
+    // Copies are added at the end, so their own calls are visited too.
+    for (size_t i = 0; i < program_.functions.size(); ++i) {
+      Function& function = program_.functions[i];
+      std::vector<const Instr*> defined = definitions(function);
+      for_each_instr(function.body, [&](Instr& instr) {
+        if (names_function(instr)) redirect(instr, defined);
+      });
+    }
+  }
+
+ private:
+  struct Parameter {
+    bool applied = false;
+    bool grows = false;
+    std::vector<Parameter*> fed_by;  // parameters of callers that are passed for it
+  };
+
+  void find_qualifying_parameters() {
+    std::vector<uint32_t> component = find_components(reference_graph(program_)).of;
+    for (const Function& function : program_.functions) parameters_.emplace_back(function.params.size());
+
+    std::vector<Parameter*> applied;
+    for (size_t i = 0; i < program_.functions.size(); ++i) scan(FunctionId(i), component, applied);
+    while (!applied.empty()) {
+      Parameter* next = applied.back();
+      applied.pop_back();
+      if (!std::exchange(next->applied, true))
+        applied.insert(applied.end(), next->fed_by.begin(), next->fed_by.end());
+    }
+  }
+
+  void scan(FunctionId id, const std::vector<uint32_t>& component, std::vector<Parameter*>& applied) {
+    const Function& function = program_[id];
+    std::vector<Parameter*> as_parameter(function.vars.size());
+    for (size_t i = 0; i < function.params.size(); ++i) {
+      as_parameter[function.params[i].var.index] = &parameters_[id.index][i];
+    }
+    std::vector<const Instr*> defined = definitions(function);
+    auto is_closure = [&](VarId var) {
+      return program_.types.kind(function.type_of(var)) == TypeKind::Function;
+    };
+    auto wraps_closure = [&](const Instr* instr) {
+      return instr != nullptr && instr->op == Op::Pap &&
+             std::any_of(instr->args.begin(), instr->args.end(), is_closure);
+    };
+
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op == Op::Apply && as_parameter[instr.args[0].index] != nullptr) {
+        applied.push_back(as_parameter[instr.args[0].index]);
+      }
+      for (size_t i = 0; names_function(instr) && i < instr.args.size(); ++i) {
+        if (!is_closure(instr.args[i])) continue;
+        Parameter& receiver = parameters_[instr.callee.index][i];
+        if (Parameter* passed = as_parameter[instr.args[i].index]) receiver.fed_by.push_back(passed);
+        bool recursive = component[instr.callee.index] == component[id.index];
+        receiver.grows |= recursive && instr.op == Op::Call && wraps_closure(defined[instr.args[i].index]);
+      }
+    });
+  }
+
+  // `known` holds the closure of each argument that is to be specialised, and null for the others.
+  FunctionId make_copy(const Instr& site, const std::vector<const Instr*>& known) {
+    const Function& original = program_[site.callee];
+    size_t size = code_size(original) + 1;
+    bool is_only_use = site.callee.index < references_.size() && references_[site.callee.index] == 1;
+    bool allowed = original.specialize ||
+                   (original.inline_hint != InlineHint::Never && (size <= kMaxUnmarkedSize || is_only_use));
+    if (!allowed || size > workspace_.copy_budget) return {};
+    workspace_.copy_budget -= size;
+
+    Function copy = original;
+    copy.params.clear();
+    std::vector<Parameter> qualities;
+    std::vector<Instr> closures;
+    for (size_t i = 0; i < original.params.size(); ++i) {
+      if (i >= known.size() || known[i] == nullptr) {
+        copy.params.push_back(original.params[i]);
+        qualities.push_back(parameters_[site.callee.index][i]);
+        continue;
+      }
+      Instr& closure = closures.emplace_back(*known[i]);
+      closure.result = original.params[i].var;
+      const Function& lambda = program_[closure.callee];
+      for (size_t k = 0; k < closure.args.size(); ++k) {
+        const Variable& captured = lambda.vars[lambda.params[k].var.index];
+        closure.args[k] = copy.new_var(captured.type, captured.name);
+        copy.params.push_back({closure.args[k]});
+        qualities.emplace_back();
+      }
+    }
+    if (copy.params.size() > kMaxParameters) return {};
+    if (copy.params.empty()) return {};  // it would be a constant
+    copy.body.instrs.insert(copy.body.instrs.begin(), closures.begin(), closures.end());
+    attribute_to_site(copy, site.span);
+    parameters_.push_back(std::move(qualities));
+    return workspace_.add(std::move(copy));
+  }
+
+  static void attribute_to_site(Function& function, Span site) {
+    function.span = attribute(function.span, site);
+    for_each_block(function.body, [&](Block& block) {
+      for (Instr& instr : block.instrs) instr.span = attribute(instr.span, site);
+      block.exit.span = attribute(block.exit.span, site);
+    });
+  }
+
+  void redirect(Instr& site, const std::vector<const Instr*>& defined) {
+    Recipe recipe{{site.callee}};
+    std::vector<const Instr*> known(site.args.size());
+    std::vector<VarId> args;
+    for (uint32_t i = 0; i < site.args.size(); ++i) {
+      const Parameter& parameter = parameters_[site.callee.index][i];
+      const Instr* closure = defined[site.args[i].index];
+      if (!parameter.applied || parameter.grows || closure == nullptr || closure->op != Op::Pap) {
+        args.push_back(site.args[i]);
+        continue;
+      }
+      known[i] = closure;
+      args.insert(args.end(), closure->args.begin(), closure->args.end());
+      recipe.inputs.push_back(closure->callee);
+      recipe.details.insert(recipe.details.end(), {i, static_cast<uint32_t>(closure->args.size())});
+    }
+    if (recipe.details.empty()) return;
+    auto found = workspace_.derived.find(recipe);
+    FunctionId copy = found != workspace_.derived.end() ? found->second : make_copy(site, known);
+    if (!copy.valid()) return;
+    site.callee = workspace_.derived[recipe] = copy;
+    site.args = std::move(args);
+  }
+
+  Workspace& workspace_;
+  Program& program_;
+  std::vector<uint32_t> references_;
+  std::deque<std::vector<Parameter>> parameters_;  // by function
+};
+
+}  // namespace
+
+void specialize(Workspace& workspace) { Specializer(workspace).run(); }
+
+}  // namespace beans::opt
