@@ -99,7 +99,7 @@ class Deriver {
           field->type, [&](const core::Term* part) { return core::constant_of(part) == type; });
     }
     const Node* call = make_.call(method, arguments);
-    return class_ == "DecidableEq" ? make_.call("Decidable.decide", {make_.argument("h", call)}) : call;
+    return class_ == "DecidableEq" ? make_.call("Decidable.decide", {call}) : call;
   }
 
   Nodes variables(const Constructor& constructor) const {
@@ -126,7 +126,7 @@ class Deriver {
       const Node* result = nullptr;
       for (size_t index = lefts.size(); index-- > 0;) {
         if (!is_data(constructor.fields[index])) continue;
-        const char* method = orders ? "Ord.compare" : class_ == "BEq" ? "BEq.beq" : "decEq";
+        const char* method = orders ? "Ord.compare" : class_ == "BEq" ? "BEq.beq" : "Eq";
         const Node* test = on_field(constructor.fields[index], method, {lefts[index], rights[index]});
         result = result == nullptr ? test
                  : orders          ? order_then(test, result)
