@@ -204,6 +204,7 @@ class Grammar {
   Token after(const Token& token);
   Token after_group(Token token);
   const Node* proof();
+  const Node* exact_term(const Token& first);
   void skip_tactics(int column);
   void skip_termination_hints();
   bool starts_command() const;

@@ -83,6 +83,7 @@ Token Grammar::after_group(Token token) {
 
 const Node* Grammar::proof() {
   const uint32_t begin = token_.begin;
+  Nodes kids;
   if (at("‹")) {
     token_ = after_group(token_);
   } else if (accept("calc")) {
@@ -90,9 +91,32 @@ const Node* Grammar::proof() {
   } else {
     advance();
     if (!aligned() || at_command(0)) expected("a tactic");
+    const Token first = token_;
     skip_tactics(token_.column);
+    if (const Node* value = exact_term(first)) kids.push_back(value);
   }
-  return from(begin).named(Kind::Proof, file_.text().substr(begin, token_.previous_end - begin));
+  return from(begin).named(Kind::Proof, file_.text().substr(begin, token_.previous_end - begin), kids);
+}
+
+// The term of a block, just skipped, that is only `exact term`. Such a block may stand for data.
+const Node* Grammar::exact_term(const Token& first) {
+  if (lexer_.spelling(first) != "exact") return nullptr;
+  const Token end = std::exchange(token_, first);
+  Nodes placeholders = std::exchange(placeholders_, {});
+  const Nested nested(*this);
+  set_column();
+  forbid_actions("a proof");
+  advance();
+  const Node* value = nullptr;
+  try {
+    value = term();
+  } catch (const CompileError&) {
+    value = nullptr;  // proofs may use notation that we do not know
+  }
+  if (token_.begin != end.begin || !placeholders_.empty()) value = nullptr;
+  token_ = end;
+  placeholders_ = std::move(placeholders);
+  return value;
 }
 
 // Stops at a line that starts left of `column`, or at a token that belongs to the enclosing term.

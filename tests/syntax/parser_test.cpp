@@ -86,6 +86,7 @@ TEST(Proofs, EndWhereTheTermGoesOn) {
   EXPECT_EQ(term("⟨by simp [a, b] ⊢ §, c⟩"), "(AnonymousCtor (Proof:by simp [a, b] ⊢ §) c)");
   EXPECT_EQ(term("⟨by show ∀ x, p; rfl, c⟩"), "(AnonymousCtor (Proof:by show ∀ x, p; rfl) c)");
   EXPECT_EQ(term("if a then by simp else b"), "(If a (Proof:by simp) b)");
+  EXPECT_EQ(term("f (by exact g 1) (by exact ⊤)"), "(f (Proof:by exact g 1 (g 1)) (Proof:by exact ⊤))");
   EXPECT_EQ(term("have h := by cases x with\n  | a => rfl\nbody"),
             "(Let (Definition:h [] - (Proof:by cases x with\n  | a => rfl) []) body)");
 }
