@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(BEANS_WERROR "Treat warnings as errors" OFF)
+option(BEANS_FUZZ "With Clang: instrument the compiler, and build the libFuzzer targets" OFF)
 option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${BEANS_WERROR}>:-Werror>)
 

@@ -1,4 +1,8 @@
 find_package(fmt REQUIRED)
+if(BEANS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # One library for each directory, linked only to the stages below it, so includes point one way.
 function(beans_stage name)

@@ -30,3 +30,10 @@ foreach(script ${scripts})
   set_tests_properties(commands/${name} PROPERTIES TIMEOUT 600
     ENVIRONMENT "${environment};BEANS_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
+
+add_test(NAME programs/random
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/random_programs.py --beans $<TARGET_FILE:beans_command>
+    --count 20 --jobs 1)
+set_tests_properties(programs/random PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+
+add_subdirectory(fuzz)

@@ -5,10 +5,14 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(beans_command ${sources})
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(beans_driver STATIC ${sources})
+target_link_libraries(beans_driver PUBLIC beans_elab beans_lower beans_pipeline beans_codegen Threads::Threads
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+
+add_executable(beans_command main.cpp)
 set_target_properties(beans_command PROPERTIES OUTPUT_NAME beans RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(beans_command PRIVATE beans_elab beans_lower beans_pipeline beans_codegen
-  CLI11::CLI11 Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(beans_command PRIVATE beans_driver CLI11::CLI11)
 cmake_path(GET CMAKE_CXX_COMPILER FILENAME compiler_name)
 set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_BUILD_CXX="${compiler_name}")
 # Parsing one command line is not worth the optimiser's time on CLI11.

@@ -1,0 +1,12 @@
+# bin/fuzz_lean and bin/fuzz_lrc. Without BEANS_FUZZ they are only compiled, so that they do not rot.
+foreach(format lean lrc)
+  if(BEANS_FUZZ)
+    add_executable(fuzz_${format} front_end.cpp)
+    target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${format} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  else()
+    add_library(fuzz_${format} OBJECT front_end.cpp)
+  endif()
+  target_compile_definitions(fuzz_${format} PRIVATE BEANS_FUZZ_FILE="input.${format}")
+  target_link_libraries(fuzz_${format} PRIVATE beans_driver)
+endforeach()
