@@ -47,7 +47,8 @@ instance : Inhabited Ordering := ⟨.lt⟩
   Beans.decidableOfBool (match b with | .lt => a.isLT | .eq => a.isEq | .gt => a.isGT)
 
 instance : Repr Ordering where
-  reprPrec o _ := .text (match o with | .lt => "Ordering.lt" | .eq => "Ordering.eq" | .gt => "Ordering.gt")
+  reprPrec o prec :=
+    Repr.addAppParen (.text (match o with | .lt => "Ordering.lt" | .eq => "Ordering.eq" | .gt => "Ordering.gt")) prec
 
 class Ord (α : Type) where
   compare : α → α → Ordering

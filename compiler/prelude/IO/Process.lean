@@ -1,0 +1,51 @@
+/-! The start and the end of the program, its environment, and clocks. -/
+
+/-! One of these four runs `main`, by its type, and gives the exit status. -/
+
+@[inline] def Beans.runCode (main : IO UInt32) (args : Array String) : BaseIO UInt32 :=
+  main.catchExceptions fun e => do
+    let _ ← (IO.FS.Handle.standard 1).flushRaw
+    let _ ← (IO.FS.Handle.standard 2).writeTextRaw ("uncaught exception: " ++ toString e) true
+    return 1
+
+@[inline] def Beans.runUnit (main : IO Unit) (args : Array String) : BaseIO UInt32 :=
+  Beans.runCode (main >>= fun _ => pure 0) args
+@[inline] def Beans.runArgsCode (main : List String → IO UInt32) (args : Array String) : BaseIO UInt32 :=
+  Beans.runCode (main args.toList) args
+@[inline] def Beans.runArgsUnit (main : List String → IO Unit) (args : Array String) : BaseIO UInt32 :=
+  Beans.runUnit (main args.toList) args
+
+namespace IO
+
+@[extern "process_exit"] private opaque exitRaw (status : UInt8) : BaseIO Unit
+@[extern "process_environment"] private opaque environmentRaw (name : String) : BaseIO String
+@[extern "clock_nanoseconds"] private opaque nanoseconds : BaseIO UInt64
+@[extern "random_u64"] private opaque randomWord : BaseIO UInt64
+@[extern "process_id"] opaque Process.getPID : BaseIO UInt32
+
+@[inline] def Process.exit (status : UInt8) : IO α := do
+  exitRaw status
+  throw (IO.userError "the process has ended")
+
+@[inline] def Process.forceExit (status : UInt8) : IO α := Process.exit status
+
+def getEnv (var : String) : BaseIO (Option String) := do
+  if var.contains '\x00' then return none
+  return (← (checkedReply .ofWrite (environmentRaw var)).toBaseIO).toOption
+
+def monoNanosNow : BaseIO Nat := UInt64.toNat <$> nanoseconds
+def monoMsNow : BaseIO Nat := (· / 1000000) <$> monoNanosNow
+
+def getRandomBytes (nBytes : USize) : IO ByteArray :=
+  nBytes.toNat.foldM (fun _ _ (bytes : ByteArray) => do return bytes.push (← randomWord).toUInt8) .empty
+
+end IO
+
+def timeit (msg : String) (fn : IO α) : IO α := do
+  let start ← IO.monoNanosNow
+  let result ← fn
+  IO.eprintln s!"{msg} {((← IO.monoNanosNow) - start) / 1000000}ms"
+  return result
+
+def System.Platform.isWindows : Bool := false
+def System.Platform.isOSX : Bool := false

@@ -1,0 +1,150 @@
+// Paths, the process, the clock, and messages on standard error.
+#include <beans/io.h>
+#include <beans/program.h>
+#include <dirent.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <string>
+
+#include "runtime/io/native_path.h"
+
+namespace beans {
+namespace {
+
+uint32_t error_of(int result) { return result == 0 ? 0 : errno; }
+
+Word reply(std::string_view text) { return make_string(std::string(1, '\0').append(text)); }
+Word failed_reply(int error) { return string_push(make_ascii_string(""), error); }
+
+uint64_t file_kind(mode_t mode) {
+  if (S_ISDIR(mode)) return 0;
+  if (S_ISREG(mode)) return 1;
+  return S_ISLNK(mode) ? 2 : 3;
+}
+
+}  // namespace
+
+uint32_t path_create_directory(Word path) noexcept {
+  return error_of(mkdir(native_path(path).c_str(), 0777));
+}
+uint32_t path_remove_directory(Word path) noexcept { return error_of(rmdir(native_path(path).c_str())); }
+uint32_t path_remove_file(Word path) noexcept { return error_of(unlink(native_path(path).c_str())); }
+uint32_t path_enter(Word path) noexcept { return error_of(chdir(native_path(path).c_str())); }
+
+uint32_t path_rename(Word from, Word to) noexcept {
+  return error_of(std::rename(native_path(from).c_str(), native_path(to).c_str()));
+}
+
+uint32_t path_link(Word original, Word link) noexcept {
+  return error_of(::link(native_path(original).c_str(), native_path(link).c_str()));
+}
+
+uint32_t path_set_permissions(Word path, uint32_t permissions) noexcept {
+  return error_of(chmod(native_path(path).c_str(), permissions));
+}
+
+Word path_resolve(Word path) noexcept {
+  char resolved[PATH_MAX];
+  return realpath(native_path(path).c_str(), resolved) != nullptr ? reply(resolved) : failed_reply(errno);
+}
+
+Word path_list(Word path) noexcept {
+  DIR* directory = opendir(native_path(path).c_str());
+  if (directory == nullptr) return failed_reply(errno);
+  std::string names;
+  while (const dirent* entry = readdir(directory)) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.append("/").append(name);
+  }
+  closedir(directory);
+  return reply(names);
+}
+
+Word path_create_temporary(bool directory) noexcept {
+  const char* parent = std::getenv("TMPDIR");
+  std::string path = std::string(parent != nullptr && *parent != '\0' ? parent : P_tmpdir) + "/tmp.XXXXXXXX";
+  if (directory) return mkdtemp(path.data()) != nullptr ? reply(path) : failed_reply(errno);
+  const int descriptor = mkstemp(path.data());
+  if (descriptor < 0) return failed_reply(errno);
+  close(descriptor);
+  return reply(path);
+}
+
+Word path_status(Word path, bool follow_links) noexcept {
+  struct stat status {};
+  const std::string name = native_path(path);
+  const uint32_t error = error_of(follow_links ? stat(name.c_str(), &status) : lstat(name.c_str(), &status));
+  Word values = alloc_array(8, layout_of<uint64_t>());
+  const auto add = [&](uint64_t value) { values = array_push<uint64_t>(values, value); };
+  add(error);
+  for (const timespec& time : {status.st_atim, status.st_mtim}) {
+    add(time.tv_sec);
+    add(time.tv_nsec);
+  }
+  add(status.st_size);
+  add(file_kind(status.st_mode));
+  add(status.st_nlink);
+  return values;
+}
+
+Word error_text(uint32_t code) noexcept {
+  char buffer[128];
+  return make_string(strerror_r(static_cast<int>(code), buffer, sizeof buffer));
+}
+
+Word error_describe(Word gist, uint32_t code, Word details, Word suffix) noexcept {
+  std::string text(view_of(gist));
+  std::string words(view_of(details));
+  if (!words.empty() && words[0] >= 'A' && words[0] <= 'Z') words[0] += 'a' - 'A';
+  if (text.empty()) text.swap(words);
+  text += " (error code: " + std::to_string(code) + (words.empty() ? "" : ", ") + words + ")";
+  return make_string(text.append(view_of(suffix)));
+}
+
+Word program_arguments() noexcept {
+  Word arguments = alloc_array(argument_count(), layout_of<Word>());
+  for (int i = 1; i < argument_count(); ++i)
+    arguments = array_push<Word>(arguments, make_string(argument(i)));
+  return arguments;
+}
+
+Word process_environment(Word name) noexcept {
+  const char* value = std::getenv(native_path(name).c_str());
+  return value != nullptr ? reply(value) : failed_reply(ENOENT);
+}
+
+uint32_t process_id() noexcept { return getpid(); }
+void process_exit(uint8_t status) noexcept { exit_now(status); }
+
+uint64_t clock_nanoseconds() noexcept {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * uint64_t{1'000'000'000} + now.tv_nsec;
+}
+
+uint64_t random_u64() noexcept {
+  uint64_t value = 0;
+  if (getentropy(&value, sizeof value) != 0) fatal("the system has no source of random numbers");
+  return value;
+}
+
+void detail::report_line(Word message) noexcept { handle_write_text(handle_standard(2), message, true); }
+
+void detail::report_if_shared(Word label, Word value) noexcept {
+  if (is_small(value) || peek_count(value) == 0 || is_unique(value)) return;
+  Word message = string_append(make_ascii_string("shared RC "), label);
+  report_line(message);
+  dec_object(message);
+}
+
+void detail::fail(Word message) noexcept { fatal(std::string(view_of(message)).c_str()); }
+
+}  // namespace beans
