@@ -134,6 +134,21 @@ class Application {
     push(hole);
   }
 
+  void push_default(const Term* value) {
+    auto& call_site_defaults = elaborator_.environment.call_site_defaults;
+    auto written = call_site_defaults.find(constant_of(value));
+    if (written == call_site_defaults.end()) return push(values_.apply(value));
+    // As in Lean, its names and instances are the caller's, and it waits for the types.
+    const Node* node = written->second;
+    push(elaborator_
+             .run_or_postpone(span_, parameter_type(),
+                              [&elaborator = elaborator_, node](const Term* type) {
+                                if (elaborator.may_postpone && has_holes(type)) throw Postponement{};
+                                return elaborator.check(node, type);
+                              })
+             .term);
+  }
+
   void push_new_variable() {
     Var* var = make_var(type_->var->name + "✝", parameter_type());
     elaborator_.bind(var);
@@ -185,7 +200,7 @@ class Application {
   bool take_missing_parameter(const Var* parameter) {
     bool uses_defaults = !arguments_.all_explicit;
     if (uses_defaults && parameter->default_value != nullptr) {
-      push(values_.apply(parameter->default_value));
+      push_default(parameter->default_value);
     } else if (arguments_.ellipsis || (has_named() && is_determined_by_named())) {
       push_hole();
     } else if (has_named() || (uses_defaults && has_optional_parameter(type_))) {

@@ -15,6 +15,14 @@ Var* make_parameter(const Node* binder, const Term* type) {
   return var;
 }
 
+const Term* elaborate_default(Elaborator& elaborator, const Node* node, const Term* type) {
+  if (!node->is(Kind::Proof) || is_proposition(type)) return elaborator.check(node, type).term;
+  Declaration* marker = elaborator.environment.create(DeclarationKind::Opaque, "", node->span);
+  marker->type = type;
+  elaborator.environment.call_site_defaults[marker] = node;
+  return marker->term;
+}
+
 // A local definition whose parameters and type are known, and whose value may come later.
 class LocalDefinition {
  public:
@@ -68,7 +76,7 @@ std::pair<Var*, const Term*> elaborate_have(Elaborator& elaborator, const Node* 
 
 Var* bind_parameter(Elaborator& elaborator, const Node* binder) {
   Var* var = make_parameter(binder, elaborator.infer_type((*binder)[0]).term);
-  if ((*binder)[1] != nullptr) var->default_value = elaborator.check((*binder)[1], var->type).term;
+  if ((*binder)[1] != nullptr) var->default_value = elaborate_default(elaborator, (*binder)[1], var->type);
   elaborator.bind(var);
   return var;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/core/print.h"
+#include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
 
@@ -41,6 +42,7 @@ Vars DeclarationGroup::with_unknown_names_bound(const std::function<void()>& hea
       elaborator.context = context;
       elaborator.bind(unknown.emplace_back(
           make_var(variable.identifier->text, Elaborator::fresh_type(), BinderStyle::Implicit)));
+      bound_automatically_.push_back(variable.identifier);
       if (variable.is_applied && unknown_function == nullptr) unknown_function = variable.identifier;
     } catch (const CompileError&) {
       // Far more often than a variable, an unknown name with arguments is a misspelt type.
@@ -83,6 +85,14 @@ bool DeclarationGroup::finish() {
 }
 
 void DeclarationGroup::report_errors() {
+  // A misspelt type is bound as a variable, and the errors show only where it is used.
+  for (const Node* name : bound_automatically_) {
+    if (elaborator.errors.empty() || name->text.size() < 4 ||
+        std::isupper(static_cast<unsigned char>(name->text[0])) == 0)
+      continue;
+    if (suggest(name->text, spellings(elaborator.environment, *place.scope)).empty()) continue;
+    elaborator.errors = {unknown_identifier(elaborator, name)};
+  }
   for (const CompileError& error : std::exchange(elaborator.errors, {})) {
     if (place.diagnostics == nullptr) throw error;
     place.diagnostics->report(error);

@@ -49,6 +49,7 @@ class DeclarationGroup {
  private:
   core::Vars section_variables_;
   core::Vars chosen_;
+  Nodes bound_automatically_;
   bool has_failed_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/elab/definitions.h"
 
 #include "compiler/core/print.h"
+#include "compiler/elab/local_functions.h"
 #include "compiler/elab/modifiers.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
@@ -149,6 +150,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     if (member.value == nullptr) return;
     member.declaration->known_value =
         fill_metas(make_lambda(group_.chosen_variables(), group_.close(member.value), member.node->span));
+    if (!scope_.in_prelude()) publish_local_functions(environment_, member.declaration, scope_);
   }
 
   void defer_value() {

@@ -68,6 +68,8 @@ class Environment final : public core::Prelude {
   InstanceTable instances;
   std::unordered_map<const core::Declaration*, StructureInfo> structures;
   std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;
+  // A default written `by exact term` is elaborated at each call. A nameless constant stands for it.
+  std::unordered_map<const core::Declaration*, const syntax::Node*> call_site_defaults;
 
  private:
   struct Entry {

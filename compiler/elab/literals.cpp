@@ -98,8 +98,9 @@ std::pair<const Declaration*, Nodes> unpack_anonymous_constructor(Elaborator& el
   const Declaration* constructor = nullptr;
   if (head != nullptr && head->constructors.size() == 1) constructor = head->constructors[0];
   // Built-in types such as Array have a function in place of a constructor.
-  if (head != nullptr && head->kind == DeclarationKind::Opaque)
-    constructor = elaborator.environment.find(head->name + ".mk");
+  if (head != nullptr && head->kind == DeclarationKind::Opaque) {
+    constructor = elaborator.environment.find(head->name == "Task" ? "Task.pure" : head->name + ".mk");
+  }
   if (constructor == nullptr) {
     throw CompileError(node->span, "⟨...⟩ needs a type with one constructor, but the expected type is\n  " +
                                        to_string(type));

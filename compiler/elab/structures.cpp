@@ -108,7 +108,7 @@ void StructureBuilder::add_parent(const Node* node) {
 }
 
 void StructureBuilder::add_field(const Node* node) {
-  bool has_default = (*node)[2] != nullptr && !(*node)[2]->is(Kind::Proof);
+  bool has_default = (*node)[2] != nullptr && !((*node)[2]->is(Kind::Proof) && (*node)[2]->kids.empty());
   if (info_.has_leaf(node->text)) {
     if (!has_default)
       throw CompileError(node->span, "the field '" + node->text + "' has already been declared");

@@ -123,6 +123,7 @@ Typed elaborate_tactic_block(Elaborator& elaborator, const Node* node, const Ter
     const Term* proposition = elaborator.apply("True");
     return {make_erased(proposition), proposition};
   }
+  if (!node->kids.empty()) return elaborator.infer((*node)[0], expected);
   bool infers = node->text.find("infer_instance") != std::string::npos ||
                 node->text.find("inferInstance") != std::string::npos;
   if (const Term* instance = infers ? instance_by_tactic(elaborator, expected, node->span) : nullptr) {

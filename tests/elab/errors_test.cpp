@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "tests/elab/elaborated.h"
+
+namespace beans::elab {
+namespace {
+
+using testing::HasSubstr;
+
+struct Mistake {
+  const char* name;
+  const char* source;
+  const char* place;
+  const char* message;
+};
+
+constexpr Mistake kMistakes[] = {
+    {"TypeMismatch", "def f (xs : List Nat) : Nat × String := xs", "1:41",
+     "expected: Nat × String\n  found:    List Nat"},
+    {"MisspeltConstant", "def total := 1\ndef f := totla + 1", "2:10", "did you mean 'total'?"},
+    {"MisspeltLocal", "def f (count : Nat) := cuont", "1:24", "did you mean 'count'?"},
+    {"MisspeltMethod", "def f (xs : List Nat) := xs.lenght", "1:26", "did you mean 'length'?"},
+    {"MisspeltQualifiedName", "def f := List.revrse [1]", "1:10", "did you mean 'List.reverse'?"},
+    {"MisspeltType", "def f (xs : Lsit Nat) : Nat := 0", "1:13", "did you mean 'List'?"},
+    {"MisspeltPlainType", "def f (s : Strnig) : Nat := s.length", "1:12", "did you mean 'String'?"},
+    {"MisspeltConstructor", "inductive C | green\ndef f : C := .gren", "2:14", "did you mean 'green'?"},
+    {"MisspeltField", "structure P where width : Nat\ndef p : P := { widht := 1 }", "2:16",
+     "did you mean 'width'?"},
+    {"MisspeltParameter", "def f (width : Nat) := width\ndef g := f (widht := 1)", "2:22",
+     "did you mean 'width'?"},
+    {"MissingField", "structure P where (x y : Nat)\ndef p : P := { x := 1 }", "2:14", "missing: 'y'"},
+    {"MissingInstance", "structure P where x : Nat\ndef f (p : P) := toString p", "2:18", "ToString P"},
+    {"MissingCase", "def f : List Nat → Nat\n  | [] => 0\n  | [x] => x", "2:3", "missing cases"},
+    {"TooManyArguments", "def f (n : Nat) := n\ndef g := f 1 2", "2:10", "too many arguments"},
+    {"UnknownType", "def f := fun x => x.size", "1:19", "add a type annotation"},
+    {"RepeatedVariable", "def f : Nat × Nat → Nat | (a, a) => a", "1:31", "'a' occurs twice"},
+    {"NotAPattern", "def f : Nat → Nat | 2 * n => n | _ => 0", "1:21", "not a pattern"},
+    {"RepeatedName", "def f := 1\ndef f := 2", "2:5", "already been declared"},
+    {"DifferentSizes", "def f (i : Fin 3) : Fin 4 := i", "1:30", "expected: Fin 4"},
+    {"DoWithoutMonad", "def f : Nat := do return 1", "1:16", "Id.run do"},
+    {"IndexedFamily", "inductive V : Nat → Type | nil : V 0", "1:15", "indexed families are outside"},
+    {"DataByTactic", "def n : Nat := by omega", "1:16", "tactic block that builds data"},
+    {"ForeignFunction", "@[extern \"sin\"] opaque s : Float → Float", "1:3", "foreign functions"},
+    {"Mathlib", "import Mathlib.Data.Nat.Basic\ndef f := ℕ", "1:8", "Mathlib is outside the fragment"},
+    {"UnknownModule", "import No.Such", "1:8", "unknown module 'No.Such'"},
+    {"WrongEnd", "namespace A\nend B", "2:5", "expected 'end A'"},
+    {"EndlessInstanceSearch",
+     "class C (α : Type) where n : Nat\ninstance [C (List α)] : C α := ⟨0⟩\ndef f := C.n (α := Nat)", "3:10",
+     "instance search passed its limit"},
+    {"LocalInstanceAfterItsSection",
+     "structure P\nsection\nlocal instance : ToString P := ⟨fun _ => \"\"⟩\nend\ndef f := toString P.mk",
+     "5:10", "ToString P"},
+};
+
+class Mistakes : public testing::TestWithParam<Mistake> {};
+
+TEST_P(Mistakes, GetOneLocatedError) {
+  Elaborated program(GetParam().source);
+  EXPECT_THAT(program.errors(), HasSubstr(std::string("test.lean:") + GetParam().place + ": error: "));
+  EXPECT_THAT(program.errors(), HasSubstr(GetParam().message));
+  EXPECT_EQ(program.error_count(), 1) << program.errors();
+}
+
+INSTANTIATE_TEST_SUITE_P(Errors, Mistakes, testing::ValuesIn(kMistakes),
+                         [](const auto& mistake) { return mistake.param.name; });
+
+TEST(Errors, SeveralInOneDefinitionAreAllReported) {
+  Elaborated program(
+      "def main : IO Unit := do\n  IO.println missing\n  let n : Nat := \"one\"\n  IO.printn n\n");
+  EXPECT_EQ(program.error_count(), 3) << program.errors();
+}
+
+TEST(Errors, ABrokenDeclarationRaisesNoneWhereItIsUsed) {
+  Elaborated program(
+      "def f (x : Lsit Nat) : Nat := 1\ndef g := missing\ninductive T | a (x : Lsit Nat)\n"
+      "def h (t : T) := f [] + g.size + (match t with | .a _ => 1)\n");
+  EXPECT_EQ(program.error_count(), 3) << program.errors();
+}
+
+class Modules : public testing::Test {
+ protected:
+  void TearDown() override { std::filesystem::remove_all(root_); }
+
+  void write(const std::string& name, const std::string& text) {
+    std::filesystem::create_directories((root_ / name).parent_path());
+    std::ofstream(root_ / name) << text;
+  }
+
+  std::filesystem::path root_ =
+      std::filesystem::path(testing::TempDir()) / ("modules " + std::to_string(getpid()));
+};
+
+TEST_F(Modules, ACycleIsShown) {
+  write("A.lean", "import Lib.B\n");
+  write("Lib/B.lean", "import A\n");
+  EXPECT_THAT(Elaborated("import A\n", root_ / "Main.lean").errors(),
+              HasSubstr("import cycle: A → Lib.B → A"));
+}
+
+TEST_F(Modules, AreFoundFromTheRootAndReadOnce) {
+  write("Lib/Base.lean", "def base := 'a'\n");
+  write("Lib/Left.lean", "import Lib.Base\nprivate def helper := 1\ndef left := helper\n");
+  write("Lib/Right.lean", "import Lib.Base\nprivate def helper := \"\"\ndef right := helper\n");
+  Elaborated program("import Lib.Left\nimport Lib.Right\ndef all := (base, left, right)",
+                     root_ / "App/Main.lean");
+  EXPECT_EQ(program.type_of("all"), "Char × Nat × String");
+}
+
+TEST_F(Modules, KeepTheirPrivateNames) {
+  write("A.lean", "private def secret := 1\n");
+  EXPECT_THAT(Elaborated("import A\ndef f := secret", root_ / "Main.lean").errors(),
+              HasSubstr("unknown identifier 'secret'"));
+}
+
+}  // namespace
+}  // namespace beans::elab
