@@ -18,6 +18,12 @@ function(beans_stage name)
 endfunction()
 
 beans_stage(support fmt::fmt)
+# Every stage, the command and their tests inherit this. The runtime has sanitized variants of its own.
+set(BEANS_SANITIZE "" CACHE STRING "Build the compiler with these sanitizers, as -fsanitize= names them")
+if(BEANS_SANITIZE)
+  target_compile_options(beans_support PUBLIC -fsanitize=${BEANS_SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(beans_support PUBLIC -fsanitize=${BEANS_SANITIZE})
+endif()
 beans_stage(syntax beans_support gmp)
 beans_stage(core beans_support gmp)
 beans_stage(elab beans_syntax beans_core)

@@ -46,7 +46,7 @@ def measure(tools: Toolchains, rounds: int) -> list[Figure]:
             path.write_text(generated_program(lines), "utf-8")
         commands = {f"`beans check` on {lines:,} lines": (Command((tools.beans, "check", str(path))), b"")
                     for lines, path in files.items()}
-        cached = Command((tools.beans, "run", str(files[20])), {"XDG_CACHE_HOME": scratch})
+        cached = Command((tools.beans, "run", str(files[20])), {"BEANS_CACHE_DIR": scratch})
         run(cached)
         commands["A cached `beans run` of 20 lines, start to end"] = cached, b"8\n"
         timings = interleave(commands, rounds)

@@ -40,7 +40,7 @@ class Toolchains:
         program = str(self.directory / "".join([workload.name, *options]))
         with tempfile.TemporaryDirectory() as cache:
             argv = (self.beans, "build", *options, str(workload.source), "-o", program)
-            run(Command(argv, {"XDG_CACHE_HOME": cache}), timing)
+            run(Command(argv, {"BEANS_CACHE_DIR": cache}), timing)
         return program
 
     def build_lean(self, workload: Workload, timing: Timing | None = None) -> str:

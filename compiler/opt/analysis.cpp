@@ -26,7 +26,8 @@ bool is_free(const Instr& instr) {
 bool is_light(const Instr& instr) {
   if (instr.op != Op::Primitive) return is_free(instr);
   const Primitive& called = primitive(instr.primitive);
-  return called.properties == kPure && !called.takes_world;
+  return !called.takes_world &&
+         !called.has(kAllocates | kUpdates | kFresh | kSpawns | kShares | kBlocks | kKeep | kNoReturn);
 }
 
 bool same_literal(const Instr& a, const Instr& b) {

@@ -43,7 +43,7 @@ mpz_class power(const mpz_class& base, unsigned long exponent) {
 }
 
 Number unary(std::string_view operation, const mpz_class& a) {
-  for (std::string_view same : {"of_nat", "to_nat", "to_int", "of_u8", "of_u16", "of_u32", "of_u64"}) {
+  for (std::string_view same : {"of_nat", "to_nat", "of_int", "to_int", "of_u64", "widen", "narrow"}) {
     if (operation == same) return a;  // make_literal brings it into range
   }
   if (operation == "neg") return -a;
@@ -107,7 +107,7 @@ std::optional<Instr> float_literal(const Name& name, const std::vector<mpz_class
   mpz_class denominator = 1;
   if (name.operation == "of_scientific" && args[2] <= kMaxDecimalExponent) {
     (args[1] != 0 ? denominator : numerator) *= power(10, args[2].get_ui());
-  } else if (name.operation != "of_nat") {
+  } else if (name.operation != "of_u64") {
     return std::nullopt;
   }
   return name.type == "f64" ? nearest_float<double, uint64_t>(numerator, denominator, span)
@@ -137,8 +137,8 @@ std::optional<Instr> fold(const Instr& call, const std::vector<const Instr*>& li
 
 VarId fold_identity(const Instr& call, const std::vector<const Instr*>& literals) {
   Name name(call);
-  if (name.is_word() && name.operation.starts_with("of_") && name.operation.substr(3) == name.type)
-    return call.args[0];
+  std::string_view whole = primitive(call.primitive).name;
+  if (whole == "u32_of_u32" || whole == "u64_widen" || whole == "u64_narrow") return call.args[0];
   if (!name.is_unbounded() || literals.size() != 2) return {};
   auto is = [&](size_t i, std::string_view text) {
     return literals[i] != nullptr && literals[i]->text == text;

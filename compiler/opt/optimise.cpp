@@ -19,8 +19,9 @@ struct NamedPass {
   void (*run)(Workspace&);
 };
 
-constexpr std::array<NamedPass, 11> kPasses = {{
+constexpr std::array<NamedPass, 12> kPasses = {{
     {"dead-code", dead_code},
+    {"unwrap", unwrap},
     {"simplify", simplify},
     {"arity", arity},
     {"inline", inline_calls},
@@ -62,7 +63,7 @@ class Schedule {
   Schedule(Program& program, const Hooks& hooks) : workspace_(program), hooks_(hooks) {}
 
   void run() {
-    apply({dead_code});
+    apply({dead_code, unwrap});
     remove_closures();
     for (int turn = 0; turn < kMaxAlternations; ++turn) {
       if (!settle({sink, join_points, parameters, unpack}) || !remove_closures()) break;

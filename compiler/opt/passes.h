@@ -10,6 +10,7 @@
 namespace beans::opt {
 
 void dead_code(Workspace& workspace);
+void unwrap(Workspace& workspace);
 void simplify(Workspace& workspace);
 void arity(Workspace& workspace);
 void inline_calls(Workspace& workspace);
