@@ -72,6 +72,7 @@ class Compilation {
   std::string finish(ir::Program& program) const {
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };
     if (output_ == Output::Lowered) return ir::print(program);
+    if (output_ == Output::Explanation) return pipeline::explain(program, options_.passes);
     // Only that promise can turn out false in the passes.
     if (output_ == Output::Nothing && !options_.passes.check &&
         std::none_of(program.functions.begin(), program.functions.end(), is_in_place)) {

@@ -188,7 +188,9 @@ class TypeChecker {
   void open(const Instr& instr) const {
     require_count(instr.args.size(), 1, "opening a cell");
     VarId cell = instr.args[0];
-    if (constructor(cell, instr.ctor).fields.empty()) fail("{} has no fields, so no cell to open", cell);
+    if (constructor(cell, instr.ctor).fields.empty() && instr.op == Op::Reset) {
+      fail("{} has no fields, so no cell to reuse", cell);
+    }
     std::unordered_set<uint32_t> seen;
     for (const KeptField& kept : instr.kept) {
       use(kept.var);
