@@ -66,13 +66,14 @@ class Application {
     bool needs_more = has_positional() || has_named();
     if (reach_by_unfolding(needs_more)) return true;
     if (!needs_more) return false;
-    try_instances();
+    finish_instances();
     solve_pending(elaborator_);
     if (is_unknown(whnf(type_))) {
-      elaborator_.postpone_if_unknown(whnf(type_));
+      if (result_hole_ == nullptr) elaborator_.postpone_if_unknown(whnf(type_));
       solve_pending_with_defaults(elaborator_);
     }
     if (reach_by_unfolding(true)) return true;
+    elaborator_.postpone_if_unknown(whnf(type_));
     if (!has_positional() && !arguments_.named.empty()) throw unknown_parameter(arguments_.named.front());
     const Term* applied = make_app(function_, taken_, span_);
     Typed converted = convert_to_function(elaborator_, {applied, type_}, span_);
@@ -276,6 +277,7 @@ class Application {
       const Term* instance = elaborator_.instance_now_or_later(hole->meta->type, span_);
       if (hole->meta->value == nullptr) elaborator_.unifier.assign(hole->meta, instance);
     }
+    instances_.clear();
   }
 
   Typed finish() {

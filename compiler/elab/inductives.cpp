@@ -133,11 +133,12 @@ class Types {
     }
     for (StructureBuilder& structure : structures_) structure.declare_projections();
     elaborator_.being_defined.clear();
+    for (const TypeHeader& header : headers_) {
+      if (!header.declaration->is_structure && header.declaration->attributes.builtin.empty())
+        declare_constructor_index(header);
+    }
     if (scope_.in_prelude()) return;
     for (StructureBuilder& structure : structures_) structure.info().defaults();
-    for (const TypeHeader& header : headers_) {
-      if (!header.declaration->is_structure) declare_constructor_index(header);
-    }
   }
 
   void declare_constructor_index(const TypeHeader& header) {

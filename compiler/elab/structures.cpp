@@ -143,6 +143,15 @@ Declaration* StructureBuilder::declare_function(const std::string& name, Var* se
       .is_inline = true, .reducible = true, .is_private = structure->attributes.is_private};
   Vars parameters = joined(info_.parameters, {self});
   function->type = with_implicit_parameters(make_pi(parameters, result.type), info_.parameters.size());
+  if (self->style == BinderStyle::Instance) {
+    // A class's parameter that the field's type does not determine stays explicit.
+    const Term* pi = function->type;
+    for (const Var* parameter : info_.parameters) {
+      if (!is_out_parameter(parameter->type) && !mentions(result.type, parameter))
+        pi->var->style = parameter->style;
+      pi = pi->body;
+    }
+  }
   function->known_value = make_lambda(parameters, result.term);
   return function;
 }

@@ -92,9 +92,13 @@ Typed elaborate_do(Elaborator& elaborator, const Node* node, const Term* expecte
   } else {
     parts = split_block_type(elaborator, expected, node->span);
   }
-  const Node* expansion = syntax::expand_do(elaborator.environment.arena, node,
-                                            elaborator.quote({parts.first, monad_kind}, node->span),
-                                            elaborator.quote({parts.second, type_sort()}, node->span));
+  syntax::Arena& arena = elaborator.environment.arena;
+  // The expansion treats Id apart, so it gets to see the name.
+  const Node* monad = resolve(parts.first) == elaborator.apply("Id")
+                          ? arena.make(Kind::Global, node->span, "Id")
+                          : elaborator.quote({parts.first, monad_kind}, node->span);
+  const Node* expansion =
+      syntax::expand_do(arena, node, monad, elaborator.quote({parts.second, type_sort()}, node->span));
   const Term* type = make_app(parts.first, {parts.second});
   return {elaborator.check(expansion, type).term, type};
 }
