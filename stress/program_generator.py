@@ -10,7 +10,8 @@ from string import Formatter
 
 # The types, by the names under which the templates below ask for them.
 TYPES = {
-    "nat": "Nat", "bool": "Bool", "word": "UInt64", "text": "String", "list": "List Nat", "array": "Array Nat",
+    "nat": "Nat", "bool": "Bool", "word": "UInt64", "text": "String", "list": "List Nat",
+    "array": "Array Nat",
     "tree": "Tree", "shape": "Shape", "box": "Box", "forest": "Array Tree", "maybe": "Option Tree",
     "pair": "List Nat × Tree", "result": "Except String (Array Nat)", "fn": "Nat → Nat",
 }
@@ -52,7 +53,8 @@ LEAVES = {
 # `{type}` is an expression; `{type:a=nat,b=tree}` sees new variables, which the text names as `$a`
 # and `$b`; a leading `*` marks one that runs many times. `T` is the type asked for, `U` any other.
 TEMPLATES = {
-    "nat": ["({nat} + {nat}) % 100000000000000000039", "{nat} * {nat} % 1009", "{nat} - {nat}", "{list}.length",
+    "nat": ["({nat} + {nat}) % 100000000000000000039", "{nat} * {nat} % 1009", "{nat} - {nat}",
+            "{list}.length",
             "{array}.getD ({nat} % 4) 9", "{tree}.size", "{fn} {nat}", "{text}.length", "{word}.toNat",
             "{list}.foldl (fun $a $x => {nat:*a=nat,x=nat}) {nat}"],
     "bool": ["{nat} % 2 == 0", "decide ({nat} < {nat})", "{list}.isEmpty", "{bool} && {bool}", "{box}.on"],
@@ -60,12 +62,14 @@ TEMPLATES = {
     "text": ["capText ({text} ++ {text})", "capText ({text}.push 'x')", "toString {nat}", "{box}.name"],
     "list": ["capList ({nat} :: {list})", "capList ({list} ++ {list})", "{list}.reverse", "{list}.map {fn:*}",
              "{list}.filter (fun $x => {bool:*x=nat})", "{array}.toList", "{pair}.1", "{list}.drop 1"],
-    "array": ["capArray ({array}.push {nat})", "{array}.setIfInBounds ({nat} % 3) {nat}", "{array}.map {fn:*}",
+    "array": ["capArray ({array}.push {nat})", "{array}.setIfInBounds ({nat} % 3) {nat}",
+              "{array}.map {fn:*}",
               "capArray ({array} ++ {array})", "{array}.pop", "{list}.toArray", "{box}.items",
               "{array}.swapIfInBounds 0 ({nat} % 3)"],
     "tree": ["capTree (.node {tree} {nat} {tree})", "capTree ({tree}.insert {nat})", "{pair}.2",
              "{forest}.getD ({nat} % 2) {tree}", "{maybe}.getD {tree}"],
-    "shape": [".line {word} {list}", ".bent {list} {tree}", ".wide {tree} {bool} {text} {nat}", "{box}.shape"],
+    "shape": [".line {word} {list}", ".bent {list} {tree}", ".wide {tree} {bool} {text} {nat}",
+              "{box}.shape"],
     "box": ["⟨{array}, {text}, {bool}, {shape}⟩", "{{ {box} with shape := {shape} }}",
             "let $b := {box}; {{ $b with items := capArray ($b.items.push {nat:b=box}) }}"],
     "forest": ["capArray ({forest}.push {tree})", "{forest}.modify ({nat} % 2) (fun $t => {tree:t=tree})",
@@ -82,7 +86,8 @@ GENERAL = [
     "match {list} with | [] => {T} | $x :: $r => {T:x=nat,r=list}",
     "match {tree} with | .leaf => {T} | .node $l $x $r => {T:l=tree,x=nat,r=tree}",
     "match {tree} with | .node $w@(.node $l $x _) _ $r => {T:w=tree,l=tree,x=nat,r=tree} | $t => {T:t=tree}",
-    "match {shape} with | .line $a $r => {T:a=word,r=list} | .bent $r $t => {T:r=list,t=tree} | $s => {T:s=shape}",
+    "match {shape} with | .line $a $r => {T:a=word,r=list} | .bent $r $t => {T:r=list,t=tree} "
+    "| $s => {T:s=shape}",
     "match {shape}, {maybe} with | .wide $t _ $s _, some $u => {T:t=tree,s=text,u=tree} | _, _ => {T}",
     "match {result} with | .ok $a => {T:a=array} | .error $e => {T:e=text}",
     "match {pair} with | ($a, $b) => {T:a=list,b=tree}",
@@ -97,8 +102,10 @@ LOOPS = ["twice (fun $a => {T:*a=T}) {T}", "{array}.foldl (fun $a $x => {T:*a=T,
 
 # Definitions: `$f` is the function itself, `$p` its second parameter.
 RECURSIONS = {
-    "list": ["\n  | [], $p => {T:p=U}\n  | $x :: $r, $p => let $a := $f $r {U:p=U,x=nat}; {T:p=U,x=nat,r=list,a=T}",
-             "\n  | [], $p => {T:p=U}\n  | $x :: $r, $p => if {bool:x=nat,p=U} then $f $r {U:p=U,x=nat,r=list} "
+    "list": ["\n  | [], $p => {T:p=U}"
+             "\n  | $x :: $r, $p => let $a := $f $r {U:p=U,x=nat}; {T:p=U,x=nat,r=list,a=T}",
+             "\n  | [], $p => {T:p=U}"
+             "\n  | $x :: $r, $p => if {bool:x=nat,p=U} then $f $r {U:p=U,x=nat,r=list} "
              "else {T:p=U,r=list}"],
     "tree": ["\n  | .leaf, $p => {T:p=U}\n  | .node $l $x $r, $p => let $a := $f $l $p; "
              "let $b := $f $r {U:p=U,x=nat}; {T:a=T,b=T,x=nat,l=tree}",
@@ -137,13 +144,15 @@ class Generator:
         text = ""
         for literal, hole, scope, _ in Formatter().parse(template):
             first, *rest = literal.split("$")
-            text += first + "".join((function if part[0] == "f" else f"{part[0]}{suffix}") + part[1:] for part in rest)
+            text += first + "".join((function if part[0] == "f" else f"{part[0]}{suffix}") + part[1:]
+                                    for part in rest)
             if hole is None or scope is None:
                 continue
             bound = [binding.split("=") for binding in scope.lstrip("*").split(",") if binding]
             variables = tuple((f"{name}{suffix}", types.get(kind, kind)) for name, kind in bound)
             repeats = context.repeats * (REPEATS if scope.startswith("*") else 1)
-            text += self.expression(types.get(hole, hole), Context(context.variables + variables, context.depth - 1, repeats))
+            text += self.expression(types.get(hole, hole),
+                                    Context(context.variables + variables, context.depth - 1, repeats))
         return text
 
     def expression(self, kind: str, context: Context) -> str:
@@ -164,7 +173,8 @@ class Generator:
     def call(self, function: Function, context: Context) -> str:
         self.cost = max(self.cost, function.cost * context.repeats)
         inner = replace(context, depth=context.depth - 1)
-        return "(" + " ".join([function.name, *(self.expression(kind, inner) for kind in function.parameters)]) + ")"
+        return "(" + " ".join([function.name,
+                               *(self.expression(kind, inner) for kind in function.parameters)]) + ")"
 
     def definition(self) -> str:
         name = f"f{len(self.functions)}"
@@ -179,7 +189,8 @@ class Generator:
             parameters = self.random.choices([result, result, *TYPES], k=self.random.randrange(4))
             variables = tuple((f"arg{i}", kind) for i, kind in enumerate(parameters))
             body = " :=\n  " + self.expression(result, Context(variables, 4))
-            header = "".join(f" ({variable} : {TYPES[kind]})" for variable, kind in variables) + f" : {TYPES[result]}"
+            header = "".join(f" ({variable} : {TYPES[kind]})" for variable,
+                             kind in variables) + f" : {TYPES[result]}"
         self.functions.append(Function(name, parameters, result, 2 * self.cost))
         return f"{self.random.choice(['', '@[noinline] '])}def {name}{header}{body}\n"
 

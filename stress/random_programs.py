@@ -27,7 +27,8 @@ class Finding(Exception):
 def output_of(command: list[str], variables: dict[str, str]) -> str:
     shown = " ".join([f"{name}={value}" for name, value in variables.items()] + command)
     try:
-        run = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, errors="replace",
+        run = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True,
+                             errors="replace",
                              timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise Finding(f"{shown}: still running after {SECONDS} s") from error
@@ -39,8 +40,10 @@ def output_of(command: list[str], variables: dict[str, str]) -> str:
 def compare(source: Path, seed: int, beans: Path, lean: str | None) -> None:
     outputs = {"Lean": output_of([lean, "--run", str(source)], {})} if lean else {}
     program = str(source.with_suffix(""))
-    for passes in (["--no-pass=all"], []):
-        output_of([str(beans), "build", "-O0", "--check-ir", "--check-heap", *passes, str(source), "-o", program],
+    variants: list[list[str]] = [["--no-pass=all"], []]
+    for passes in variants:
+        output_of([str(beans), "build", "-O0", "--check-ir", "--check-heap", *passes, str(source), "-o",
+                   program],
                   {"BEANS_CACHE_DIR": str(source.parent)})
         for workers, policy in SCHEDULES:
             variables = {"BEANS_WORKERS": workers, "BEANS_PROMOTION": policy}

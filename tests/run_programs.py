@@ -106,7 +106,8 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
 def first_difference(expected: bytes, actual: bytes) -> str:
     wanted = expected.decode(errors="replace").split("\n")
     got = actual.decode(errors="replace").split("\n")
-    line = next((i for i, pair in enumerate(zip(wanted, got)) if pair[0] != pair[1]), min(len(wanted), len(got)) - 1)
+    line = next((i for i, pair in enumerate(zip(wanted, got)) if pair[0] != pair[1]),
+                min(len(wanted), len(got)) - 1)
     return f"line {line + 1}: expected {wanted[line][:200]!r}, got {got[line][:200]!r}"
 
 
@@ -139,7 +140,8 @@ def check_variant(beans: Path, program: Program, options: list[str]) -> str | No
     with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
         executable = Path(directory) / "program"
         try:
-            build = subprocess.run([str(beans), "build", *options, str(program.source), "-o", str(executable)],
+            build = subprocess.run([str(beans), "build", *options, str(program.source), "-o",
+                                    str(executable)],
                                    capture_output=True, timeout=BUILD_SECONDS, check=False)
         except subprocess.TimeoutExpired:
             return f"still compiling after {BUILD_SECONDS} s"
@@ -158,7 +160,8 @@ def parse_command_line() -> argparse.Namespace:
     parser.add_argument("--beans", type=Path, default=ROOT / "build" / "release" / "bin" / "beans")
     parser.add_argument("--matrix", choices=["plain", "usual", "full"], default="plain",
                         help="one build of each program, those of the test suite, or every one")
-    parser.add_argument("--options", type=shlex.split, help="build only with these, as in --options='-O0 --stats'")
+    parser.add_argument("--options", type=shlex.split,
+                        help="build only with these, as in --options='-O0 --stats'")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--brief", action="store_true", help="one line for each failure")
     return parser.parse_args()
@@ -171,11 +174,13 @@ def main() -> int:
     builds = [
         (program, options)
         for program in find_programs(arguments.paths)
-        for options in (variants(program, arguments.matrix, passes) if arguments.options is None else [arguments.options])
+        for options in (variants(program, arguments.matrix, passes) if arguments.options is None
+                        else [arguments.options])
     ]
     failures = 0
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for (program, options), fault in zip(builds, pool.map(lambda build: check_variant(beans, *build), builds)):
+        for (program, options), fault in zip(builds,
+                                             pool.map(lambda build: check_variant(beans, *build), builds)):
             if fault is not None:
                 failures += 1
                 shown = " | ".join(fault.splitlines()[:2])[:300] if arguments.brief else fault

@@ -19,7 +19,8 @@ class Cache(CommandTest):
             if [ -n "$KILL_CALLER" ]; then kill -KILL "$PPID"; fi
         """)
         os.chmod(self.directory / "compiler", 0o755)
-        self.environment |= {"BEANS_CACHE_DIR": str(self.cache), "BEANS_CXX": str(self.directory / "compiler")}
+        self.environment |= {"BEANS_CACHE_DIR": str(self.cache),
+                             "BEANS_CXX": str(self.directory / "compiler")}
 
     def builds(self):
         return len((self.directory / "calls").read_text().split())

@@ -46,7 +46,8 @@ class Usage(CommandTest):
 class Running(CommandTest):
     def test_everything_after_the_file_is_the_programs(self):
         arguments = ["--help", "-j", "[a,b]", "", "two words", "--", "check"]
-        run = self.beans("run", "-j", "2", self.write("echo.lean", ECHO), *arguments, stdin="input\n", status=7)
+        run = self.beans("run", "-j", "2", self.write("echo.lean", ECHO), *arguments, stdin="input\n",
+                         status=7)
         self.assertEqual(run.stdout, "".join(f"<{argument}>\n" for argument in arguments) + "input\n")
 
     def test_odd_characters_in_paths_stay_text(self):

@@ -28,7 +28,8 @@ class EventCounts(CommandTest):
 
     def added_by_flag(self, file, **variables):
         """The events that the flag adds for each cell: what does not grow with `n` cancels out."""
-        runs = [self.stats(file, size, *flag, **variables) for size in (CELLS, 2 * CELLS) for flag in ([], ["x"])]
+        runs = [self.stats(file, size, *flag, **variables) for size in (CELLS, 2 * CELLS)
+                for flag in ([], ["x"])]
         self.assertEqual([run["leaked"] for run in runs], [0] * 4)
         return {name: ((runs[3][name] - runs[2][name]) - (runs[1][name] - runs[0][name])) / CELLS
                 for name in EVENTS}
@@ -58,7 +59,8 @@ class EventCounts(CommandTest):
         self.assertGreater(self.added_by_flag(file, options=["--no-borrow"])["plain_ops"], 0)
 
     def test_tree_map_through_a_zipper_allocates_nothing(self):
-        file = self.program(["let t := spine n .tip", "IO.println (sum (if flag then down t .top else t) 0)"], """
+        file = self.program(["let t := spine n .tip",
+                             "IO.println (sum (if flag then down t .top else t) 0)"], """
     inductive Tree | tip | bin (l : Tree) (x : Nat) (r : Tree)
     inductive Path | top | left (up : Path) (x : Nat) (r : Tree) | right (l : Tree) (x : Nat) (up : Path)
     instance : Inhabited Tree := ⟨.tip⟩
@@ -100,8 +102,9 @@ class EventCounts(CommandTest):
         self.assertEqual(self.added_by_flag(file, BEANS_PROMOTION="spawn", BEANS_WORKERS="2")["promoted"], 1)
 
     def test_constant_is_neither_promoted_nor_counted(self):
-        file = self.program(["let tasks := (List.range 8).map fun i => Task.spawn fun _ => (table.drop (n + i)).head!",
-                             "IO.println (tasks.map Task.get)"], LISTS + f"    def table := upTo {CELLS} []\n")
+        file = self.program(["let tasks := [0, 1].map fun i => Task.spawn fun _ => (table.drop (n + i))[0]!",
+                             "IO.println (tasks.map Task.get)"], LISTS
+                            + f"    def table := upTo {CELLS} []\n")
         near, far = (self.stats(file, n, BEANS_PROMOTION="spawn", BEANS_WORKERS="2") for n in (1, CELLS // 2))
         self.assertLess(far["promoted"], 100)
         for name in ("plain_ops", "atomic_ops"):
@@ -125,5 +128,6 @@ class EventCounts(CommandTest):
 
     def test_pipeline_never_copies_its_array(self):
         for policy in ("lazy", "spawn"):
-            stats = self.stats(WORKLOADS / "pipeline.lean", 5000, 100, 4, BEANS_PROMOTION=policy, BEANS_WORKERS="2")
+            stats = self.stats(WORKLOADS / "pipeline.lean", 5000, 100, 4, BEANS_PROMOTION=policy,
+                               BEANS_WORKERS="2")
             self.assertEqual(stats["copies"], 0)

@@ -11,7 +11,8 @@ EMBED = ROOT / "examples" / "embed"
 
 class Installation(CommandTest):
     def assert_runs_in_parallel(self, prefix, *options):
-        run = self.execute(prefix / "bin" / "beans", "run", "-j", 2, "-O0", *options, WORKLOADS / "fork_fib.lean",
+        run = self.execute(prefix / "bin" / "beans", "run", "-j", 2, "-O0", *options,
+                           WORKLOADS / "fork_fib.lean",
                            24, 18, BEANS_CACHE_DIR="cache")
         self.assertEqual(run.stdout, (WORKLOADS / "fork_fib.small.out").read_text())
 
@@ -27,7 +28,8 @@ class Installation(CommandTest):
         self.assert_runs_in_parallel(prefix)
         self.assert_runs_in_parallel(prefix, "--sanitize=thread")
         self.assert_embeds(EMBED, f"-DCMAKE_PREFIX_PATH={prefix}")
-        flags = self.execute("pkg-config", "--cflags", "--libs", "beans", PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+        flags = self.execute("pkg-config", "--cflags", "--libs", "beans",
+                             PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
         self.execute("c++", *EMBED.glob("*.cpp"), *shlex.split(flags.stdout), "-o", "by_hand")
         self.execute("./by_hand")
 
