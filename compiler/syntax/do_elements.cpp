@@ -50,16 +50,8 @@ const Node* Grammar::block() {
   const uint32_t begin = token_.begin;
   const Nested nested(*this);
   deepen();
-  // Braces hold a block unless they read as a structure instance or a collection.
-  bool braced = at("{");
-  for (Token token = peek(); braced && token.text != ";" && token.text != "}"; token = after_group(token)) {
-    if (token.text == "let" || token.text == "match" || token.text == "for" || token.text == "try") break;
-    braced = token.text != "with" && token.text != "," && token.type != Type::End;
-  }
-  if (braced) {
-    enter_brackets();
-    advance();
-  }
+  const bool braced = accept("{");
+  if (braced) enter_brackets();
   set_column();
   Nodes elements;
   do {
@@ -129,9 +121,11 @@ const Node* Grammar::bare_element() {
     const TemporaryScope scope(notations_);
     const Node* opened = open();
     expect("in");
-    const Node* body = block();
-    const Builder make = from(begin);
-    return make.node(Kind::Do, {make.node(Kind::DoDefine, {make.node(Kind::OpenIn, {opened})}), body});
+    const Nested nested(*this);
+    deepen();
+    Nodes elements{from(begin).node(Kind::DoDefine, {from(begin).node(Kind::OpenIn, {opened})})};
+    element(elements);
+    return from(begin).node(Kind::Do, std::move(elements));
   }
   return action_or_assignment();
 }

@@ -81,6 +81,9 @@ class Expander {
 
   // Runs `action` and continues with its value.
   const Node* run(const Builder& make, const Node* action, const Continuation& next) {
+    // A variable whose type is still open must get the type `α`, not `Id α`, which has no arithmetic.
+    const bool is_value = monad_->text == "Id" && action->is(Kind::Ident) && mutables_.contains(action->text);
+    if (is_value) return yield(make, action, next);
     if (!next.resume) return make.ascribe(action, action_type(make, frame_.result));
     const Node* value = next.variable.empty() ? make.fresh("value") : make.ident(next.variable);
     return bind(make, action, next.type, value->text, next.resume(make, value));
