@@ -32,12 +32,13 @@ class Std.TransOrd (α : Type) [Ord α] : Prop
 class Std.LawfulEqOrd (α : Type) [Ord α] : Prop
 
 /-- Ends the program: it stands where a proof, which is not checked, says that nothing can come. -/
-@[extern "unreachable"] opaque Beans.unreachable {α : Type} : α
+@[macro_inline] def Beans.unreachable {α : Type} : α := Beans.stop "unreachable code has been reached"
+@[extern "fatal"] opaque Beans.stop {α : Type} (message : String) : α
 
 @[macro_inline] def absurd {a : Prop} {b : Type} (h₁ : a) (h₂ : ¬a) : b := Beans.unreachable
 @[macro_inline] def False.elim {C : Type} (h : False) : C := Beans.unreachable
 
-class inductive Decidable (p : Prop) where
+@[builtin "bool"] class inductive Decidable (p : Prop) where
   | isFalse (h : ¬p)
   | isTrue (h : p)
 

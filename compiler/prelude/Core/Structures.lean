@@ -1,6 +1,6 @@
 /-! Unit, products, sums and subtypes. -/
 
-inductive PUnit where
+@[builtin "unit"] inductive PUnit where
   | unit
 
 abbrev Unit : Type := PUnit
