@@ -37,7 +37,6 @@ uint32_t path_remove_directory(Word path) noexcept;
 uint32_t path_remove_file(Word path) noexcept;
 uint32_t path_rename(Word from, Word to) noexcept;
 uint32_t path_link(Word original, Word link) noexcept;
-uint32_t path_set_permissions(Word path, uint32_t permissions) noexcept;
 uint32_t path_enter(Word path) noexcept;
 // A reply with the absolute path, without links.
 Word path_resolve(Word path) noexcept;

@@ -47,10 +47,6 @@ uint32_t path_link(Word original, Word link) noexcept {
   return error_of(::link(native_path(original).c_str(), native_path(link).c_str()));
 }
 
-uint32_t path_set_permissions(Word path, uint32_t permissions) noexcept {
-  return error_of(chmod(native_path(path).c_str(), permissions));
-}
-
 Word path_resolve(Word path) noexcept {
   char resolved[PATH_MAX];
   return realpath(native_path(path).c_str(), resolved) != nullptr ? reply(resolved) : failed_reply(errno);

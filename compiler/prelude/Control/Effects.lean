@@ -14,7 +14,7 @@ opaque IO.RealWorld : Type
 @[irreducible] def EIO (ε α : Type) : Type := Beans.World → Except ε α
 abbrev IO : Type → Type := EIO IO.Error
 
-@[inline] private def bindAction (x : Beans.World → α) (f : α → Beans.World → β) (world : Beans.World) : β :=
+@[inline] private def sequenceActions (x : Beans.World → α) (f : α → Beans.World → β) (world : Beans.World) : β :=
   let a := x world
   f a world
 
@@ -44,13 +44,13 @@ abbrev IO : Type → Type := EIO IO.Error
 
 instance : Monad (ST σ) where
   pure a := fun _ => a
-  bind x f := bindAction x f
+  bind x f := sequenceActions x f
 
 instance : MonadFinally (ST σ) := ⟨fun x after => finishAction x after⟩
 
 instance : Monad BaseIO where
   pure a := fun _ => a
-  bind x f := bindAction x f
+  bind x f := sequenceActions x f
 
 instance : MonadFinally BaseIO := ⟨fun x after => finishAction x after⟩
 

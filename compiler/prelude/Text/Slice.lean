@@ -25,7 +25,7 @@ namespace String.Slice
   text.hasAt position s.str s.startByte s.stopByte
 def beq (s1 s2 : Slice) : Bool := s1.utf8ByteSize == s2.utf8ByteSize && s1.standsAt s2.str s2.startByte
 def eqIgnoreAsciiCase (s1 s2 : Slice) : Bool := s1.copy.toLower == s2.copy.toLower
-def join (l : List Slice) : String := l.foldl (fun (done : String) s => done ++ s) ""
+def join (l : List Slice) : String := l.foldl (fun (done : String) (s : Slice) => done ++ s) ""
 def intercalate (s : Slice) (parts : List Slice) : String := s.copy.intercalate (parts.map copy)
 
 @[specialize] private def loopChars [Monad m] (f : Char → β → m (ForInStep β)) (text : String)
@@ -67,14 +67,14 @@ private def retreat (text : String) (start i n : Nat) : Nat :=
   | none => i
 
 @[inline] private def matchedPrefix (s : Slice) (pat : ρ) [Beans.Pattern pat] : Nat :=
-  skipAll (fun i => Beans.Pattern.skip pat pat s.str i s.stopByte) s.startByte
+  skipAll (fun i => Beans.Pattern.skip (pat := pat) pat s.str i s.stopByte) s.startByte
 @[inline] private def matchedSuffix (s : Slice) (pat : ρ) [Beans.Pattern pat] : Nat :=
-  skipAll (fun i => Beans.Pattern.skipBack pat pat s.str s.startByte i) s.stopByte
+  skipAll (fun i => Beans.Pattern.skipBack (pat := pat) pat s.str s.startByte i) s.stopByte
 @[inline] private def firstMatch (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option (Nat × Nat) :=
-  Beans.Pattern.find pat pat s.str s.startByte s.stopByte
+  Beans.Pattern.find (pat := pat) pat s.str s.startByte s.stopByte
 
 @[specialize] private def lastMatch (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option Nat :=
-  (Beans.Pattern.skipBack pat pat s.str s.startByte s.stopByte).or
+  (Beans.Pattern.skipBack (pat := pat) pat s.str s.startByte s.stopByte).or
     (if s.isEmpty then none else lastMatch (s.dropEnd 1) pat)
 
 @[inline] def takeWhile (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice := s.endingAt (s.matchedPrefix pat)
@@ -85,9 +85,9 @@ private def retreat (text : String) (start i n : Nat) : Nat :=
 @[inline] def dropEndWhile (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice :=
   s.endingAt (s.matchedSuffix pat)
 @[inline] def dropPrefix? (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option Slice :=
-  (Beans.Pattern.skip pat pat s.str s.startByte s.stopByte).map s.startingAt
+  (Beans.Pattern.skip (pat := pat) pat s.str s.startByte s.stopByte).map s.startingAt
 @[inline] def dropSuffix? (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option Slice :=
-  (Beans.Pattern.skipBack pat pat s.str s.startByte s.stopByte).map s.endingAt
+  (Beans.Pattern.skipBack (pat := pat) pat s.str s.startByte s.stopByte).map s.endingAt
 @[inline] def dropPrefix (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice := (s.dropPrefix? pat).getD s
 @[inline] def dropSuffix (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice := (s.dropSuffix? pat).getD s
 @[inline] def startsWith (s : Slice) (pat : ρ) [Beans.Pattern pat] : Bool := (s.dropPrefix? pat).isSome
@@ -103,7 +103,7 @@ def trimAscii (s : Slice) : Slice := s.trimAsciiStart.trimAsciiEnd
 after an empty match is one character further. -/
 @[specialize] private def piecesFrom (text : String) (stop : Nat) (pat : ρ) [Beans.Pattern pat]
     (make : Nat → Nat → Nat → α) (start search : Nat) : List α :=
-  match (if search ≤ stop then Beans.Pattern.find pat pat text search stop else none) with
+  match (if search ≤ stop then Beans.Pattern.find (pat := pat) pat text search stop else none) with
   | none => [make start stop stop]
   | some (first, next) =>
     make start next first :: piecesFrom text stop pat make next (if first = next then text.after next else next)

@@ -1,0 +1,170 @@
+/-! Iterators. The state of one is a stream, and each combinator wraps it in another. -/
+
+namespace Std
+
+structure Iter {α : Type} (β : Type) where
+  internalState : α
+
+instance [Monad m] [Stream α β] : ForIn m (Iter (α := α) β) β :=
+  ⟨fun it init f => Stream.forIn it.internalState init f⟩
+instance : ToStream (Iter (α := α) β) α := ⟨fun it => it.internalState⟩
+
+namespace Iter
+
+variable {α β : Type}
+
+@[inline] def foldM [Monad m] [Stream α β] (f : γ → β → m γ) (init : γ) (it : Iter (α := α) β) : m γ :=
+  foldOver it init f
+@[inline] def fold [Stream α β] (f : γ → β → γ) (init : γ) (it : Iter (α := α) β) : γ :=
+  Id.run (it.foldM (fun c b => pure (f c b)) init)
+@[inline] def toArray [Stream α β] (it : Iter (α := α) β) : Array β := it.fold Array.push #[]
+@[inline] def toListRev [Stream α β] (it : Iter (α := α) β) : List β := it.fold (fun l b => b :: l) []
+@[inline] def toList [Stream α β] (it : Iter (α := α) β) : List β := it.toListRev.reverse
+@[inline] def length [Stream α β] (it : Iter (α := α) β) : Nat := it.fold (fun n _ => n + 1) 0
+@[inline] def count [Stream α β] (it : Iter (α := α) β) : Nat := it.length
+@[inline] def anyM [Monad m] [Stream α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := anyOver it p
+@[inline] def allM [Monad m] [Stream α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := allOver it p
+@[inline] def any [Stream α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
+  Id.run (it.anyM fun b => pure (p b))
+@[inline] def all [Stream α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
+  Id.run (it.allM fun b => pure (p b))
+@[inline] def findSomeM? [Monad m] [Stream α β] (it : Iter (α := α) β) (f : β → m (Option γ)) :
+    m (Option γ) :=
+  searchOver it f
+@[inline] def findSome? [Stream α β] (it : Iter (α := α) β) (f : β → Option γ) : Option γ :=
+  Id.run (it.findSomeM? fun b => pure (f b))
+@[inline] def find? [Stream α β] (it : Iter (α := α) β) (f : β → Bool) : Option β :=
+  it.findSome? (Option.guard f)
+@[inline] def first? [Stream α β] (it : Iter (α := α) β) : Option β :=
+  (Stream.next? it.internalState).map Prod.fst
+@[inline] def isEmpty [Stream α β] (it : Iter (α := α) β) : Bool := it.first?.isNone
+@[inline] def atIdx? [Stream α β] (n : Nat) (it : Iter (α := α) β) : Option β := (it.drop n).first?
+@[inline] def atIdxSlow? [Stream α β] (n : Nat) (it : Iter (α := α) β) : Option β := it.atIdx? n
+@[inline] def allowNontermination (it : Iter (α := α) β) : Iter (α := α) β := it
+@[inline] def ensureTermination (it : Iter (α := α) β) : Iter (α := α) β := it
+@[inline] def toStringList [Stream α β] [ToString β] (it : Iter (α := α) β) : List String :=
+  it.toList.map toString
+@[inline] def toStringArray [Stream α β] [ToString β] (it : Iter (α := α) β) : Array String :=
+  it.toArray.map toString
+@[inline] def joinString [Stream α β] [ToString β] (it : Iter (α := α) β) : String :=
+  String.join it.toStringList
+@[inline] def intercalateString [Stream α β] [ToString β] (s : String.Slice) (it : Iter (α := α) β) :
+    String :=
+  s.copy.intercalate it.toStringList
+@[inline] def toHashSet [Stream α β] [BEq β] [Hashable β] (it : Iter (α := α) β) : HashSet β :=
+  HashSet.insertMany ∅ it
+@[inline] def toTreeSet [Stream α β] (it : Iter (α := α) β) (cmp : β → β → Ordering := by exact compare) :
+    TreeSet β cmp :=
+  TreeSet.insertMany ∅ it
+
+/-- The state `α` without the elements that `skips` accepts, given how many went before. -/
+@[specialize] private def skipWhile [Stream α β] (skips : Nat → β → Bool) (skipped : Nat) (state : α) : α :=
+  match Stream.next? state with
+  | some (b, rest) => if skips skipped b then skipWhile skips (skipped + 1) rest else state
+  | none => state
+
+@[inline] def drop [Stream α β] (n : Nat) (it : Iter (α := α) β) : Iter (α := α) β :=
+  ⟨skipWhile (fun i (_ : β) => Nat.blt i n) 0 it.internalState⟩
+@[inline] def dropWhile [Stream α β] (P : β → Bool) (it : Iter (α := α) β) : Iter (α := α) β :=
+  ⟨skipWhile (fun _ => P) 0 it.internalState⟩
+
+structure FilterMap (α β γ : Type) where
+  source : α
+  f : β → Option γ
+
+@[specialize] private def nextKept [Stream α β] (f : β → Option γ) (state : α) : Option (γ × α) :=
+  match Stream.next? state with
+  | none => none
+  | some (b, rest) => match f b with | some c => some (c, rest) | none => nextKept f rest
+
+instance [Stream α β] : Stream (FilterMap α β γ) γ :=
+  ⟨fun s => (nextKept s.f s.source).map fun (c, rest) => (c, ⟨rest, s.f⟩)⟩
+
+@[inline] def filterMap (f : β → Option γ) (it : Iter (α := α) β) : Iter (α := FilterMap α β γ) γ :=
+  ⟨⟨it.internalState, f⟩⟩
+@[inline] def filter (f : β → Bool) (it : Iter (α := α) β) : Iter (α := FilterMap α β β) β :=
+  it.filterMap (Option.guard f)
+@[inline] def map (f : β → γ) (it : Iter (α := α) β) : Iter (α := FilterMap α β γ) γ :=
+  it.filterMap fun b => some (f b)
+
+structure Take (α : Type) where
+  source : α
+  remaining : Nat
+
+instance [Stream α β] : Stream (Take α) β where
+  next? s :=
+    if s.remaining = 0 then none else (Stream.next? s.source).map fun (b, rest) => (b, ⟨rest, s.remaining - 1⟩)
+
+@[inline] def take (n : Nat) (it : Iter (α := α) β) : Iter (α := Take α) β := ⟨⟨it.internalState, n⟩⟩
+
+structure TakeWhile (α β : Type) where
+  source : α
+  keeps : β → Bool
+
+instance [Stream α β] : Stream (TakeWhile α β) β where
+  next? s := (Stream.next? s.source).bind fun (b, rest) => if s.keeps b then some (b, ⟨rest, s.keeps⟩) else none
+
+@[inline] def takeWhile (P : β → Bool) (it : Iter (α := α) β) : Iter (α := TakeWhile α β) β :=
+  ⟨⟨it.internalState, P⟩⟩
+
+structure StepSize (α : Type) where
+  source : α
+  skipFirst : Nat
+  skipBetween : Nat
+
+instance [Stream α β] : Stream (StepSize α) β where
+  next? s :=
+    let state := skipWhile (fun i (_ : β) => Nat.blt i s.skipFirst) 0 s.source
+    (Stream.next? state).map fun (b, rest) => (b, ⟨rest, s.skipBetween, s.skipBetween⟩)
+
+@[inline] def stepSize (it : Iter (α := α) β) (n : Nat) : Iter (α := StepSize α) β :=
+  ⟨⟨it.internalState, 0, n - 1⟩⟩
+
+@[inline] def zip {α₂ β₂ : Type} (left : Iter (α := α) β) (right : Iter (α := α₂) β₂) :
+    Iter (α := α × α₂) (β × β₂) :=
+  ⟨(left.internalState, right.internalState)⟩
+
+structure FlatMap (α β σ : Type) where
+  source : α
+  f : β → σ
+  current : Option σ
+
+private def nextFlat [Stream α β] [Stream σ γ] (s : FlatMap α β σ) : Option (γ × FlatMap α β σ) :=
+  match s.current.bind Stream.next? with
+  | some (c, inner) => some (c, ⟨s.source, s.f, some inner⟩)
+  | none => match Stream.next? s.source with | some (b, rest) => nextFlat ⟨rest, s.f, some (s.f b)⟩ | none => none
+
+instance [Stream α β] [Stream σ γ] : Stream (FlatMap α β σ) γ := ⟨nextFlat⟩
+
+@[inline] def flatMap {σ γ : Type} (f : β → Iter (α := σ) γ) (it : Iter (α := α) β) :
+    Iter (α := FlatMap α β σ) γ :=
+  ⟨⟨it.internalState, fun b => (f b).internalState, none⟩⟩
+
+structure Chain (α α₂ : Type) where
+  first : α
+  second : α₂
+
+instance [Stream α β] [Stream α₂ β] : Stream (Chain α α₂) β where
+  next? s :=
+    match Stream.next? s.first with
+    | some (b, rest) => some (b, ⟨rest, s.second⟩)
+    | none => (Stream.next? s.second).map fun (b, rest) => (b, ⟨s.first, rest⟩)
+
+@[inline] def append {α₂ : Type} (it₁ : Iter (α := α) β) (it₂ : Iter (α := α₂) β) :
+    Iter (α := Chain α α₂) β :=
+  ⟨⟨it₁.internalState, it₂.internalState⟩⟩
+
+structure Repeat (β : Type) where
+  current : β
+  f : β → β
+
+instance : Stream (Repeat β) β := ⟨fun s => some (s.current, ⟨s.f s.current, s.f⟩)⟩
+
+@[inline] def «repeat» (init : β) (f : β → β) : Iter (α := Repeat β) β := ⟨⟨init, f⟩⟩
+
+end Iter
+end Std
+
+@[inline] def List.iter (l : List β) : Std.Iter (α := List β) β := ⟨l⟩
+@[inline] def Array.iter (l : Array β) : Std.Iter (α := Subarray β) β := ⟨l.toSubarray⟩
+@[inline] def Array.iterFromIdx (l : Array β) (pos : Nat) : Std.Iter (α := Subarray β) β := ⟨l.toSubarray pos⟩
