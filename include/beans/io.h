@@ -80,10 +80,7 @@ BEANS_INLINE T debug_report_if_shared(Word label, T value) {
   return value;
 }
 
-template <class T>
-[[noreturn]] BEANS_INLINE T fatal(Word message) {
-  detail::fail(message);
-}
+[[noreturn]] BEANS_INLINE void fatal(Word message) { detail::fail(message); }
 
 BEANS_INLINE void world_new(Unit /*seed*/) {}
 
