@@ -72,6 +72,7 @@ const Node* Grammar::command() {
   deepen();
   context_.column = 0;
   placeholders_.clear();
+  group_ends_.clear();
   Nodes marks = modifiers();
   if (contains(declaration_keywords, token_.text))
     return declaration(start.begin, start.column, std::move(marks));
@@ -82,7 +83,8 @@ const Node* Grammar::command() {
   if (at("deriving")) return deriving_instance();
   if (at("open")) {
     Token next = peek();
-    while (next.type != Type::End && next.text != "in" && !next.starts_line) next = after_group(next);
+    while (next.type != Type::End && next.text != "in" && next.text != "open" && next.column > 0)
+      next = after_group(next);
     if (next.text != "in") return open();
     const TemporaryScope scope(notations_);
     return scoped_to_next(open());

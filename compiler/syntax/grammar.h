@@ -5,6 +5,7 @@
 // Choices are made by looking ahead over tokens; only the program's own notations backtrack.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -33,6 +34,7 @@ class Grammar {
     int column = -1;
     std::string_view terminator;  // a keyword that may not start an argument here: the `do` of a loop
     bool in_brackets = false;
+    bool in_proof = false;
     Nodes* actions = nullptr;          // receives the DoBind of each `(← e)`
     const char* no_actions = nullptr;  // or else says what forbids one
     size_t nesting = 0;
@@ -254,6 +256,7 @@ class Grammar {
   Context context_;
   Nodes placeholders_;  // a Binder for each `·` that no parenthesis has bound yet
   std::string declaration_;
+  std::map<uint32_t, Token> group_ends_;  // so that looking ahead passes over nested groups once
   std::set<std::pair<uint32_t, const Notation*>> failed_notations_;  // so that none is tried twice in a place
 };
 

@@ -71,13 +71,20 @@ Token Grammar::after(const Token& token) {
 
 // The token after `token`, and after the whole group if it opens one. No group outlasts its command.
 Token Grammar::after_group(Token token) {
-  size_t depth = 0;
+  if (!opens(token)) return after(token);
+  if (const auto known = group_ends_.find(token.begin); known != group_ends_.end()) return known->second;
+  std::vector<uint32_t> open;
   do {
-    if (opens(token)) ++depth;
-    if (closes(token) && depth > 0) --depth;
+    if (opens(token)) open.push_back(token.begin);
+    const bool closed = closes(token);
     token = after(token);
-    if (token.starts_line && token.column == 0 && only_starts_command(token)) break;
-  } while (depth > 0 && token.type != Type::End);
+    const bool cut_off = token.type == Type::End || (token.column == 0 && only_starts_command(token));
+    for (size_t count = cut_off ? open.size() : closed ? 1 : 0; count > 0; --count) {
+      constexpr uint32_t worth_remembering = 64;  // bytes
+      if (token.begin - open.back() > worth_remembering) group_ends_.emplace(open.back(), token);
+      open.pop_back();
+    }
+  } while (!open.empty());
   return token;
 }
 
@@ -100,11 +107,12 @@ const Node* Grammar::proof() {
 
 // The term of a block, just skipped, that is only `exact term`. Such a block may stand for data.
 const Node* Grammar::exact_term(const Token& first) {
-  if (lexer_.spelling(first) != "exact") return nullptr;
+  if (lexer_.spelling(first) != "exact" || context_.in_proof) return nullptr;
   const Token end = std::exchange(token_, first);
   Nodes placeholders = std::exchange(placeholders_, {});
   const Nested nested(*this);
   set_column();
+  context_.in_proof = true;
   forbid_actions("a proof");
   advance();
   const Node* value = nullptr;
