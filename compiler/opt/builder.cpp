@@ -14,6 +14,11 @@ namespace {
 
 // A fact that holds is nearly always among the latest, so older ones are not searched.
 constexpr size_t kFactsSearched = 6;
+constexpr size_t kUpdatesSearched = 16;
+
+bool calls(const Instr& instr, std::string_view name) {
+  return instr.op == Op::Primitive && primitive(instr.primitive).name == name;
+}
 
 Node* ancestor_at(Node* node, uint32_t depth) {
   while (node->depth > depth) node = node->shortcut->depth >= depth ? node->shortcut : node->parent;
@@ -118,8 +123,32 @@ std::string Builder::sharing_key(const Instr& instr, TypeId type) const {
   }
   append(instr.op == Op::Primitive ? instr.primitive.index : instr.ctor);
   if (instr.op == Op::Project) append(instr.field);
-  for (VarId arg : instr.args) append(arg.index);
+  bool reads_size = calls(instr, "array_size") || calls(instr, "array_has");
+  for (VarId arg : instr.args) append((reads_size ? first_of_equal_size(arg) : arg).index);
   return key;
+}
+
+// Looks through updates that keep an array's size, so that one check of a bound serves them all.
+VarId Builder::first_of_equal_size(VarId array) const {
+  for (size_t step = 0; step < kUpdatesSearched; ++step) {
+    const Instr* update = definition(array).instr;
+    if (update == nullptr ||
+        !(calls(*update, "array_set") || calls(*update, "array_swap") || calls(*update, "array_release")))
+      break;
+    array = update->args[0];
+  }
+  return array;
+}
+
+// `i < a.size` is the test that `a[i]!` makes. As one primitive, the two can share their result.
+void Builder::recognise_bound_check(Node* node, Instr& comparison, std::vector<Operand>& operands) const {
+  const Instr* size = definition(comparison.args[1]).instr;
+  // Reading the array again after work could keep it alive across an update.
+  if (size == nullptr || !calls(*size, "array_size") || node->instrs.empty() || node->instrs.back() != size)
+    return;
+  comparison.primitive = find_primitive("array_has");
+  comparison.args = {size->args[0], comparison.args[0]};
+  operands = {{comparison.args[0]}, {comparison.args[1]}};
 }
 
 // The existing cell that `construct` would only copy, if there is one.
@@ -155,6 +184,7 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
   } else if (instr.op == Op::Construct) {
     if (VarId cell = cell_with_these_fields(node, instr, result.type); cell.valid()) return {cell};
   } else if (instr.op == Op::Primitive && is_light(instr)) {
+    if (calls(instr, "nat_lt")) recognise_bound_check(node, instr, operands);
     std::vector<const Instr*> literals;
     for (VarId arg : instr.args) literals.push_back(defined_by(arg, Op::Literal));
     if (VarId same = fold_identity(instr, literals); same.valid()) return {same};

@@ -92,6 +92,8 @@ class Builder {
 
   static std::optional<uint64_t> recall(const std::vector<Fact>& facts, Node* node);
   std::string sharing_key(const Instr& instr, TypeId type) const;
+  VarId first_of_equal_size(VarId array) const;
+  void recognise_bound_check(Node* node, Instr& comparison, std::vector<Operand>& operands) const;
   VarId cell_with_these_fields(Node* node, const Instr& construct, TypeId type) const;
   void write_block(Node& node, Block& block);
 

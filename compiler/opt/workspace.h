@@ -14,6 +14,7 @@ namespace beans::opt {
 struct Recipe {
   std::vector<FunctionId> inputs;
   std::vector<uint32_t> details;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implicit 0 for a pointer
   auto operator<=>(const Recipe&) const = default;
 };
 

@@ -65,6 +65,16 @@ TEST(Simplify, SharesReadsButNeverNewArrays) {
   EXPECT_THAT(result, Has(2, "array_replicate"));
 }
 
+TEST(Simplify, OneCheckOfABoundServesLaterOnes) {
+  Optimised result(R"(def test(a: array<nat>, i: nat) -> array<nat> {
+    size: nat = prim array_size(a)  below: bool = prim nat_lt(i, size)
+    case below | false { ret a } | true {
+      b: array<nat> = prim array_set(a, i, i)  inside: bool = prim array_has(b, i)
+      case inside | false { unreachable } | true { ret b } } })",
+                   {"simplify"});
+  EXPECT_THAT(result, Has(1, "case"));
+}
+
 TEST(Simplify, PassingOnBothOutcomesIsATailCall) {
   Optimised result(R"(def test(f: fn<nat, Result>, n: nat) -> Result {
     r: Result = apply f(n)
