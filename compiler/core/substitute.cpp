@@ -3,9 +3,12 @@
 #include <unordered_set>
 
 #include "compiler/core/reduce.h"
+#include "compiler/support/diagnostics.h"
 
 namespace beans::core {
 namespace {
+
+constexpr uint32_t kLargestTerm = 4'000'000;
 
 // Maps the items into `mapped`, and tells whether any changed.
 template <typename Map>
@@ -159,6 +162,7 @@ void Substitution::add(const Var* var, const Term* value) {
 const Term* Substitution::apply(const Term* term) {
   if (term == nullptr || entries_.empty()) return term;
   if (!term->has_meta && (term->var_mask & domain_mask_) == 0) return term;
+  if (++steps_ > kLargestTerm) throw CompileError({}, "a type here has more than 4,000,000 parts");
   size_t outer = entries_.size();
   const Term* result = rebuild(term);
   entries_.resize(outer);

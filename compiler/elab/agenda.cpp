@@ -1,41 +1,79 @@
 #include "compiler/elab/agenda.h"
 
-#include <algorithm>
-
 namespace beans::elab {
 
 Pending* Agenda::add(Pending pending) {
   pending.number = next_number();
   Pending* added = &all_.emplace_back(std::move(pending));
-  open_.emplace_hint(open_.end(), added->number, added);
+  wake(added->number);
   return added;
 }
 
-std::vector<Pending*> Agenda::open() {
-  std::vector<Pending*> result;
-  for (auto entry = open_.lower_bound(floor); entry != open_.end();) {
-    Pending* pending = entry->second;
-    if (pending->hole->value != nullptr) {
-      touch(pending);
-      entry = open_.erase(entry);
-      continue;
-    }
-    auto is_filled = [](const core::Meta* blocker) { return blocker->value != nullptr; };
-    if (std::any_of(pending->blockers.begin(), pending->blockers.end(), is_filled)) pending->tried = {};
-    result.push_back(pending);
-    ++entry;
+void Agenda::wake(uint32_t number) {
+  if (number >= all_.size()) return;
+  Pending::Kind kind = all_[number].kind;
+  queue_for(Effort::Patient).insert(number);
+  if (kind == Pending::Kind::Term) queue_for(Effort::Tentative).insert(number);
+  (kind == Pending::Kind::Instance ? by_priority_[kUnranked] : queue_for(Effort::LastResort)).insert(number);
+}
+
+void Agenda::wait(const Pending& pending, std::span<const core::Term* const> types) {
+  std::vector<const core::Meta*> holes;
+  collect_holes(pending.hole->type, holes);
+  for (const core::Term* type : types) collect_holes(type, holes);
+  for (const core::Meta* hole : holes) {
+    std::vector<uint32_t>& waiters = waiting_[hole];
+    if (waiters.empty() || waiters.back() != pending.number) waiters.push_back(pending.number);
+  }
+  queue_for(Effort::Patient).erase(pending.number);
+}
+
+void Agenda::wake_for_filled_holes() {
+  for (const core::Meta* hole : unifier_.take_newly_filled()) {
+    auto waiters = waiting_.find(hole);
+    if (waiters == waiting_.end()) continue;
+    for (uint32_t number : waiters->second) wake(number);
+  }
+}
+
+Pending* Agenda::take_from(Queue& queue) {
+  for (auto next = queue.lower_bound(floor); next != queue.end();) {
+    uint32_t number = *next;
+    next = queue.erase(next);
+
+    taken_.push_back(number);
+    if (all_[number].hole->value == nullptr) return &all_[number];
+  }
+  return nullptr;
+}
+
+Pending* Agenda::take(Effort effort) {
+  wake_for_filled_holes();
+  return take_from(queue_for(effort));
+}
+
+std::pair<Pending*, int> Agenda::take_for_default() {
+  wake_for_filled_holes();
+  for (auto& [priority, queue] : by_priority_) {
+    if (Pending* pending = take_from(queue)) return {pending, priority};
+  }
+  return {nullptr, 0};
+}
+
+std::vector<const Pending*> Agenda::unfinished() const {
+  std::vector<const Pending*> result;
+  for (uint32_t number = floor; number < all_.size(); ++number) {
+    if (all_[number].hole->value == nullptr) result.push_back(&all_[number]);
   }
   return result;
 }
 
 void Agenda::undo(Mark mark) {
-  for (; changed_.size() > mark.changes; changed_.pop_back()) {
-    Pending* pending = changed_.back();
-    pending->tried = {};
-    open_.emplace(pending->number, pending);
-  }
-  open_.erase(open_.lower_bound(mark.next_number), open_.end());
   all_.resize(mark.next_number);
+  auto drop_undone = [&](Queue& queue) { queue.erase(queue.lower_bound(mark.next_number), queue.end()); };
+  for (Queue& queue : by_effort_) drop_undone(queue);
+  for (auto& [priority, queue] : by_priority_) drop_undone(queue);
+  for (; taken_.size() > mark.taken; taken_.pop_back()) wake(taken_.back());
 }
 
 }  // namespace beans::elab

@@ -42,11 +42,11 @@ Typed Elaborator::run_or_postpone(Span span, const Term* expected, const Resume&
     hole->meta->reserved = true;
     Pending* pending = agenda.add(
         {.kind = Pending::Kind::Term, .hole = hole->meta, .span = span, .context = context, .resume = work});
-    wait_for_consulted(*this, *pending, first_consulted);
+    agenda.wait(*pending, std::span(consulted).subspan(first_consulted));
     return {hole, hole->meta->type};
   } catch (const CompileError& error) {
     if (!recovers) throw;
-    errors.push_back(error);
+    errors.emplace_back(error.span.file != nullptr ? error.span : span, error.message);
     const Term* type = expected != nullptr ? expected : fresh_type();
     return {make_sorry(type, span), type};
   }

@@ -83,7 +83,7 @@ class Elaborator {
   Environment& environment;
   Context context;
   Unifier unifier;
-  Agenda agenda;
+  Agenda agenda{unifier};
   std::vector<CompileError> errors;
   bool may_postpone = true;
   bool recovers = true;

@@ -56,6 +56,7 @@ bool Environment::is_protected(const std::string& name, const Scope& scope) {
 
 std::vector<std::string> Environment::visible_names(const Scope& scope) const {
   std::vector<std::string> names;
+  if (--listings_left_ < 0) return names;
   for (const auto& [name, entry] : prelude_) {
     if (!entry.is_private) names.push_back(name);
   }

@@ -39,6 +39,7 @@ class Environment final : public core::Prelude {
   // Whether there is one, without elaborating it.
   bool contains(const std::string& name, const Scope& scope) { return entry_for(name, scope) != nullptr; }
   bool is_protected(const std::string& name, const Scope& scope);
+  // For suggestions. That is slow, so a flood of errors soon gets none.
   std::vector<std::string> visible_names(const Scope& scope) const;
 
   // A constant that no name leads to yet.
@@ -95,6 +96,7 @@ class Environment final : public core::Prelude {
   std::deque<core::Declaration> declarations_;
   std::deque<Deferred> deferred_;
   std::deque<Scope> scopes_;
+  mutable int listings_left_ = 100;
 };
 
 }  // namespace beans::elab

@@ -13,12 +13,6 @@ namespace {
 
 constexpr int kDeepestDefault = 16;
 
-enum class Effort : uint8_t {
-  Patient,     // may postpone again
-  Tentative,   // does not postpone, but an error is taken back
-  LastResort,  // an error is reported
-};
-
 std::vector<const Instance*> default_instances(Elaborator& elaborator, const Declaration* type_class) {
   if (type_class == nullptr) return {};
   std::vector<const Instance*> instances = elaborator.environment.instances.of(type_class);
@@ -35,44 +29,36 @@ class Solver {
  public:
   explicit Solver(Elaborator& elaborator) : elaborator_(elaborator), agenda_(elaborator.agenda) {}
 
-  // Tries each piece of work once, and tells whether any got done.
-  bool pass(Effort effort) {
-    bool progressed = false;
-    for (Pending* pending : agenda_.open()) {
-      if (pending->hole->value != nullptr) continue;
-      if (effort == Effort::Patient ? pending->tried.patiently : pending->kind == Pending::Kind::Instance)
-        continue;
-      if (effort == Effort::Tentative && pending->tried.by_force) continue;
-      progressed |= run(*pending, effort);
-      // What was forced may tell the others their types, so they get a patient turn first.
-      if (progressed && effort != Effort::Patient) break;
+  // Tries work until one piece gets done, which may tell the others their types.
+  bool advance(Effort effort) {
+    while (Pending* pending = agenda_.take(effort)) {
+      if (run(*pending, effort)) return true;
     }
-    return progressed;
+    return false;
   }
 
   void settle() {
-    while (pass(Effort::Patient)) {
+    while (advance(Effort::Patient)) {
     }
   }
 
   // Applies one default instance: of the highest priority, to the oldest goal.
   bool apply_a_default() {
-    std::vector<Pending*> goals = agenda_.open();
-    std::erase_if(goals, [](const Pending* pending) { return pending->kind != Pending::Kind::Instance; });
-    for (int priority : default_priorities(goals)) {
-      for (Pending* goal : goals) {
-        if (goal->tried.defaults_down_to <= priority) continue;
-        Restore context(elaborator_.context, goal->context);
-        if (apply_default(goal->hole, priority, goal->span, 0)) return true;
-        agenda_.touch(goal);
-        goal->tried.defaults_down_to = priority;
+    while (true) {
+      auto [goal, priority] = agenda_.take_for_default();
+      if (goal == nullptr) return false;
+      Restore context(elaborator_.context, goal->context);
+      if (apply_default(goal->hole, priority, goal->span, 0)) return true;
+      for (const Instance* instance : default_instances(elaborator_, class_of(goal->hole->type))) {
+        if (instance->default_priority >= priority) continue;
+        agenda_.rank_for_default(*goal, instance->default_priority.value_or(0));
+        break;
       }
     }
-    return false;
   }
 
   void report_stuck() {
-    for (const Pending* pending : agenda_.open()) {
+    for (const Pending* pending : agenda_.unfinished()) {
       CompileError error = elaborator_.unknown_type_error(
           pending->span,
           "cannot tell which instance is meant, since a type is not known; add a type annotation\n  " +
@@ -110,9 +96,8 @@ class Solver {
       }
       elaborator_.undo(start);
     }
-    agenda_.touch(&pending);
-    if (effort == Effort::Patient) wait_for_consulted(elaborator_, pending, first_consulted);
-    pending.tried.by_force |= effort == Effort::Tentative;
+    if (effort == Effort::Patient)
+      agenda_.wait(pending, std::span(elaborator_.consulted).subspan(first_consulted));
     return false;
   }
 
@@ -126,7 +111,7 @@ class Solver {
         return result.term;
       }
       case Pending::Kind::Coercion:
-        if (effort == Effort::Tentative) return nullptr;
+
         elaborator_.consulted.push_back(pending.value.type);
         return try_convert(elaborator_, pending.value, type, pending.span, effort == Effort::LastResort);
       case Pending::Kind::Term:
@@ -134,21 +119,6 @@ class Solver {
         return convert(elaborator_, pending.resume(type), type, pending.span).term;
     }
     return nullptr;
-  }
-
-  std::vector<int> default_priorities(const std::vector<Pending*>& goals) {
-    std::vector<const Declaration*> classes;
-    std::vector<int> priorities;
-    for (const Pending* goal : goals) {
-      const Declaration* type_class = class_of(goal->hole->type);
-      if (std::find(classes.begin(), classes.end(), type_class) != classes.end()) continue;
-      classes.push_back(type_class);
-      for (const Instance* instance : default_instances(elaborator_, type_class)) {
-        priorities.push_back(instance->default_priority.value_or(0));
-      }
-    }
-    std::sort(priorities.begin(), priorities.end(), std::greater());
-    return priorities;
   }
 
   bool apply_default(Meta* goal, std::optional<int> priority, Span span, int depth) {
@@ -205,7 +175,8 @@ void finish_pending(Elaborator& elaborator) {
   Solver solver(elaborator);
   do {
     solver.settle();
-  } while (solver.pass(Effort::Tentative) || solver.apply_a_default() || solver.pass(Effort::LastResort));
+  } while (solver.advance(Effort::Tentative) || solver.apply_a_default() ||
+           solver.advance(Effort::LastResort));
   solver.report_stuck();
 }
 
@@ -217,14 +188,6 @@ bool has_mixed_default_instance(Elaborator& elaborator, const Declaration* type_
          std::any_of(instances.begin(), instances.end(), [&](const Instance* instance) {
            return position < instance->keys.size() && instance->keys[position] == head;
          });
-}
-
-void wait_for_consulted(Elaborator& elaborator, Pending& pending, size_t first) {
-  pending.blockers.clear();
-  collect_holes(pending.hole->type, pending.blockers);
-  for (size_t i = first; i < elaborator.consulted.size(); ++i)
-    collect_holes(elaborator.consulted[i], pending.blockers);
-  pending.tried = {.patiently = true};
 }
 
 CompileError missing_instance(const Term* goal, Span span) {

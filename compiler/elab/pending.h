@@ -18,9 +18,6 @@ void finish_pending(Elaborator& elaborator);
 bool has_mixed_default_instance(Elaborator& elaborator, const core::Declaration* type_class,
                                 const core::Term* type, size_t position);
 
-// Blocks `pending` on the holes in its type and in `elaborator.consulted` from `first` on.
-void wait_for_consulted(Elaborator& elaborator, Pending& pending, size_t first);
-
 CompileError missing_instance(const core::Term* goal, Span span);
 
 }  // namespace beans::elab

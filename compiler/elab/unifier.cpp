@@ -99,6 +99,11 @@ void Unifier::assign(Meta* meta, const Term* value) {
 
 void Unifier::undo(size_t mark) {
   for (; trail_.size() > mark; trail_.pop_back()) trail_.back()->value = nullptr;
+  reported_ = std::min(reported_, mark);
+}
+
+std::span<Meta* const> Unifier::take_newly_filled() {
+  return std::span(trail_).subspan(std::exchange(reported_, trail_.size()));
 }
 
 bool Unifier::unify(const Term* a, const Term* b) {

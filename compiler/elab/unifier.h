@@ -24,6 +24,8 @@ class Unifier {
 
   size_t mark() const { return trail_.size(); }
   void undo(size_t mark);
+  // The holes filled since the last call. Valid until the next is filled.
+  std::span<core::Meta* const> take_newly_filled();
 
   Mode mode;
   // Set when a comparison failed at a hole that it may not fill, so it may succeed later.
@@ -47,6 +49,7 @@ class Unifier {
   bool unfolds_to(const Term* term, const core::Declaration* head);
 
   std::vector<core::Meta*> trail_;
+  size_t reported_ = 0;  // how much of the trail `take_newly_filled` has given
   int fuel_ = 0;
 };
 
