@@ -133,6 +133,7 @@ class PartFinder {
     if (test_(term)) return true;
     bool binds = term->is(TermKind::Lambda) || term->is(TermKind::Pi) || term->is(TermKind::Let);
     if (binds && find(term->var->type)) return true;
+    if (binds && term->var->default_value != nullptr && find(term->var->default_value)) return true;
     for (const Term* item : term->items) {
       if (find(item)) return true;
     }

@@ -84,7 +84,7 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
 
 const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
   switch (term->kind) {
-    case TermKind::Var: return lookup(term->var, frame);
+    case TermKind::Var: return lookup(term->var, frame, !site_.in_type);
     case TermKind::Const: return values_.constant(term->declaration);
     case TermKind::Type: return values_.intern({.kind = ValueKind::StaticType});
     case TermKind::Pi: return evaluate_pi(term, frame);
@@ -118,7 +118,8 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
   const Signature* signature = callee != nullptr ? &facts_.signature(callee) : nullptr;
   if (signature != nullptr && signature->result_role == Role::Erased) return {};
   bool by_name = callee != nullptr && callee->attributes.macro_inline;
-  bool deferred = callee != nullptr && frame.defers_fields && callee->kind == core::DeclarationKind::Constructor &&
+  bool deferred = callee != nullptr && frame.defers_fields &&
+                  callee->kind == core::DeclarationKind::Constructor &&
                   signature->result_role == Role::Instance;
 
   Values arguments;
@@ -158,7 +159,7 @@ const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
 // A recursive function that passes on its own static argument, eta-expanded, must see it unchanged.
 const Value* Evaluator::close_lambda(const Term* lambda, Frame& frame) {
   if (const core::Var* var = eta_reduct(lambda)) {
-    const Value* function = lookup(var, frame);
+    const Value* function = lookup(var, frame, !site_.in_type);
     bool is_computed = function->is(ValueKind::ByName) || function->is(ValueKind::Field) ||
                        function->is(ValueKind::Recursive);
     if (!is_computed) return function;
@@ -172,7 +173,7 @@ const Value* Evaluator::capture(ValueKind kind, const Term* term, const Frame& f
   Value value{.kind = kind, .term = term, .declaration = frame.owner, .index = index};
   for (const FreeVariable& variable :
        kind == ValueKind::Recursive ? facts_.group_variables(term) : facts_.free_variables(term)) {
-    const Value* part = lookup(variable.var, frame);
+    const Value* part = lookup(variable.var, frame, variable.at_run_time && !site_.in_type);
     bool may_hold_types = part->is(ValueKind::Record) || is_instance_call(part);
     value.parts.push_back(variable.at_run_time || !part->open || may_hold_types ? part : values_.erased());
   }
@@ -195,9 +196,11 @@ Frame Evaluator::frame_of(const Value* function) {
 }
 
 // A type may mention a variable that is out of scope here, but only as an index.
-const Value* Evaluator::lookup(const core::Var* var, const Frame& frame) const {
+const Value* Evaluator::lookup(const core::Var* var, const Frame& frame, bool at_run_time) const {
   auto entry = frame.variables.find(var);
-  return entry != frame.variables.end() && entry->second != nullptr ? entry->second : values_.erased();
+  if (entry != frame.variables.end() && entry->second != nullptr) return entry->second;
+  if (at_run_time) refuse("internal error: the variable '" + var->name + "' is not in scope");
+  return values_.erased();
 }
 
 void Evaluator::name_after(const core::Var* var, const Value* value) {
@@ -209,7 +212,8 @@ void Evaluator::name_after(const core::Var* var, const Value* value) {
 // Code of the prelude that is unfolded in the user's code keeps the user's place.
 Span Evaluator::span_within(const Term* term) const {
   if (term->span.file == nullptr) return site_.span;
-  return in_prelude(site_.span) || (!in_prelude(term->span) && site_.inlined.empty()) ? term->span : site_.span;
+  return in_prelude(site_.span) || (!in_prelude(term->span) && site_.inlined.empty()) ? term->span
+                                                                                      : site_.span;
 }
 
 }  // namespace beans::lower

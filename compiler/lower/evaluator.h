@@ -91,7 +91,7 @@ class Evaluator {
   const Value* close_lambda(const Term* lambda, Frame& frame);
   const Value* capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index = 0);
   Frame frame_of(const Value* function);
-  const Value* lookup(const core::Var* var, const Frame& frame) const;
+  const Value* lookup(const core::Var* var, const Frame& frame, bool at_run_time) const;
   void name_after(const core::Var* var, const Value* value);
   Span span_within(const Term* term) const;
 
