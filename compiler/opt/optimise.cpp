@@ -19,8 +19,9 @@ struct NamedPass {
   void (*run)(Workspace&);
 };
 
-constexpr std::array<NamedPass, 12> kPasses = {{
+constexpr std::array<NamedPass, 13> kPasses = {{
     {"dead-code", dead_code},
+    {"dead-arms", dead_arms},
     {"unwrap", unwrap},
     {"simplify", simplify},
     {"arity", arity},
@@ -63,10 +64,10 @@ class Schedule {
   Schedule(Program& program, const Hooks& hooks) : workspace_(program), hooks_(hooks) {}
 
   void run() {
-    apply({dead_code, unwrap});
+    apply({dead_code, unwrap, dead_arms});
     remove_closures();
     for (int turn = 0; turn < kMaxAlternations; ++turn) {
-      if (!settle({sink, join_points, parameters, unpack}) || !remove_closures()) break;
+      if (!settle({dead_arms, sink, join_points, parameters, unpack}) || !remove_closures()) break;
     }
     apply({closed_terms, simplify, sink, dead_code});
   }

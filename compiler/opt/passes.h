@@ -10,6 +10,7 @@
 namespace beans::opt {
 
 void dead_code(Workspace& workspace);
+void dead_arms(Workspace& workspace);
 void unwrap(Workspace& workspace);
 void simplify(Workspace& workspace);
 void arity(Workspace& workspace);

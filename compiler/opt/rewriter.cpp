@@ -14,7 +14,7 @@ namespace {
 
 // Copies inside copies end here, so that closures which apply each other cannot unfold for ever.
 constexpr uint32_t kMaxCopyDepth = 24;
-constexpr size_t kMaxCopiedJoinBody = 4;
+constexpr size_t kMaxCopiedInstructions = 24;
 
 // The paths that have reached a place whose code is not written yet.
 using Waiting = std::vector<Arrival>;
@@ -173,6 +173,7 @@ class Rewriter {
         block(frame, source.blocks[arm], node);
       return;
     }
+    if (source.blocks.size() == 1) return block(frame, source.blocks[0], node);
     builder_.branch(node, value, source, frame.place(source.span));
     for (size_t i = 0; i < source.blocks.size(); ++i) block(frame, source.blocks[i], node->arms[i]);
   }
@@ -183,7 +184,7 @@ class Rewriter {
     adopting_local_callees(frame, source.join, source.scope(), node);
     if (jumps.empty()) return;
     if (frame.source.loops[source.join.index]) return loop(frame, source, jumps);
-    if (worth_copying(source.body(), jumps)) {
+    if (worth_copying(frame, source.body(), jumps)) {
       for (const Arrival& jump : jumps) {
         frame.bind(source.params, jump.values);
         block(frame, source.body(), jump.node);
@@ -201,20 +202,28 @@ class Rewriter {
     }
   }
 
-  // A body that only passes values on is as short as the jump. One that wraps them and returns is
-  // copied behind a call, where it may become a tail call modulo a constructor.
-  bool worth_copying(const Block& body, const Waiting& jumps) const {
+  // A body that only passes values on is as short as the jump. A short one that builds a cell is copied
+  // behind a call, where it may become a tail call modulo the constructor, and behind a pattern match,
+  // where it may reuse the cell that was taken apart.
+  bool worth_copying(const Frame& frame, const Block& body, const Waiting& jumps) const {
     if (!body.exit.blocks.empty()) return false;
     if (body.instrs.empty()) return true;
-    auto follows_call = [&](const Arrival& jump) {
+    if (!options_.split_join_points || body.exit.kind != ExitKind::Return ||
+        body.instrs.size() * (jumps.size() - 1) > kMaxCopiedInstructions) {
+      return false;
+    }
+    auto builds_cell = [&](const Instr& instr) {
+      return instr.op == Op::Construct && !instr.args.empty() &&
+             is_recursive(program_.types, frame.source.function.type_of(instr.result));
+    };
+    auto gains = [&](const Arrival& jump) {
       return std::any_of(jump.values.begin(), jump.values.end(), [&](Operand value) {
-        return value.var == jump.node->last_work && builder_.defined_by(value.var, Op::Call) != nullptr;
+        return builder_.defined_by(value.var, value.var == jump.node->last_work ? Op::Call : Op::Project) !=
+               nullptr;
       });
     };
-    return options_.split_join_points && body.exit.kind == ExitKind::Return &&
-           body.instrs.size() <= kMaxCopiedJoinBody &&
-           std::all_of(body.instrs.begin(), body.instrs.end(), is_free) &&
-           std::any_of(jumps.begin(), jumps.end(), follows_call);
+    return std::any_of(body.instrs.begin(), body.instrs.end(), builds_cell) &&
+           std::any_of(jumps.begin(), jumps.end(), gains);
   }
 
   // Case of case. If the body starts with a case on a parameter, each arm becomes a join point, and a

@@ -94,6 +94,15 @@ TEST(DeadCode, DropsPureWorkAndKeepsEffects) {
   EXPECT_THAT(result, Has(2, "apply act(w)"));
 }
 
+TEST(DeadArms, AFailureThatNothingRaisesNeedsNoTest) {
+  Optimised result(kWork + R"(def attempt(n: nat) -> Result noinline { r: Result = new ok(n) ret r }
+    def test(n: nat) -> nat {
+      r: Result = call attempt(n)
+      case r | ok { v: nat = proj ok[0] r  ret v } | _ { x: nat = call work(n)  ret x } })");
+  EXPECT_THAT(result, Has(0, "case"));
+  EXPECT_THAT(result, Has(0, "work"));
+}
+
 TEST(Sink, ACellIsBuiltOnlyInTheArmsThatNeedIt) {
   Optimised result(kWork + R"(def test(n: nat, xs: List) -> List {
     ys: List = new cons(n, xs)  k: nat = call work(n)
