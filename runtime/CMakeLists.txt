@@ -16,7 +16,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 # Compiled once, without sanitizers: ThreadSanitizer cannot see how oneTBB and Boost.Lockfree
-# synchronise, and the JSON writer is slow to compile and knows nothing of variants.
+# synchronise, and the JSON writers are slow to compile and the same in every variant.
 set(shared_sources ${sources})
 list(FILTER shared_sources INCLUDE REGEX "/(thread_pool|shared_stack|json_[a-z_]+)\\.cpp$")
 list(REMOVE_ITEM sources "" ${shared_sources})

@@ -1,0 +1,27 @@
+# Concurrent scenarios under each sanitizer, and small protocols under every schedule.
+find_package(CLI11 REQUIRED)
+
+add_library(stress_options OBJECT options.cpp)
+target_include_directories(stress_options PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(stress_options PRIVATE CLI11::CLI11)
+
+function(beans_stress_program name variant)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE stress_options beans_runtime_${variant})
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+set(scenarios scenarios/heap.cpp scenarios/main.cpp scenarios/tasks.cpp)
+beans_stress_program(scenarios_tsan tsan ${scenarios})
+beans_stress_program(scenarios_asan asan ${scenarios})
+beans_stress_program(schedules observed schedules/explorer.cpp schedules/main.cpp)
+beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
+
+add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)
+add_test(NAME stress.address_sanitizer COMMAND scenarios_asan --rounds 14)
+add_test(NAME stress.checked_heap COMMAND scenarios_asan --rounds 14 --seed 15 --check-heap)
+add_test(NAME stress.every_schedule COMMAND schedules)
+add_test(NAME stress.marked_capture_is_clean COMMAND unmarked_capture)
+add_test(NAME stress.unmarked_capture_is_reported COMMAND unmarked_capture unmarked)
+set_tests_properties(stress.unmarked_capture_is_reported PROPERTIES
+  PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race")

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 # The GoogleTest program NAME_tests, from the sources in the directory NAME.
@@ -25,5 +26,7 @@ beans_unit_tests(ir beans_ir)
 beans_unit_tests(opt beans_opt)
 
 beans_unit_tests(rc beans_rc)
+
+beans_unit_tests(runtime beans_runtime_observed nlohmann_json::nlohmann_json)
 
 include(whole_programs.cmake)

@@ -12,6 +12,11 @@ struct Observation {
   bool all_atomic = false;
 };
 
+namespace observed {
+// Sets the switches. The checked heap must be chosen before any object exists.
+void start(Observation observation);
+}  // namespace observed
+
 // Runs `entry` as the first task, then waits for the tasks that must still run. Gives the exit status.
 int run_program(int argc, char** argv, uint32_t (*entry)(), Observation observation) noexcept;
 

@@ -138,7 +138,8 @@ Word io_bind_task(Word closure, Continuation code, Word source, Word priority, b
 BEANS_INLINE Word io_wait(Word task) { return task_get(task); }
 // Waits until a task of the borrowed array has finished, and gives the least such index as a Nat.
 Word io_wait_any(Word tasks) noexcept;
-// Of a borrowed task: 0 waiting, 1 running, 2 finished.
+inline constexpr uint8_t kWaitingTask = 0, kRunningTask = 1, kFinishedTask = 2;
+// Borrows the task, and gives one of those.
 uint8_t io_task_state(Word task) noexcept;
 // Borrows the task.
 void io_cancel(Word task) noexcept;

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
@@ -47,6 +48,24 @@ void note_growth(size_t bytes) {
   require_memory(bytes + kBytesBetweenChecks);
 }
 
+// Huge pages spare a large heap most of its page faults and misses in the TLB. But the host of a
+// virtual machine may have taken free huge pages back, and then each costs several times what its
+// small pages would. So the first touch is timed, and slow ones end the use of huge pages.
+void use_huge_page(char* chunk) {
+  constexpr std::chrono::microseconds kSlowFault{2000};
+  constexpr int kSlowFaultsToGiveUp = 2;
+  static std::atomic<int> slow_faults = 0;  // a hint, so relaxed
+  if (slow_faults.load(std::memory_order_relaxed) >= kSlowFaultsToGiveUp) return;
+  madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
+  const auto start = std::chrono::steady_clock::now();
+  *static_cast<volatile char*>(chunk) = 0;
+  if (std::chrono::steady_clock::now() - start > kSlowFault) {
+    slow_faults.fetch_add(1, std::memory_order_relaxed);
+  } else {
+    slow_faults.store(0, std::memory_order_relaxed);
+  }
+}
+
 char* map_chunk(bool huge) {
   note_growth(kChunkBytes);
   void* mapping = mmap(nullptr, 2 * kChunkBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -56,7 +75,7 @@ char* map_chunk(bool huge) {
   char* chunk = static_cast<char*>(mapping) + lead;
   munmap(mapping, lead);
   if (lead != kChunkBytes) munmap(chunk + kChunkBytes, kChunkBytes - lead);
-  if (huge) madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
+  if (huge) use_huge_page(chunk);
   chunk_bytes.fetch_add(kChunkBytes, std::memory_order_relaxed);
   return chunk;
 }

@@ -36,6 +36,9 @@ enum class Point : uint8_t {
 // schedule, and may block the thread. Set it only while the runtime is quiet.
 inline void (*schedule_hook)(Point point) = nullptr;
 
+// Set with a hook that dictates the schedule, which then must not depend on addresses.
+inline bool schedule_is_dictated = false;
+
 BEANS_INLINE bool schedule_is_hooked() { return kObserved && schedule_hook != nullptr; }
 
 BEANS_INLINE void schedule_point(Point point = Point::Step) {

@@ -42,9 +42,8 @@ Thread* find_unused() {
 
 Thread* create_thread_state() {
   auto* thread = new Thread{};
-  thread->share_at_spawn = true;  // the first spawn finds out whether anyone wants work
+
   thread->private_tasks = {&thread->private_tasks, &thread->private_tasks};
-  thread->inline_limit = UINTPTR_MAX;
   prepare_free_lists(*thread);
   thread->next = all_threads();
   // Sequentially consistent, as is the load in all_threads: a request for work either finds this
@@ -74,6 +73,8 @@ Thread& attach_thread() {
   thread->fiber = nullptr;
   thread->fiber_id = new_fiber_id();
   thread->inline_limit = UINTPTR_MAX;
+  // The first spawn finds out whether anyone wants work, so this needs no order.
+  __atomic_store_n(&thread->share_at_spawn, true, __ATOMIC_RELAXED);
   pthread_setspecific(key, thread);
   beans_this_worker = thread;
   return *thread;

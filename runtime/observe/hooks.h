@@ -9,10 +9,9 @@
 
 namespace beans::observed {
 
-// Set by `start`, before any object exists.
+// Set by `start`.
 inline Observation settings;
 
-void start(Observation observation);
 // Writes the statistics. With `is_quiet` nothing runs any more, so what is left has leaked.
 void finish(bool is_quiet);
 

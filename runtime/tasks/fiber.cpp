@@ -4,7 +4,7 @@
 // destructor, where the sanitizers cannot be told.
 #include "runtime/tasks/fiber.h"
 
-#include <pthread.h>
+#include <cxxabi.h>
 
 #include <boost/context/detail/fcontext.hpp>
 #include <csignal>
@@ -63,15 +63,10 @@ Fiber* find_fiber() {
   return static_cast<Fiber*>(pooled);
 }
 
-// A quarter of the calling thread's own stack may go to tasks that it runs inline.
-uintptr_t host_inline_limit() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return UINTPTR_MAX;
-  void* bottom = nullptr;
-  size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &bottom, &bytes);
-  pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(bottom) + bytes - bytes / 4;
+// What the C++ runtime knows of the exceptions in flight. It keeps that for each thread, so it is
+// swapped with the fiber: a task may wait inside a handler, or in a destructor during unwinding.
+void swap_exceptions(Fiber& fiber) {
+  std::swap(fiber.exceptions, *reinterpret_cast<Fiber::Exceptions*>(abi::__cxa_get_globals()));
 }
 
 struct sigaction earlier_fault_action;
@@ -131,6 +126,7 @@ Fiber* make_fiber(Fiber::Home home, void (*body)(void*), void* argument) {
   fiber->argument = argument;
   fiber->id = new_fiber_id();
   fiber->looks_left = 0;
+  fiber->wake.store(Fiber::Wake::Running, std::memory_order_relaxed);  // no waker knows of it now
   return fiber;
 }
 
@@ -161,7 +157,9 @@ void recycle_fiber(Fiber* fiber) {
   const uintptr_t outer_limit =
       std::exchange(thread.inline_limit, is_tracing() ? UINTPTR_MAX : fiber.inline_limit);
   const Site* outer_site = std::exchange(thread.site, nullptr);
+  swap_exceptions(fiber);
   switch_into(fiber);
+  swap_exceptions(fiber);
   thread.fiber = outer;
   thread.fiber_id = outer_id;
   thread.inline_limit = outer_limit;
@@ -188,7 +186,6 @@ Fiber& this_fiber() {
   if (BEANS_UNLIKELY(thread.fiber == nullptr)) {
     if (thread.host_fiber == nullptr) thread.host_fiber = new Fiber{.home = Fiber::Home::Host};
     thread.fiber = thread.host_fiber;
-    thread.fiber->inline_limit = host_inline_limit();
   }
   return *thread.fiber;
 }

@@ -15,10 +15,16 @@ struct Fiber {
   enum class Home : uint8_t {
     Pool,       // runs on whichever worker resumes it
     Dedicated,  // has a thread to itself, which sleeps while the fiber is parked
-    Host,       // stands for a thread that the runtime did not start, and has no stack of its own
+    Host,       // stands for a thread that the runtime did not start, and runs no task
   };
   enum class Exit : uint8_t { Ended, Parked, Yielded };
   enum class Wake : uint8_t { Running, Parked, Notified };
+
+  // __cxa_eh_globals of the Itanium C++ ABI.
+  struct Exceptions {
+    void* caught = nullptr;
+    unsigned uncaught = 0;
+  };
 
   Home home = Home::Pool;
   Exit exit = Exit::Ended;  // why it last left its stack
@@ -37,9 +43,10 @@ struct Fiber {
   // For a fiber that is bound to its thread.
   std::mutex mutex;
   std::condition_variable released;
-  std::atomic<bool> is_released = false;
+  bool is_released = false;
 
   std::optional<Stack> stack;
+  Exceptions exceptions;
   void* context = nullptr;  // its own while it is away, its resumer's while it runs
   void* sanitizer_state = nullptr;
   void* resumer_sanitizer_state = nullptr;

@@ -1,6 +1,7 @@
 // The runtime's settings, start and stop, and the ways out of a program.
 #include "runtime/tasks/runtime.h"
 
+#include <beans/runtime.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -20,8 +22,6 @@
 namespace beans {
 namespace detail {
 namespace {
-
-constexpr uint64_t kMaxWorkers = 255;  // oneTBB starts no more on a small machine
 
 std::atomic<bool> shutting_down = false;  // a cancel flag, which orders nothing: relaxed
 
@@ -108,7 +108,6 @@ Settings settings_from_environment() {
 }
 
 void start_runtime(const Settings& settings) {
-  if (scheduler_is_running()) fatal("the runtime is running already");
   shutting_down.store(false, std::memory_order_relaxed);
   set_promotion(settings.promotion);
   if constexpr (kObserved) observed::perturb_schedule(settings.seed);
@@ -129,9 +128,25 @@ void run_root(const Settings& settings, void (*body)(void*), void* context) {
   await_quiet();
 }
 
+void write_error(std::initializer_list<std::string_view> parts) {
+  for (const std::string_view part : parts) {
+    if (write(STDERR_FILENO, part.data(), part.size()) < 0) return;
+  }
+}
+
 bool is_shutting_down() { return shutting_down.load(std::memory_order_relaxed); }
 
 }  // namespace detail
+
+Runtime::Runtime(unsigned workers) {
+  if (detail::scheduler_is_running()) throw std::logic_error("beans: there is a Runtime already");
+  if (workers > detail::kMaxWorkers) throw std::invalid_argument("beans: too many workers");
+  detail::Settings settings = detail::settings_from_environment();
+  if (workers != 0) settings.workers = workers;
+  detail::start_runtime(settings);
+}
+
+Runtime::~Runtime() { detail::stop_runtime(); }
 
 int run_program(int argc, char** argv, uint32_t (*entry)(),
                 [[maybe_unused]] Observation observation) noexcept {
@@ -171,7 +186,7 @@ void exit_now(int status) noexcept {
 void fatal(const char* message) noexcept {
   detail::claim_exit();
   detail::flush_everything();
-  dprintf(STDERR_FILENO, "beans: %s\n", message);
+  detail::write_error({"beans: ", message, "\n"});
   _exit(1);
 }
 

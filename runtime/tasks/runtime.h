@@ -4,10 +4,13 @@
 #include <beans/program.h>
 
 #include <optional>
+#include <string_view>
 
 #include "runtime/tasks/sharing.h"
 
 namespace beans::detail {
+
+inline constexpr uint64_t kMaxWorkers = 255;  // oneTBB starts no more on a small machine
 
 struct Settings {
   unsigned workers = 1;
@@ -28,5 +31,8 @@ void stop_runtime();
 void run_root(const Settings& settings, void (*body)(void* context), void* context);
 
 bool is_shutting_down();
+
+// Writes to standard error without allocating, so it works in a signal handler and without memory.
+void write_error(std::initializer_list<std::string_view> parts);
 
 }  // namespace beans::detail

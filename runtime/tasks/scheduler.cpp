@@ -23,6 +23,7 @@
 
 #include "runtime/heap/sync.h"
 #include "runtime/observe/trace.h"
+#include "runtime/tasks/sharing.h"
 #include "runtime/tasks/thread_pool.h"
 
 namespace beans::detail {
@@ -171,6 +172,8 @@ void run_ticket(Ticket& ticket) {
 
 void run_item(void* item) {
   Thread& thread = this_thread();
+  // A task that waits in a oneTBB algorithm gets here with private tasks, which the next fiber must not see.
+  if (thread.fiber != nullptr) publish_private_tasks();
   const bool was_in_pool = std::exchange(thread.in_pool, true);
   while (Ticket* ticket = urgent->pop()) run_ticket(*ticket);
   if ((reinterpret_cast<uintptr_t>(item) & kFiberMark) != 0) {
@@ -181,16 +184,14 @@ void run_item(void* item) {
     run_ticket(*static_cast<Ticket*>(item));
   }
   thread.in_pool = was_in_pool;
-  note_sent(ending);
+  // The thread may go on to a host's own work, whose spawns must not stay private. Its own flag, so relaxed.
+  __atomic_store_n(&thread.share_at_spawn, true, __ATOMIC_RELAXED);
+  note_sent(&pool);
 }
 
 void sleep_until_released(Fiber& fiber) {
-  // Acquire: pairs with the release in resume. A hook decides by itself which thread runs.
-  if (fiber.home == Fiber::Home::Host && schedule_is_hooked()) {
-    for (unsigned turn = 0; !fiber.is_released.load(std::memory_order_acquire); ++turn) spin(turn);
-  }
   std::unique_lock guard(fiber.mutex);
-  fiber.released.wait(guard, [&] { return fiber.is_released.exchange(false, std::memory_order_acquire); });
+  fiber.released.wait(guard, [&] { return std::exchange(fiber.is_released, false); });
 }
 
 }  // namespace
@@ -210,7 +211,7 @@ bool stop_scheduler() {
     ending->changed.wait(guard, [] { return ending->is_quiet; });
   }
   delete pool;
-  note_received(ending);  // the workers have left run_item
+  note_received(&pool);  // the workers have left run_item
   pool = nullptr;
   return parked_fibers.exchange(0, std::memory_order_relaxed) == 0;
 }
@@ -294,7 +295,7 @@ void resume(Fiber& fiber) {
   }
   if (fiber.home == Fiber::Home::Pool) return push_fiber(fiber, Order::Soon);
   const std::lock_guard guard(fiber.mutex);
-  fiber.is_released.store(true, std::memory_order_release);  // pairs with sleep_until_released
+  fiber.is_released = true;
   fiber.released.notify_one();
 }
 

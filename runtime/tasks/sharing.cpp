@@ -101,7 +101,8 @@ void set_promotion(Promotion policy) {
 void share_at_spawn() noexcept {
   Thread& thread = this_thread();
   trace_handover(task_of(thread.private_tasks.previous));
-  if (promotion == Promotion::Spawn) return publish_private_tasks();
+  // A host's thread does not poll, and may block or end without telling.
+  if (promotion == Promotion::Spawn || this_fiber().home == Fiber::Home::Host) return publish_private_tasks();
   answer_request(thread);
 }
 

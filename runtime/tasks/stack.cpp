@@ -54,12 +54,6 @@ Stack::Stack() {
   if (madvise(mapping_, kGuardBytes, kInstallGuard) != 0 && mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) {
     fatal("out of memory: too many tasks are blocked at once (see vm.max_map_count)");
   }
-  // Deep recursion is mostly page faults. Huge pages split the mapping, so only the first get them.
-  constexpr size_t kHugeStacks = 64;
-  constexpr size_t kSmallPagedBytes = 4 * kMebibyte;
-  if (others < kHugeStacks && usable_bytes() > kSmallPagedBytes) {
-    madvise(bottom(), usable_bytes() - kSmallPagedBytes, MADV_HUGEPAGE);
-  }
 }
 
 Stack::~Stack() {

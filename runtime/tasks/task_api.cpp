@@ -148,7 +148,8 @@ uint8_t io_task_state(Word handle) noexcept {
   }
   detail::schedule_point();
   const TaskState state = detail::state_of(task);
-  return state == TaskState::Finished ? 2 : state == TaskState::Running ? 1 : 0;
+  if (state == TaskState::Finished) return kFinishedTask;
+  return state == TaskState::Running ? kRunningTask : kWaitingTask;
 }
 
 void io_cancel(Word task) noexcept {

@@ -6,13 +6,10 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
-#include <optional>
-
 namespace beans::detail {
 
 struct ThreadPool::State {
   void (*run)(void* item);
-  std::optional<tbb::global_control> thread_limit;
   tbb::task_arena arena;
   // Isolated, so that no cancellation in a host's own algorithms reaches these items.
   tbb::task_group_context context{tbb::task_group_context::isolated};
@@ -20,10 +17,12 @@ struct ThreadPool::State {
 };
 
 ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_unique<State>()) {
+  // The arena bounds the workers. oneTBB's own limit is lifted, because a host's algorithms may hold
+  // its usual threads while they wait for tasks; threads are only started when an arena needs them.
+  // It is never lowered again, which also keeps those threads for the next pool.
+  [[maybe_unused]] static const auto* const thread_limit = new tbb::global_control(
+      tbb::global_control::max_allowed_parallelism, 256 + 4 * size_t{available_processors()});
   state_->run = run;
-  // oneTBB counts the thread that starts it as a worker. That one only waits here.
-  constexpr auto kLimit = tbb::global_control::max_allowed_parallelism;
-  if (tbb::global_control::active_value(kLimit) <= workers) state_->thread_limit.emplace(kLimit, workers + 1);
   state_->arena.initialize(static_cast<int>(workers), 0);
 }
 

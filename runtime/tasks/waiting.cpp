@@ -27,6 +27,7 @@ std::array<Bucket, size_t{1} << kBucketBits> buckets;
 uint64_t scramble(uint64_t bits) { return bits * 0x9E3779B97F4A7C15U; }
 
 Bucket& bucket_of(const void* key) {
+  if (kObserved && schedule_is_dictated) return buckets[0];
   return buckets[scramble(reinterpret_cast<uintptr_t>(key)) >> (64 - kBucketBits)];
 }
 

@@ -16,13 +16,14 @@ abbrev Task.Priority : Type := Nat
 
 @[extern "io_spawn"] private opaque spawnAction {α : Type} (act : Beans.World → α) (prio : Nat)
     (world : Beans.World) : Task α
-@[extern "io_map_task"] private opaque mapAction {α β : Type} (f : α → Beans.World → β) (x : Task α) (prio : Nat)
+@[extern "io_map_task"] private opaque mapTaskAction {α β : Type} (f : α → Beans.World → β) (x : Task α) (prio : Nat)
     (sync : Bool) (world : Beans.World) : Task β
-@[extern "io_bind_task"] private opaque bindAction {α β : Type} (f : α → Beans.World → Task β) (x : Task α)
+@[extern "io_bind_task"] private opaque bindTaskAction {α β : Type} (f : α → Beans.World → Task β) (x : Task α)
     (prio : Nat) (sync : Bool) (world : Beans.World) : Task β
 
 @[extern "io_wait"] private opaque waitFor {α : Type} (t : Task α) (world : Beans.World) : α
 @[extern "io_wait_any"] private opaque waitForFirst {α : Type} (tasks : Array (Task α)) (world : Beans.World) : Nat
+@[extern "array_get"] private opaque taskAt {α : Type} (tasks : Array (Task α)) (index : Nat) : Task α
 @[extern "io_task_state"] private opaque stateCode {α : Type} (t : Task α) (world : Beans.World) : UInt8
 @[extern "io_cancel"] private opaque raiseCancelFlag {α : Type} (t : Task α) (world : Beans.World) : Unit
 @[extern "io_check_canceled"] private opaque readCancelFlag (world : Beans.World) : Bool
@@ -63,11 +64,11 @@ def Task.mapList {α β : Type} (f : List α → β) (tasks : List (Task α))
 
 @[inline] def BaseIO.mapTask {α β : Type} (f : α → BaseIO β) (t : Task α)
     (prio : Task.Priority := Task.Priority.default) (sync : Bool := false) : BaseIO (Task β) :=
-  fun world => mapAction (fun a inner => f a inner) t prio sync world
+  fun world => mapTaskAction (fun a inner => f a inner) t prio sync world
 
 @[inline] def BaseIO.bindTask {α β : Type} (t : Task α) (f : α → BaseIO (Task β))
     (prio : Task.Priority := Task.Priority.default) (sync : Bool := false) : BaseIO (Task β) :=
-  fun world => bindAction (fun a inner => f a inner) t prio sync world
+  fun world => bindTaskAction (fun a inner => f a inner) t prio sync world
 
 @[inline] def BaseIO.chainTask {α : Type} (t : Task α) (f : α → BaseIO Unit)
     (prio : Task.Priority := Task.Priority.default) (sync : Bool := false) : BaseIO Unit :=
@@ -126,12 +127,12 @@ def IO.waitAny' {α : Type} (tasks : List (Task α)) (h : 0 < tasks.length := by
     BaseIO (α × List (Task α)) := fun world =>
   let candidates := tasks.toArray
   let index := waitForFirst candidates world
-  (Task.get (candidates.fetch index), tasks.eraseIdx index)
+  (Task.get (taskAt candidates index), tasks.eraseIdx index)
 
 def IO.waitAny {α : Type} (tasks : List (Task α)) (h : tasks.length > 0 := by exact Nat.zero_lt_succ _) :
     BaseIO α := fun world =>
   let candidates := tasks.toArray
-  Task.get (candidates.fetch (waitForFirst candidates world))
+  Task.get (taskAt candidates (waitForFirst candidates world))
 
 inductive IO.TaskState where
   | waiting
