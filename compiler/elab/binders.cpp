@@ -51,7 +51,14 @@ class LocalDefinition {
   const Term* result_type_;
 };
 
+std::pair<Var*, const Term*> as_proof(Elaborator& elaborator, const Node* definition) {
+  Typed proof = elaborator.some_proof();
+  return {make_var(definition->text, proof.type), proof.term};
+}
+
 std::pair<Var*, const Term*> elaborate_definition(Elaborator& elaborator, const Node* definition) {
+  if ((*definition)[1] == nullptr && applies_unknown_theorem(elaborator, (*definition)[2]))
+    return as_proof(elaborator, definition);
   LocalDefinition local(elaborator, definition);
   return {local.var, local.elaborate_value()};
 }
@@ -67,9 +74,7 @@ std::pair<Var*, const Term*> elaborate_have(Elaborator& elaborator, const Node* 
     result = {local.var, has_type ? nullptr : local.elaborate_value()};
   });
   if (!error && has_type) return elaborate_definition(elaborator, definition);
-  if (!error && !is_tactic) return result;
-  const Term* proposition = elaborator.apply("True");
-  return {make_var(definition->text, proposition), make_erased(proposition)};
+  return error || is_tactic ? as_proof(elaborator, definition) : result;
 }
 
 }  // namespace

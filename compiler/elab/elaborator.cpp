@@ -97,14 +97,13 @@ Var* Elaborator::find_local(const std::string& name) {
   return nullptr;
 }
 
-Typed Elaborator::reference(const Declaration* declaration) const {
+Typed Elaborator::some_proof() { return {make_erased(apply("True")), apply("True")}; }
+
+Typed Elaborator::reference(const Declaration* declaration) {
   for (const auto& [defined, stand_in] : being_defined) {
     if (defined == declaration && stand_in != nullptr) return {stand_in->term, stand_in->type};
   }
-  if (declaration->kind == DeclarationKind::Theorem) {
-    const Term* proposition = make_meta(prop_sort());
-    return {make_erased(proposition), proposition};
-  }
+  if (declaration->kind == DeclarationKind::Theorem) return some_proof();
   if (declaration->type == nullptr) throw CompileError({}, "");
   return {declaration->term, declaration->type};
 }

@@ -52,7 +52,9 @@ class Elaborator {
   void bind(core::Var* var);
   core::Var* find_local(const std::string& name);
   // A constant as a term. One that is being defined stands there without its section variables.
-  Typed reference(const core::Declaration* declaration) const;
+  Typed reference(const core::Declaration* declaration);
+  // A proof of which nothing is known, not even what it proves.
+  Typed some_proof();
   // The prelude's constant, applied to all of `arguments`, implicit ones included.
   const Term* apply(std::string_view name, std::initializer_list<const Term*> arguments = {}, Span span = {});
   bool is_named(const Term* type, std::string_view name);

@@ -130,6 +130,9 @@ class FieldAccess {
   }
 
   CompileError no_such_field(const Term* type, const std::vector<std::string>& searched) const {
+    if (name_ == "casesOn" || name_ == "recOn" || name_ == "rec") {
+      return {span_, "recursors such as '" + name_ + "' are outside the fragment; use `match`"};
+    }
     std::vector<std::string> members;
     for (const std::string& type_name : searched) {
       for (std::string& member : members_of(environment_, *elaborator_.context.scope, type_name)) {

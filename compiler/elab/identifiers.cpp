@@ -37,8 +37,7 @@ class Call {
   Typed finish(Typed value, const Fields& fields) {
     if (value.term->is(TermKind::Erased) || is_proposition(value.type)) {
       if (fields.empty() && arguments_.positional.empty()) return value;
-      const Term* proposition = make_meta(prop_sort());
-      return {make_erased(proposition), proposition};
+      return elaborator_.some_proof();
     }
     if (fields.empty()) return apply_arguments(elaborator_, value, arguments_, expected_);
     for (size_t i = 0; i + 1 < fields.size(); ++i) {
@@ -140,6 +139,19 @@ class Call {
 };
 
 }  // namespace
+
+bool applies_unknown_theorem(Elaborator& elaborator, const Node* node) {
+  while (node->is(Kind::App) || node->is(Kind::Paren) || node->is(Kind::Proj)) node = (*node)[0];
+  if (!node->is(Kind::Ident) || prefix_of(node->text).empty()) return false;
+  Fields components = components_of(node->text);
+  if (components.back().find('_') == std::string::npos ||
+      elaborator.find_local(components.front()) != nullptr)
+    return false;
+  GlobalName name = resolve_global(elaborator.environment, scope_of(elaborator, node), node->text);
+  if (name.candidates.empty()) return true;
+  const Term* type = name.candidates[0]->type;
+  return !name.fields.empty() && type != nullptr && is_type_former(type);
+}
 
 CompileError unknown_identifier(Elaborator& elaborator, const Node* identifier) {
   Fields candidates = spellings(elaborator.environment, *elaborator.context.scope);

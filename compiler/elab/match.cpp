@@ -83,13 +83,12 @@ Typed match_on(Elaborator& elaborator, const Node* node, const Terms& values, co
 
 Typed elaborate_discriminant(Elaborator& elaborator, const Node* match, size_t column) {
   const Node* term = (*(*(*match)[0])[column])[0];
-  if (match->kids.size() > 1 && !term->is(Kind::Proof)) return elaborator.infer(term, nullptr);
+  if (term->is(Kind::Proof) || applies_unknown_theorem(elaborator, term)) return elaborator.some_proof();
+  if (match->kids.size() > 1) return elaborator.infer(term, nullptr);
   // What `nomatch` is given may be any proof.
   Typed value;
-  if (term->is(Kind::Proof) || elaborator.attempt([&] { value = elaborator.infer(term, nullptr); })) {
-    return skip_proof(elaborator, term, elaborator.apply("True"));
-  }
-  return value;
+  return elaborator.attempt([&] { value = elaborator.infer(term, nullptr); }) ? elaborator.some_proof()
+                                                                              : value;
 }
 
 bool holds_a_proof(const Pattern& pattern) {
@@ -116,9 +115,11 @@ bool may_rest_on_a_proof(const Elaborator::MatchShape& match) {
 }  // namespace
 
 void report_missing_cases(Elaborator& elaborator) {
+  // After another error the types of the patterns may be wrong.
+  bool has_errors = !elaborator.errors.empty();
   for (const Elaborator::MatchShape& match : std::exchange(elaborator.matches, {})) {
     std::vector<std::string> missing = missing_cases(fill_metas(match.shape));
-    if (missing.empty() || may_rest_on_a_proof(match)) continue;
+    if (missing.empty() || has_errors || may_rest_on_a_proof(match)) continue;
     std::string message = "missing cases:";
     for (const std::string& pattern : missing) message += "\n  " + pattern;
     elaborator.errors.emplace_back(match.shape->span, message);

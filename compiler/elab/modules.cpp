@@ -5,14 +5,13 @@
 #include <fstream>
 
 #include "compiler/elab/scope.h"
+#include "compiler/syntax/limits.h"
 
 namespace beans::elab {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr uintmax_t kLargestFile = uintmax_t{16} << 20;
 
 std::string real_path_of(const std::string& path) { return fs::weakly_canonical(path).string(); }
 
@@ -22,7 +21,8 @@ std::string read_source(const std::string& path, Span span) {
   std::error_code error;
   uintmax_t size = fs::file_size(path, error);
   if (error) throw CompileError(span, "cannot read '" + path + "': " + error.message());
-  if (size > kLargestFile) throw CompileError(span, "'" + path + "' is larger than the limit of 16 MiB");
+  // This much is past the limit even without CRLF, so the parser refuses it.
+  size = std::min<uintmax_t>(size, 2 * syntax::limits::file_bytes + 4);
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
     throw CompileError(span, "cannot read '" + path + "': " + std::generic_category().message(errno));

@@ -123,10 +123,7 @@ const Term* instance_by_tactic(Elaborator& elaborator, const Term* goal, Span sp
 
 Typed elaborate_tactic_block(Elaborator& elaborator, const Node* node, const Term* expected) {
   elaborator.postpone_if_unknown(expected);
-  if (expected == nullptr || is_unknown(expected)) {
-    const Term* proposition = elaborator.apply("True");
-    return {make_erased(proposition), proposition};
-  }
+  if (expected == nullptr || is_unknown(expected)) return elaborator.some_proof();
   if (!node->kids.empty()) return elaborator.infer((*node)[0], expected);
   bool infers = node->text.find("infer_instance") != std::string::npos ||
                 node->text.find("inferInstance") != std::string::npos;

@@ -24,6 +24,8 @@ Typed elaborate_application(Elaborator& elaborator, const Node* node, const core
 // The constant that `.name` stands for at `type`.
 const core::Declaration* resolve_dot_identifier(Elaborator& elaborator, const Node* node,
                                                 const core::Term* type);
+// Whether the term applies a name that is unknown and spelt like one of Lean's theorems: Nat.le_refl.
+bool applies_unknown_theorem(Elaborator& elaborator, const Node* node);
 CompileError unknown_identifier(Elaborator& elaborator, const Node* identifier);
 // The scope in which an identifier was written.
 const Scope& scope_of(Elaborator& elaborator, const Node* identifier);

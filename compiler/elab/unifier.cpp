@@ -212,6 +212,13 @@ bool Unifier::equal_binders(const Term* a, const Term* b) {
 }
 
 bool Unifier::equal_rigid(const Term* a, const Term* b) {
+  if (b->is(TermKind::ListLit) && a->is(TermKind::App)) std::swap(a, b);
+  if (const Declaration* head = constant_of(b);
+      a->is(TermKind::ListLit) && head != nullptr && head->name == "List.cons") {
+    if (a->items.empty() || b->items.size() != 3) return false;
+    const Term* rest = make_sequence(a->kind, a->head, {a->items.begin() + 1, a->items.end()}, a->span);
+    return equal(a->items[0], b->items[1]) && equal(rest, b->items[2]);
+  }
   if (a->kind != b->kind) return false;
   switch (a->kind) {
     case TermKind::NatLit:

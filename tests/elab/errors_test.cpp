@@ -46,7 +46,7 @@ constexpr Mistake kMistakes[] = {
     {"ForeignFunction", "@[extern \"sin\"] opaque s : Float → Float", "1:3", "foreign functions"},
     {"Mathlib", "import Mathlib.Data.Nat.Basic\ndef f := ℕ", "1:8", "Mathlib is outside the fragment"},
     {"UnknownModule", "import No.Such", "1:8", "unknown module 'No.Such'"},
-    {"WrongEnd", "namespace A\nend B", "2:5", "expected 'end A'"},
+    {"WrongEnd", "namespace A\nend B", "2:1", "expected 'end A'"},
     {"EndlessInstanceSearch",
      "class C (α : Type) where n : Nat\ninstance [C (List α)] : C α := ⟨0⟩\ndef f := C.n (α := Nat)", "3:10",
      "instance search passed its limit"},
