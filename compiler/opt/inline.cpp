@@ -2,7 +2,8 @@
 //
 // A function with no other reference moves to its caller as it is, and is simplified only there, so a
 // chain of n lambdas costs n and not n². Any other callee is optimised first, and then copied if it is
-// marked inline, is tiny, or is modest and takes apart an argument that the caller has just built.
+// marked inline, is tiny, or is modest and either takes apart an argument that the caller has just built
+// or builds a result that the caller is likely to take apart.
 #include <algorithm>
 #include <deque>
 #include <utility>
@@ -15,9 +16,11 @@ namespace {
 
 // In units of code_size.
 constexpr size_t kTiny = 6;
+constexpr size_t kMaxBuilder = 16;
 constexpr size_t kModest = 40;
 constexpr size_t kMaxMarkedInline = 600;
 constexpr size_t kMaxAdoptedDefinition = 200;
+constexpr size_t kSmallCaller = 50;
 // A caller this large takes in no more than it must: the C++ compiler is slow on huge functions.
 constexpr size_t kLargeCaller = 1'500;
 constexpr size_t kMaxClosureConstant = 12;
@@ -57,10 +60,9 @@ class Inliner : public InliningPolicy {
     const Summary& body = summary(site.callee);
     bool is_local = site.through_closure || callee.lean_name == site.caller.lean_name ||
                     callee.inline_hint == InlineHint::Always;
-    if (body.recursive ||
-        (!is_local && (body.size > kMaxAdoptedDefinition || site.size_so_far > kLargeCaller))) {
-      return nullptr;
-    }
+    bool fits = site.size_so_far <= kSmallCaller ||
+                (body.size <= kMaxAdoptedDefinition && site.size_so_far <= kLargeCaller);
+    if (body.recursive || (!is_local && !fits)) return nullptr;
     state.adopted = true;
     return &body;
   }
@@ -162,7 +164,11 @@ class Inliner : public InliningPolicy {
     for (size_t i = 0; i < function.params.size(); ++i) {
       gains |= site.known[i] && callee.inspected[function.params[i].var.index];
     }
-    size_t limit = gains && site.size_so_far < kLargeCaller ? kModest : kTiny;
+    size_t limit = kTiny;
+    if (site.size_so_far < kLargeCaller) {
+      if (callee.builds_result && !is_recursive(program_.types, function.result)) limit = kMaxBuilder;
+      if (gains) limit = kModest;
+    }
     return weight(callee, limit) <= limit;
   }
 

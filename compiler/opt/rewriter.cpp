@@ -19,6 +19,11 @@ constexpr size_t kMaxCopiedInstructions = 24;
 // The paths that have reached a place whose code is not written yet.
 using Waiting = std::vector<Arrival>;
 
+struct JoinPoint {
+  Waiting* jumps = nullptr;
+  const std::vector<Param>* carried = nullptr;  // what each jump passes besides its arguments
+};
+
 // One body that is being copied: the function's own, or an inlined one.
 struct Frame {
   const Summary& source;
@@ -29,7 +34,7 @@ struct Frame {
   Span site;
 
   std::vector<Operand> values = std::vector<Operand>(source.function.vars.size());
-  std::vector<Waiting*> joins = std::vector<Waiting*>(source.function.join_count);
+  std::vector<JoinPoint> joins = std::vector<JoinPoint>(source.function.join_count);
   std::map<FunctionId, Waiting*> adopted;  // functions that have become join points
 
   Span place(Span span) const { return attribute(span, site); }
@@ -119,7 +124,7 @@ class Rewriter {
           meet(std::move(calls), *callee, callee->function.params, frame.place(callee->function.span));
       if (!start) continue;
       if (continuation.valid()) {
-        enter({*callee, frame.joins[continuation.index], {}, false, 0, frame.site}, *start);
+        enter({*callee, frame.joins[continuation.index].jumps, {}, false, 0, frame.site}, *start);
       } else {
         enter({*callee, frame.target, frame.pending, false, 0, frame.site}, *start);
       }
@@ -155,7 +160,7 @@ class Rewriter {
     Span span = frame.place(source.span);
     switch (source.kind) {
       case ExitKind::Unreachable: node->exit = Exit::unreachable(span); return;
-      case ExitKind::Jump: return frame.joins[source.join.index]->push_back({node, frame.read(source.args)});
+      case ExitKind::Jump: return jump(frame, source, node);
       case ExitKind::Join: return join(frame, source, node);
       case ExitKind::Case: return cases(frame, source, node);
       case ExitKind::Return: {
@@ -164,6 +169,13 @@ class Rewriter {
         return invoke(frame, std::move(application), frame.target, node);
       }
     }
+  }
+
+  static void jump(const Frame& frame, const Exit& source, Node* node) {
+    const JoinPoint& target = frame.joins[source.join.index];
+    std::vector<Operand>& values = target.jumps->emplace_back(Arrival{node, frame.read(source.args)}).values;
+    if (target.carried == nullptr) return;
+    for (const Param& param : *target.carried) values.push_back(frame.values[param.var.index]);
   }
 
   void cases(Frame& frame, const Exit& source, Node* node) {
@@ -180,7 +192,7 @@ class Rewriter {
 
   void join(Frame& frame, const Exit& source, Node* node) {
     Waiting jumps;
-    frame.joins[source.join.index] = &jumps;
+    frame.joins[source.join.index] = {&jumps};
     adopting_local_callees(frame, source.join, source.scope(), node);
     if (jumps.empty()) return;
     if (frame.source.loops[source.join.index]) return loop(frame, source, jumps);
@@ -190,14 +202,14 @@ class Rewriter {
         block(frame, source.body(), jump.node);
       }
     } else if (!options_.split_join_points || !split_by_constructor(frame, source, jumps)) {
-      continue_with(frame, source, source.body(), std::move(jumps));
+      continue_with(frame, source.params, source.body(), std::move(jumps), source.span);
     }
   }
 
-  void continue_with(Frame& frame, const Exit& join, const Block& body, Waiting paths) {
-    if (std::optional<Arrival> start =
-            meet(std::move(paths), frame.source, join.params, frame.place(join.span))) {
-      frame.bind(join.params, start->values);
+  void continue_with(Frame& frame, const std::vector<Param>& params, const Block& body, Waiting paths,
+                     Span span) {
+    if (std::optional<Arrival> start = meet(std::move(paths), frame.source, params, frame.place(span))) {
+      frame.bind(params, start->values);
       block(frame, body, start->node);
     }
   }
@@ -226,31 +238,49 @@ class Rewriter {
            std::any_of(jumps.begin(), jumps.end(), gains);
   }
 
-  // Case of case. If the body starts with a case on a parameter, each arm becomes a join point, and a
-  // jump that knows the constructor goes straight to its arm.
+  // Case of case. If the body starts with a case, each arm becomes a join point, and a jump that knows
+  // the constructor goes straight to its arm. Join points that stand before the case move out with it, and
+  // take this one's parameters along.
   bool split_by_constructor(Frame& frame, const Exit& join, Waiting& jumps) {
-    const Exit& cases = join.body().exit;
-    if (!join.body().instrs.empty() || cases.kind != ExitKind::Case) return false;
+    std::vector<const Exit*> inner_joins;
+    const Block* start = &join.body();
+    while (start->instrs.empty() && start->exit.kind == ExitKind::Join &&
+           !frame.source.loops[start->exit.join.index]) {
+      inner_joins.push_back(&start->exit);
+      start = &start->exit.scope();
+    }
+    const Exit& cases = start->exit;
+    if (!start->instrs.empty() || cases.kind != ExitKind::Case) return false;
     auto is_scrutinee = [&](const Param& param) { return param.var == cases.value; };
     size_t position =
         std::find_if(join.params.begin(), join.params.end(), is_scrutinee) - join.params.begin();
     auto scrutinee = [&](const Arrival& jump) {
       return position < jump.values.size() ? jump.values[position].var : frame.values[cases.value.index].var;
     };
+    auto label = [&](const Arrival& jump) { return builder_.known_label(jump.node, scrutinee(jump)); };
+    if (std::none_of(jumps.begin(), jumps.end(), label)) return false;
 
+    std::vector<Waiting> inner_jumps(inner_joins.size());
+    for (size_t i = 0; i < inner_joins.size(); ++i)
+      frame.joins[inner_joins[i]->join.index] = {&inner_jumps[i], &join.params};
     Waiting undecided;
     std::vector<Waiting> arms(cases.blocks.size() + 1);  // the last for labels that no arm lists
     for (Arrival& jump : jumps) {
-      std::optional<uint64_t> label = builder_.known_label(jump.node, scrutinee(jump));
-      (label ? arms[arm_for(cases, *label)] : undecided).push_back(std::move(jump));
+      Waiting& destination = label(jump) ? arms[arm_for(cases, *label(jump))] : undecided;
+      destination.push_back(std::move(jump));
     }
-    if (auto start = meet(std::move(undecided), frame.source, join.params, frame.place(join.span))) {
-      builder_.branch(start->node, scrutinee(*start), cases, frame.place(cases.span));
-      for (size_t i = 0; i < cases.blocks.size(); ++i)
-        arms[i].push_back({start->node->arms[i], start->values});
+    if (auto test = meet(std::move(undecided), frame.source, join.params, frame.place(join.span))) {
+      builder_.branch(test->node, scrutinee(*test), cases, frame.place(cases.span));
+      for (size_t i = 0; i < cases.blocks.size(); ++i) arms[i].push_back({test->node->arms[i], test->values});
     }
-    for (size_t i = 0; i < cases.blocks.size(); ++i)
-      continue_with(frame, join, cases.blocks[i], std::move(arms[i]));
+    for (size_t i = 0; i < cases.blocks.size(); ++i) {
+      continue_with(frame, join.params, cases.blocks[i], std::move(arms[i]), join.span);
+    }
+    for (size_t i = inner_joins.size(); i-- > 0;) {
+      std::vector<Param> params = inner_joins[i]->params;
+      params.insert(params.end(), join.params.begin(), join.params.end());
+      continue_with(frame, params, inner_joins[i]->body(), std::move(inner_jumps[i]), inner_joins[i]->span);
+    }
     return true;
   }
 
@@ -292,10 +322,11 @@ class Rewriter {
     const Variable& variable = frame.source.function.vars[result.index];
     invocation.result_name = variable.name;
 
-    if (index + 1 == source.instrs.size() && hands_on(source.exit, result)) {
-      bool returns = source.exit.kind == ExitKind::Return;
+    bool returns = source.exit.kind == ExitKind::Return;
+    if (index + 1 == source.instrs.size() && hands_on(source.exit, result) &&
+        (returns || frame.joins[source.exit.join.index].carried == nullptr)) {
       if (returns) invocation.append(frame.pending);
-      invoke(frame, std::move(invocation), returns ? frame.target : frame.joins[source.exit.join.index],
+      invoke(frame, std::move(invocation), returns ? frame.target : frame.joins[source.exit.join.index].jumps,
              node);
       return nullptr;
     }

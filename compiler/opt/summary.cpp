@@ -34,6 +34,8 @@ Summary::Summary(const Function& summarised, FunctionId id)
       inspected[exit.value.index] = true;
       --uses[exit.value.index];
     }
+    if (exit.kind == ExitKind::Return)
+      builds_result &= returns_last(block) && block.instrs.back().op == Op::Construct;
     if (exit.kind == ExitKind::Join) bodies_ahead.emplace(&exit.body(), exit.join);
     if (exit.kind == ExitKind::Jump && body_reached[exit.join.index]) loops[exit.join.index] = true;
     if (!block.instrs.empty() && block.instrs.back().op == Op::Call &&

@@ -21,6 +21,7 @@ struct Summary {
   size_t size;
   bool recursive = false;  // it names itself
   bool branches = false;
+  bool builds_result = true;    // it returns nothing but new cells
   std::vector<uint32_t> uses;   // by variable; a case does not count
   std::vector<bool> inspected;  // by variable: by a case, a projection or an application
   std::vector<bool> loops;      // by join point: its body jumps to it

@@ -144,6 +144,20 @@ TEST(JoinPoints, KnownOutcomesSkipTheCaseAndItsCell) {
   EXPECT_THAT(result, Has(1, "call work"));
 }
 
+TEST(JoinPoints, ArmsThatShareAJoinPointOfTheirOwnAreSplitToo) {
+  Optimised result(kWork + R"(def test(n: nat, m: nat) -> nat {
+    join j(r: Result, extra: nat) {
+      join fail() { x: nat = call work(extra)  ret x }
+      case r | error { jump fail() }
+             | ok { v: nat = proj ok[0] r  case v | 1 { jump fail() } | _ { ret v } } }
+    case n | 0 { a: Result = new ok(m) jump j(a, n) }
+           | _ { s: string = "no"  b: Result = new error(s) jump j(b, m) } })",
+                   {"join-points"});
+  EXPECT_THAT(result, Has(0, "new"));
+  EXPECT_THAT(result, Has(1, "call work"));
+  EXPECT_THAT(result, Matches(R"(case m \| 1 \{ jump j0\(n\).*jump j0\(m\))"));
+}
+
 TEST(Parameters, UnusedAndConstantOnesGoButTheWorldStays) {
   Optimised result(R"(def loop(i: nat, step: nat, unused: List, w: world) -> nat {
       case i | 0 { ret i } | _ { k: nat = prim nat_sub(i, step)  r: nat = call loop(k, step, unused, w)  ret r } }
