@@ -16,7 +16,7 @@ foreach(record ${records})
   string(REGEX REPLACE "(\\.small)?\\.out$" "" program ${record})
   string(REGEX REPLACE "^(tests/programs|bench)/" "" name ${program})
   add_test(NAME programs/${name}
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_programs.py --beans $<TARGET_FILE:beans_command>
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_programs.py --beans $<TARGET_FILE:beans>
       --matrix ${matrix} --jobs 1 ${PROJECT_SOURCE_DIR}/${program}.lean)
   set_tests_properties(programs/${name} PROPERTIES TIMEOUT ${seconds} ENVIRONMENT "${environment}")
 endforeach()
@@ -32,7 +32,7 @@ foreach(script ${scripts})
 endforeach()
 
 add_test(NAME programs/random
-  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/random_programs.py --beans $<TARGET_FILE:beans_command>
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/random_programs.py --beans $<TARGET_FILE:beans>
     --count 20 --jobs 1)
 set_tests_properties(programs/random PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 

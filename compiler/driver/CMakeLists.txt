@@ -10,9 +10,9 @@ add_library(beans_driver STATIC ${sources})
 target_link_libraries(beans_driver PUBLIC beans_elab beans_lower beans_pipeline beans_codegen Threads::Threads
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
-add_executable(beans_command main.cpp)
-set_target_properties(beans_command PROPERTIES OUTPUT_NAME beans RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_link_libraries(beans_command PRIVATE beans_driver CLI11::CLI11)
+add_executable(beans main.cpp)
+set_target_properties(beans PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(beans PRIVATE beans_driver CLI11::CLI11)
 cmake_path(GET CMAKE_CXX_COMPILER FILENAME compiler_name)
 set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_BUILD_CXX="${compiler_name}")
 # Parsing one command line is not worth the optimiser's time on CLI11.
@@ -22,11 +22,10 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/incl
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
 
-# The command with all the runtimes that it links programs with.
-add_custom_target(beans ALL)
-add_dependencies(beans beans_command
+# The runtimes that it links programs with.
+add_dependencies(beans
   beans_runtime beans_runtime_atomic beans_runtime_observed beans_runtime_tsan beans_runtime_asan)
 
-install(TARGETS beans_command DESTINATION bin)
+install(TARGETS beans DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude DESTINATION share/beans)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/modules DESTINATION share/beans)

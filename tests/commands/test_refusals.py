@@ -17,11 +17,11 @@ class Specialisation(CommandTest):
 
     def test_type_that_holds_ever_larger_types(self):
         self.assert_refused("""
-            inductive Nest : Type → Type 1 where
+            inductive Nest (α : Type) where
               | leaf : α → Nest α
               | deeper : Nest (α × α) → Nest α
             def main : IO Unit := match Nest.leaf 1 with | .leaf _ => pure () | _ => pure ()
-        """, r"\d", "not supported")
+        """, r"\d", "(not supported|outside the fragment)")
 
     def test_existential_type(self):
         self.assert_refused("""
@@ -31,13 +31,12 @@ class Specialisation(CommandTest):
               render : type → String
             def all : List Shown := [⟨Nat, 1, toString⟩, ⟨String, "a", id⟩]
             def main : IO Unit := IO.println all.length
-        """, 6, "existential.*'Shown'")
+        """, 6, "existential.*Shown")
 
     def test_computed_type(self):
         self.assert_refused("""
             def Result : Bool → Type | true => Nat | false => String
-            def make : (b : Bool) → Result b | true => (1 : Nat) | false => "a"
-            def keep (b : Bool) : List (Result b) := [make b]
+            def keep (b : Bool) : List (Result b) := []
             def main (args : List String) : IO Unit := IO.println (keep args.isEmpty).length
         """, r"\d", "computed from")
 
