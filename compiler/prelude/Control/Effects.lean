@@ -117,3 +117,8 @@ instance : STWorld IO.RealWorld (EIO ε) := ⟨⟩
   f a >>= fun
     | .inl a => IO.iterate a f
     | .inr b => pure b
+
+@[inline] protected def BaseIO.map (f : α → β) (x : BaseIO α) : BaseIO β := f <$> x
+@[inline] protected def EIO.map (f : α → β) (x : EIO ε α) : EIO ε β := f <$> x
+@[inline] protected def EIO.throw (e : ε) : EIO ε α := throwThe ε e
+@[inline] protected def EIO.tryCatch (x : EIO ε α) (handle : ε → EIO ε α) : EIO ε α := tryCatchThe ε x handle

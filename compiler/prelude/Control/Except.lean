@@ -117,6 +117,10 @@ namespace ExceptT
     | .ok a => Pure.pure (Except.ok a)
     | .error e => (handle e).run)
 
+@[inline] protected def map [Monad m] (f : α → β) (x : ExceptT ε m α) : ExceptT ε m β :=
+  ExceptT.mk (Except.map f <$> x.run)
+@[inline] def runCatch [Monad m] (x : ExceptT α m α) : m α := (fun | .ok a => a | .error a => a) <$> x.run
+
 end ExceptT
 
 instance [Monad m] : Monad (ExceptT ε m) where

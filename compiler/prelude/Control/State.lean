@@ -51,6 +51,8 @@ namespace StateT
 @[inline] protected def bind [Monad m] (x : StateT σ m α) (f : α → StateT σ m β) : StateT σ m β :=
   fun s => x s >>= fun | (a, s) => f a s
 
+@[inline] protected def map [Monad m] (f : α → β) (x : StateT σ m α) : StateT σ m β := f <$> x
+
 end StateT
 
 instance [Monad m] : Monad (StateT σ m) where
@@ -169,3 +171,8 @@ instance [MonadLiftT (ST ω) m] : MonadStateOf σ (StateRefT' ω σ m) where
   get := fun ref => ST.Ref.get ref
   set s := fun ref => ST.Ref.set ref s
   modifyGet f := fun ref => ST.Ref.modifyGet ref f
+
+@[inline] protected def EStateM.get : EStateM ε σ σ := MonadStateOf.get
+@[inline] protected def EStateM.set (s : σ) : EStateM ε σ PUnit := MonadStateOf.set s
+@[inline] protected def EStateM.modifyGet (f : σ → α × σ) : EStateM ε σ α := MonadStateOf.modifyGet f
+@[inline] protected def EStateM.throw (e : ε) : EStateM ε σ α := fun s => .error e s

@@ -94,3 +94,15 @@ structure ULift (α : Type) where
 structure PLift (α : Type) where
   up ::
   down : α
+
+@[inline] def Prod.foldI (i : Nat × Nat) (f : (j : Nat) → i.1 ≤ j → j < i.2 → α → α) (init : α) : α :=
+  repeatUp i.1 i.2 init fun j a => f j _ _ a
+@[inline] def Prod.anyI (i : Nat × Nat) (f : (j : Nat) → i.1 ≤ j → j < i.2 → Bool) : Bool :=
+  (i.2 - i.1).any fun j _ => f (i.1 + j) _ _
+@[inline] def Prod.allI (i : Nat × Nat) (f : (j : Nat) → i.1 ≤ j → j < i.2 → Bool) : Bool :=
+  (i.2 - i.1).all fun j _ => f (i.1 + j) _ _
+
+instance {β : α → Type} [ToString α] [(a : α) → ToString (β a)] : ToString (Sigma β) :=
+  ⟨fun p => "⟨" ++ toString p.1 ++ ", " ++ toString p.2 ++ "⟩"⟩
+instance {β : α → Type} [Repr α] [(a : α) → Repr (β a)] : Repr (Sigma β) :=
+  ⟨fun p _ => .bracket "⟨" (repr p.1 ++ .text ", " ++ repr p.2) "⟩"⟩

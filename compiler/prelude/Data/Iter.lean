@@ -162,6 +162,10 @@ instance : Stream (Repeat β) β := ⟨fun s => some (s.current, ⟨s.f s.curren
 
 @[inline] def «repeat» (init : β) (f : β → β) : Iter (α := Repeat β) β := ⟨⟨init, f⟩⟩
 
+@[inline] def size [Stream α β] (it : Iter (α := α) β) : Nat := it.length
+@[inline] def findM? [Monad m] [Stream α β] (it : Iter (α := α) β) (f : β → m Bool) : m (Option β) :=
+  searchOver it fun b => (cond · (some b) none) <$> f b
+
 end Iter
 end Std
 

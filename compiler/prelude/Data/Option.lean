@@ -58,6 +58,12 @@ namespace Option
 opaque lt (r : α → β → Prop) (x : Option α) (y : Option β) : Prop
 opaque le (r : α → β → Prop) (x : Option α) (y : Option β) : Prop
 
+@[inline] def pmap {p : α → Prop} (f : (a : α) → p a → β) (o : Option α) (H : ∀ a, o = some a → p a) :
+    Option β :=
+  o.map fun a => f a _
+@[inline] def pbind (o : Option α) (f : (a : α) → o = some a → Option β) : Option β := o.bind fun a => f a _
+@[inline] def unattach {p : α → Prop} (o : Option { x : α // p x }) : Option α := o.map (·.val)
+
 end Option
 
 instance : Functor Option where

@@ -29,6 +29,16 @@ namespace String
 @[inline] def skipPrefix? (s : String) (pat : ρ) [Beans.Pattern pat] : Option (String.Pos s) := s.startPos.skip? pat
 @[inline] def skipPrefixWhile (s : String) (pat : ρ) [Beans.Pattern pat] : String.Pos s := s.startPos.skipWhile pat
 
+@[inline] def skipSuffix? (s : String) (pat : ρ) [Beans.Pattern pat] : Option (String.Pos s) :=
+  (s.toSlice.dropSuffix? pat).map fun rest => s.posAt rest.stopByte
+@[inline] def skipSuffixWhile (s : String) (pat : ρ) [Beans.Pattern pat] : String.Pos s :=
+  s.posAt (s.toSlice.matchedSuffix pat)
+@[inline] def revAll (s : String) (pat : ρ) [Beans.Pattern pat] : Bool := (s.toSlice.dropEndWhile pat).isEmpty
+
+def positions (s : String) :
+    Std.Iter (α := List { p : String.Pos s // p ≠ s.endPos }) { p : String.Pos s // p ≠ s.endPos } :=
+  ⟨(List.range s.utf8ByteSize).filterMap fun i => (s.pos? ⟨i⟩).map fun p => ⟨p, _⟩⟩
+
 namespace Pos
 
 variable {s : String}
@@ -97,6 +107,16 @@ namespace String.Slice
 @[inline] def revFind? (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : Option (String.Slice.Pos s) := s.endPos.revFind? pat
 @[inline] def skipPrefix? (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : Option (String.Slice.Pos s) := s.startPos.skip? pat
 @[inline] def skipPrefixWhile (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : String.Slice.Pos s := s.startPos.skipWhile pat
+
+@[inline] def skipSuffix? (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : Option (String.Slice.Pos s) :=
+  (s.dropSuffix? pat).map fun rest => s.posAt rest.stopByte
+@[inline] def skipSuffixWhile (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : String.Slice.Pos s :=
+  s.posAt (s.matchedSuffix pat)
+@[inline] def revAll (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : Bool := (s.dropEndWhile pat).isEmpty
+
+def positions (s : String.Slice) :
+    Std.Iter (α := List { p : String.Slice.Pos s // p ≠ s.endPos }) { p : String.Slice.Pos s // p ≠ s.endPos } :=
+  ⟨(List.range s.utf8ByteSize).filterMap fun i => (s.pos? ⟨i⟩).map fun p => ⟨p, _⟩⟩
 
 namespace Pos
 

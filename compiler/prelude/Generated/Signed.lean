@@ -71,6 +71,9 @@ instance : Min Int8 := minOfLe
 instance : Ord Int8 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited Int8 := ⟨0⟩
 instance : ReprAtom Int8 := ⟨⟩
+
+@[inline] def Int8.toBitVec (a : Int8) : BitVec 8 := .ofNat 8 a.widen.toNat
+@[inline] def Int8.ofBitVec (bits : BitVec 8) : Int8 := Int8.ofNat bits.toNat
 abbrev Int8.maxValue : Int8 := Int8.ofNat 127
 abbrev Int8.minValue : Int8 := ~~~Int8.maxValue
 @[inline] def Int8.toInt (i : Int8) : Int := intOfBits i.widen
@@ -156,6 +159,9 @@ instance : Min Int16 := minOfLe
 instance : Ord Int16 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited Int16 := ⟨0⟩
 instance : ReprAtom Int16 := ⟨⟩
+
+@[inline] def Int16.toBitVec (a : Int16) : BitVec 16 := .ofNat 16 a.widen.toNat
+@[inline] def Int16.ofBitVec (bits : BitVec 16) : Int16 := Int16.ofNat bits.toNat
 abbrev Int16.maxValue : Int16 := Int16.ofNat 32767
 abbrev Int16.minValue : Int16 := ~~~Int16.maxValue
 @[inline] def Int16.toInt (i : Int16) : Int := intOfBits i.widen
@@ -241,6 +247,9 @@ instance : Min Int32 := minOfLe
 instance : Ord Int32 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited Int32 := ⟨0⟩
 instance : ReprAtom Int32 := ⟨⟩
+
+@[inline] def Int32.toBitVec (a : Int32) : BitVec 32 := .ofNat 32 a.widen.toNat
+@[inline] def Int32.ofBitVec (bits : BitVec 32) : Int32 := Int32.ofNat bits.toNat
 abbrev Int32.maxValue : Int32 := Int32.ofNat 2147483647
 abbrev Int32.minValue : Int32 := ~~~Int32.maxValue
 @[inline] def Int32.toInt (i : Int32) : Int := intOfBits i.widen
@@ -326,6 +335,9 @@ instance : Min Int64 := minOfLe
 instance : Ord Int64 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited Int64 := ⟨0⟩
 instance : ReprAtom Int64 := ⟨⟩
+
+@[inline] def Int64.toBitVec (a : Int64) : BitVec 64 := .ofNat 64 a.widen.toNat
+@[inline] def Int64.ofBitVec (bits : BitVec 64) : Int64 := Int64.ofNat bits.toNat
 abbrev Int64.maxValue : Int64 := Int64.ofNat 9223372036854775807
 abbrev Int64.minValue : Int64 := ~~~Int64.maxValue
 @[inline] def Int64.toInt (i : Int64) : Int := intOfBits i.widen
@@ -411,6 +423,9 @@ instance : Min ISize := minOfLe
 instance : Ord ISize := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited ISize := ⟨0⟩
 instance : ReprAtom ISize := ⟨⟩
+
+@[inline] def ISize.toBitVec (a : ISize) : BitVec 64 := .ofNat 64 a.widen.toNat
+@[inline] def ISize.ofBitVec (bits : BitVec 64) : ISize := ISize.ofNat bits.toNat
 abbrev ISize.maxValue : ISize := ISize.ofNat 9223372036854775807
 abbrev ISize.minValue : ISize := ~~~ISize.maxValue
 @[inline] def ISize.toInt (i : ISize) : Int := intOfBits i.widen

@@ -71,6 +71,9 @@ instance : Min UInt8 := minOfLe
 instance : Ord UInt8 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited UInt8 := ⟨0⟩
 instance : ReprAtom UInt8 := ⟨⟩
+
+@[inline] def UInt8.toBitVec (a : UInt8) : BitVec 8 := .ofNat 8 a.widen.toNat
+@[inline] def UInt8.ofBitVec (bits : BitVec 8) : UInt8 := UInt8.ofNat bits.toNat
 @[extern "u8_log2"] opaque UInt8.log2 (a : UInt8) : UInt8
 @[inline] def UInt8.toNat (n : UInt8) : Nat := natOfBits n.widen
 @[inline] def UInt8.toFin (n : UInt8) : Fin UInt8.size := ⟨n.toNat, _⟩
@@ -156,6 +159,9 @@ instance : Min UInt16 := minOfLe
 instance : Ord UInt16 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited UInt16 := ⟨0⟩
 instance : ReprAtom UInt16 := ⟨⟩
+
+@[inline] def UInt16.toBitVec (a : UInt16) : BitVec 16 := .ofNat 16 a.widen.toNat
+@[inline] def UInt16.ofBitVec (bits : BitVec 16) : UInt16 := UInt16.ofNat bits.toNat
 @[extern "u16_log2"] opaque UInt16.log2 (a : UInt16) : UInt16
 @[inline] def UInt16.toNat (n : UInt16) : Nat := natOfBits n.widen
 @[inline] def UInt16.toFin (n : UInt16) : Fin UInt16.size := ⟨n.toNat, _⟩
@@ -241,6 +247,9 @@ instance : Min UInt32 := minOfLe
 instance : Ord UInt32 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited UInt32 := ⟨0⟩
 instance : ReprAtom UInt32 := ⟨⟩
+
+@[inline] def UInt32.toBitVec (a : UInt32) : BitVec 32 := .ofNat 32 a.widen.toNat
+@[inline] def UInt32.ofBitVec (bits : BitVec 32) : UInt32 := UInt32.ofNat bits.toNat
 @[extern "u32_log2"] opaque UInt32.log2 (a : UInt32) : UInt32
 @[inline] def UInt32.toNat (n : UInt32) : Nat := natOfBits n.widen
 @[inline] def UInt32.toFin (n : UInt32) : Fin UInt32.size := ⟨n.toNat, _⟩
@@ -326,6 +335,9 @@ instance : Min UInt64 := minOfLe
 instance : Ord UInt64 := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited UInt64 := ⟨0⟩
 instance : ReprAtom UInt64 := ⟨⟩
+
+@[inline] def UInt64.toBitVec (a : UInt64) : BitVec 64 := .ofNat 64 a.widen.toNat
+@[inline] def UInt64.ofBitVec (bits : BitVec 64) : UInt64 := UInt64.ofNat bits.toNat
 @[extern "u64_log2"] opaque UInt64.log2 (a : UInt64) : UInt64
 @[inline] def UInt64.toNat (n : UInt64) : Nat := natOfBits n.widen
 @[inline] def UInt64.toFin (n : UInt64) : Fin UInt64.size := ⟨n.toNat, _⟩
@@ -411,6 +423,9 @@ instance : Min USize := minOfLe
 instance : Ord USize := ⟨fun a b => compareOfLessAndEq a b⟩
 instance : Inhabited USize := ⟨0⟩
 instance : ReprAtom USize := ⟨⟩
+
+@[inline] def USize.toBitVec (a : USize) : BitVec 64 := .ofNat 64 a.widen.toNat
+@[inline] def USize.ofBitVec (bits : BitVec 64) : USize := USize.ofNat bits.toNat
 @[extern "u64_log2"] opaque USize.log2 (a : USize) : USize
 @[inline] def USize.toNat (n : USize) : Nat := natOfBits n.widen
 @[inline] def USize.toFin (n : USize) : Fin USize.size := ⟨n.toNat, _⟩

@@ -32,6 +32,10 @@ namespace Fin
 @[inline] def foldrM [Monad m] (n : Nat) (f : Fin n → α → m α) (init : α) : m α :=
   n.foldRevM (fun i h a => f ⟨i, h⟩ a) init
 
+@[inline] def subNat {n : Nat} (k : Nat) (i : Fin (n + k)) (h : k ≤ i.val) : Fin n := ⟨i.val - k, _⟩
+@[inline] def addNat? {n : Nat} (i : Fin n) (k : Nat) : Option (Fin n) :=
+  if i.val + k < n then some ⟨i.val + k, _⟩ else none
+
 end Fin
 
 instance {n i : Nat} [NeZero n] : OfNat (Fin n) i := ⟨⟨i % n, _⟩⟩

@@ -107,6 +107,12 @@ def toSubscriptString (n : Nat) : String := String.ofList (toSubDigits n)
 @[inline] def all (n : Nat) (f : (i : Nat) → i < n → Bool) : Bool := Id.run (allM n fun i h => pure (f i h))
 @[inline] def «repeat» {α : Type} (f : α → α) (n : Nat) (a : α) : α := fold n (fun _ _ a => f a) a
 
+@[specialize] def bitwise (f : Bool → Bool → Bool) (n m : Nat) : Nat :=
+  if n = 0 ∧ m = 0 then 0
+  else if n = 0 then (if f false true then m else 0)
+  else if m = 0 then (if f true false then n else 0)
+  else 2 * bitwise f (n / 2) (m / 2) + (f (n % 2 == 1) (m % 2 == 1)).toNat
+
 end Nat
 
 /-! The counting loops under all iteration by index. -/

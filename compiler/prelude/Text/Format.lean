@@ -101,7 +101,8 @@ private def reach (width : Nat) (f : Format) (flat : Bool) (indent : Int) (colum
   | .line => if flat then .continues (column + 1) else .ends column
   | .align force =>
     if flat && !force then .continues column
-    else if Int.ofNat column < indent then .continues indent.toNat
+    -- Lean counts the distance back to the indentation here, not the padding up to it.
+    else if indent < Int.ofNat column then .continues (2 * Int.ofNat column - indent).toNat
     else .ends column
   | .text s =>
     let newline := s.findIn 0 s.utf8ByteSize "\n"
@@ -116,27 +117,27 @@ private def reach (width : Nat) (f : Format) (flat : Bool) (indent : Int) (colum
     | other => other
 
 /-- Whether the rest of the line ends within the width. `own` is set while the items are those of the group
-being decided, which a newline in a text rules out. -/
-private def fits (width : Nat) (flat own : Bool) (items : List Item) (outer : List Group) (column : Nat) :
-    Bool :=
+being decided, which a newline in a text rules out. An item's indentation is taken relative to `start`. -/
+private def fits (width : Nat) (flat own : Bool) (items : List Item) (outer : List Group)
+    (start column : Nat) : Bool :=
   if width < column then false
   else
     match items with
     | item :: rest =>
-      (match reach width item.format flat item.indent column with
-      | .continues column => fits width flat own rest outer column
+      (match reach width item.format flat (item.indent + Int.ofNat (column - start)) column with
+      | .continues column => fits width flat own rest outer start column
       | .ends column => Nat.ble column width
       | .torn column => !own && Nat.ble column width)
     | [] =>
       match outer with
       | [] => true
-      | g :: outer => fits width g.isFlat false g.items outer column
+      | g :: outer => fits width g.isFlat false g.items outer start column
 
 /-- A group that fills is flat up to its next line break if that much fits. -/
 private def openGroup (width : Nat) (behavior : FlattenBehavior) (items : List Item) (outer : List Group)
     (column : Nat) : Group :=
   let whole := match behavior with | .allOrNone => true | .fill => false
-  ⟨if fits (Nat.max width column) whole true items outer column then .flat else .broken, behavior, items⟩
+  ⟨if fits (Nat.max width column) whole true items outer column column then .flat else .broken, behavior, items⟩
 
 @[inline] private def newLine (out : String) (indent : Int) : String := (out.push '\n').pushn ' ' indent.toNat
 

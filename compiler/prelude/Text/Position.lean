@@ -78,6 +78,10 @@ namespace String
 
 /-! Deprecated in Lean. -/
 
+@[inline] def substrEq (s1 : String) (pos1 : Pos.Raw) (s2 : String) (pos2 : Pos.Raw) (sz : Nat) : Bool :=
+  Pos.Raw.substrEq s1 pos1 s2 pos2 sz
+@[inline] def getUtf8Byte (s : String) (p : Pos.Raw) (h : p < s.rawEndPos) : UInt8 := s.byteAt p.byteIdx
+
 abbrev ValidPos (s : String) : Type := Pos s
 @[inline] def startValidPos (s : String) : Pos s := s.startPos
 @[inline] def endValidPos (s : String) : Pos s := s.endPos

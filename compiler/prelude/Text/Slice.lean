@@ -116,7 +116,8 @@ after an empty match is one character further. -/
 @[inline] def split (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
   ⟨s.pieces pat fun start _ stop => ⟨s.str, start, stop⟩⟩
 @[inline] def revSplit (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
-  ⟨(s.split pat).toListRev⟩
+  let parts := (s.split pat).internalState
+  ⟨(if parts.head?.any isEmpty then parts.tail else parts).reverse⟩
 
 @[inline] def splitInclusive (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
   let parts : List Slice := s.pieces pat fun start stop _ => ⟨s.str, start, stop⟩

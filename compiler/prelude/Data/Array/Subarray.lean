@@ -47,6 +47,10 @@ def toList (s : Subarray α) : List α := s.foldr List.cons []
   as.array.forRevM f as.stop as.start
 @[inline] def findRev? (as : Subarray α) (p : α → Bool) : Option α := as.toArray.findRev? p
 
+@[inline] def mergeSort (xs : Subarray α) (le : α → α → Bool := by exact (· ≤ ·)) : Array α :=
+  xs.toArray.mergeSort le
+def toListRev (s : Subarray α) : List α := s.foldl (fun l a => a :: l) []
+
 end Subarray
 
 instance : GetElem? (Subarray α) Nat α (fun s i => i < s.size) where

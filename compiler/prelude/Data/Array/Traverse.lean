@@ -165,4 +165,11 @@ def isPrefixOf [BEq α] (as bs : Array α) : Bool :=
 @[inline] def lex [BEq α] (as bs : Array α) (lt : α → α → Bool := by exact (· < ·)) : Bool :=
   (Array.compareLex (fun a b => if lt a b then .lt else if a == b then .eq else .gt) as bs).isLT
 
+@[inline] def filterRevM [Monad m] (p : α → m Bool) (as : Array α) (start : Nat := as.size)
+    (stop : Nat := 0) : m (Array α) :=
+  reverse <$> (as.extract stop start).reverse.filterM p
+@[inline] def pmap {P : α → Prop} (f : (a : α) → P a → β) (xs : Array α) (H : ∀ a, a ∈ xs → P a) : Array β :=
+  xs.map fun a => f a _
+def getEvenElems (as : Array α) : Array α := tabulate ((as.size + 1) / 2) fun i => as.fetch (2 * i)
+
 end Array

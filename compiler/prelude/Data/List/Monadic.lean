@@ -63,4 +63,15 @@ namespace List
   | [] => failure
   | a :: rest => Alternative.orElse (f a) fun _ => firstM f rest
 
+@[inline] def mapFinIdxM [Monad m] (as : List α) (f : (i : Nat) → α → i < as.length → m β) : m (List β) :=
+  as.mapIdxM fun i a => f i a _
+
+@[specialize] def scanlM [Monad m] (f : β → α → m β) (init : β) (l : List α) : m (List β) :=
+  match l with
+  | [] => pure [init]
+  | a :: rest => f init a >>= fun next => (init :: ·) <$> scanlM f next rest
+
+@[inline] def scanrM [Monad m] (f : α → β → m β) (init : β) (xs : List α) : m (List β) :=
+  reverse <$> xs.reverse.scanlM (flip f) init
+
 end List
