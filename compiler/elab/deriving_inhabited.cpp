@@ -61,6 +61,19 @@ class NeedsAnalysis {
   }
 };
 
+// Parents are their own defaults if they have any; other fields take the defaults of the declaration.
+Nodes structure_defaults(const syntax::Builder& make, const core::Declaration& structure) {
+  Node* by_fields = make.node(Kind::StructInst, {make.group(), nullptr});
+  Node* by_parents = make.node(Kind::StructInst, by_fields->kids);
+  by_fields->number = by_parents->number = 1;
+  for (const core::Field& field : structure.fields) {
+    if (field.parent == nullptr) continue;
+    by_parents->kids.push_back(make.named(Kind::Field, field.name, {make.global("Inhabited.default")}));
+  }
+  if (by_parents->kids.size() == by_fields->kids.size()) return {by_fields};
+  return {by_parents, by_fields};
+}
+
 // Null if no constructor will do yet.
 const Node* instance_of(const syntax::Builder& make, const DerivingSubject& subject,
                         const NeedsAnalysis& analysis) {
@@ -72,12 +85,8 @@ const Node* instance_of(const syntax::Builder& make, const DerivingSubject& subj
   }
   if (!chosen) return nullptr;
 
-  Nodes candidates;
-  if (subject.declaration().is_structure) {
-    Node* defaults = make.node(Kind::StructInst, {make.group(), nullptr});
-    defaults->number = 1;
-    candidates.push_back(defaults);
-  }
+  Nodes candidates =
+      subject.declaration().is_structure ? structure_defaults(make, subject.declaration()) : Nodes();
   for (size_t index = 0; index < needs.size() && !subject.declaration().is_structure; ++index) {
     const Needs& own = needs[index];
     if (!own || !std::includes(chosen->begin(), chosen->end(), own->begin(), own->end())) continue;

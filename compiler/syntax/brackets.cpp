@@ -183,7 +183,7 @@ const Node* Grammar::field_value() {
   const uint32_t begin = token_.begin;
   const std::string path = at(Type::Natural) ? literal()->text : name();
   if (!token_.after_space && at("[")) refuse("updating an element in a structure instance is");
-  const bool has_value = indented() && (at(":=") || at("|") || at_term(precedence::max));
+  const bool has_value = at(":=") || (aligned() && at("|")) || (indented() && at_term(precedence::max));
   const bool has_type = at(":") && !context_.in_brackets;
   if (!has_value && !has_type) return from(begin).named(Kind::Field, path, {from(begin).ident(path)});
 

@@ -2,6 +2,8 @@
 // emitted as elements before it, so do_notation.cpp meets few forms and never searches a term.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
@@ -71,8 +73,15 @@ bool Grammar::at_element() const {
 void Grammar::element(Nodes& elements) {
   const Nested nested(*this);
   context_.actions = &elements;
+  const bool is_block = at("do");
   const Node* last = bare_element();
-  elements.push_back(last);
+  // In Lean the variables of a nested block stay in scope after it. Only `let ... | ...` sees its end.
+  const auto branches = [](const Node* inner) { return inner->is(Kind::DoLet) && (*inner)[3] != nullptr; };
+  if (is_block && std::none_of(last->kids.begin(), last->kids.end(), branches)) {
+    elements.insert(elements.end(), last->kids.begin(), last->kids.end());
+  } else {
+    elements.push_back(last);
+  }
 }
 
 // The element after an arrow.
