@@ -230,8 +230,9 @@ class Rewriter {
     };
     auto gains = [&](const Arrival& jump) {
       return std::any_of(jump.values.begin(), jump.values.end(), [&](Operand value) {
-        return builder_.defined_by(value.var, value.var == jump.node->last_work ? Op::Call : Op::Project) !=
-               nullptr;
+        Op source = value.var == jump.node->last_work ? Op::Call : Op::Project;
+        return builder_.defined_by(value.var, source) != nullptr &&
+               is_recursive(program_.types, builder_.type_of(value.var));
       });
     };
     return std::any_of(body.instrs.begin(), body.instrs.end(), builds_cell) &&
