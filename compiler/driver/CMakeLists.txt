@@ -20,6 +20,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_VERSIO
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/share/beans/lib SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
 
 # The runtimes that it links programs with.
@@ -27,5 +28,4 @@ add_dependencies(beans
   beans_runtime beans_runtime_atomic beans_runtime_observed beans_runtime_tsan beans_runtime_asan)
 
 install(TARGETS beans DESTINATION bin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude DESTINATION share/beans)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/modules DESTINATION share/beans)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_SOURCE_DIR}/lib DESTINATION share/beans)

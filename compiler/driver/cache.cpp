@@ -2,7 +2,7 @@
 //
 //   DIGEST.program   an executable, named by its C++ source and the toolchain
 //   DIGEST.index     named by the root source, the options and the compiler: the program, and a
-//                    digest of each imported file
+//                    digest of each imported file, or "absent" where one would take an import's place
 //
 // Both are written in a scratch directory and renamed into place, so there is no lock: a reader sees
 // a whole file or none, two writers write the same, and a killed run leaves only its scratch directory.
@@ -34,6 +34,7 @@ namespace fs = std::filesystem;
 
 constexpr std::chrono::days kEntryLifetime{30};  // since its last use
 constexpr std::chrono::days kScratchLifetime{1};
+constexpr const char* kAbsent = "absent";
 
 std::string digest(std::initializer_list<std::string_view> parts) {
   std::string joined;
@@ -92,10 +93,12 @@ bool is_whole(const std::string& program) {
   return fs::file_size(program, error) > 0 && !error && access(program.c_str(), X_OK) == 0;
 }
 
-std::string write_index(const std::string& program, const std::vector<Source>& imports) {
+std::string write_index(const std::string& program, const Compiled& compiled) {
   std::ostringstream index;
-  index << program << ' ' << imports.size() << '\n';
-  for (const Source& file : imports) index << digest({file.bytes}) << ' ' << std::quoted(file.path) << '\n';
+  index << program << ' ' << compiled.imports.size() + compiled.absent_paths.size() << '\n';
+  for (const Source& file : compiled.imports)
+    index << digest({file.bytes}) << ' ' << std::quoted(file.path) << '\n';
+  for (const std::string& path : compiled.absent_paths) index << kAbsent << ' ' << std::quoted(path) << '\n';
   return index.str();
 }
 
@@ -110,7 +113,7 @@ std::string read_index(const std::string& path) {
     std::string file;
     if (!(index >> expected >> std::quoted(file))) return {};
     std::optional<std::string> bytes = try_read_file(file);
-    if (!bytes || digest({SourceFile(file, *bytes).text()}) != expected) return {};
+    if ((bytes ? digest({SourceFile(file, *bytes).text()}) : kAbsent) != expected) return {};
   }
   return program;
 }
@@ -156,7 +159,7 @@ std::string cached_executable(const Source& source, const BuildOptions& options)
     toolchain.build(compiled.text, scratch.path() + "/program", scratch.path());
     fs::rename(scratch.path() + "/program", program);
   }
-  write_file(scratch.path() + "/index", write_index(name, compiled.imports));
+  write_file(scratch.path() + "/index", write_index(name, compiled));
   fs::rename(scratch.path() + "/index", index);
   remove_stale_entries(directory);
   return program;

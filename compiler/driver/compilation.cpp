@@ -53,11 +53,13 @@ class Compilation {
 
   std::optional<ir::Program> read_lean() {
     front_end_ = std::make_unique<elab::FrontEnd>(prelude_directory(), diagnostics_);
+    front_end_->set_library_directory(library_directory());
     front_end_->load_text(source_.path, source_.bytes);
     if (diagnostics_.failed()) return std::nullopt;
     std::vector<const SourceFile*> files = front_end_->sources();
     for (size_t i = 0; i + 1 < files.size(); ++i)
       result_.imports.push_back({files[i]->path(), files[i]->text()});
+    result_.absent_paths = front_end_->absent_paths();
 
     const core::Declaration* main = front_end_->find("main");
     if (main == nullptr && output_ == Output::Nothing) return std::nullopt;

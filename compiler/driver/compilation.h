@@ -13,7 +13,8 @@ enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Cpp, Explanation };
 
 struct Compiled {
   std::string text;
-  std::vector<Source> imports;  // the other files that were read, as SourceFile::text gives them
+  std::vector<Source> imports;            // the other files that were read, as SourceFile::text gives them
+  std::vector<std::string> absent_paths;  // where an import was looked for first
 };
 
 // Throws SourceErrors. With Output::Nothing a file needs no `main`.

@@ -26,6 +26,8 @@ std::string own_executable() { return fs::read_symlink("/proc/self/exe").string(
 
 std::string prelude_directory() { return installed("share/beans/prelude"); }
 
+std::string library_directory() { return installed("share/beans/lib"); }
+
 std::string include_directory() { return fs::path(installed("include/beans")).parent_path().string(); }
 
 std::string runtime_archive(const std::string& variant) {

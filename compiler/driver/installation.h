@@ -7,6 +7,7 @@ namespace beans::driver {
 
 std::string own_executable();
 std::string prelude_directory();
+std::string library_directory();  // of the modules that any program may import
 std::string include_directory();
 // The archive of a variant of the runtime, such as "beans_runtime_tsan".
 std::string runtime_archive(const std::string& variant);

@@ -77,4 +77,10 @@ const core::Declaration* FrontEnd::find(const std::string& name) const {
 
 std::vector<const SourceFile*> FrontEnd::sources() const { return state_->modules.in_order(); }
 
+const std::vector<std::string>& FrontEnd::absent_paths() const { return state_->modules.absent_paths(); }
+
+void FrontEnd::set_library_directory(const std::string& directory) {
+  state_->modules.library_directory = directory;
+}
+
 }  // namespace beans::elab

@@ -18,6 +18,8 @@ class FrontEnd {
   FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics);
   ~FrontEnd();
 
+  // Where to look for a module that the program does not have.
+  void set_library_directory(const std::string& directory);
   // Reads and elaborates the file and the modules that it imports.
   void load_file(const std::string& path);
   // The same for a root module whose bytes are at hand.
@@ -30,6 +32,8 @@ class FrontEnd {
   const core::Declaration* find(const std::string& name) const;
   // The user's files, each after those that it imports.
   std::vector<const SourceFile*> sources() const;
+  // Where modules were looked for in vain: a new file there would change the program.
+  const std::vector<std::string>& absent_paths() const;
 
  private:
   struct State;

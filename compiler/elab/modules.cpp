@@ -55,17 +55,20 @@ bool Modules::load_module(Loading module, const SourceFile& file, const Visit& v
 
 // The root is not named anywhere, so it is the nearest directory, from the main file's upwards, that
 // has the module.
-std::string Modules::find_module(const std::string& name) const {
+std::string Modules::find_module(const std::string& name) {
   fs::path relative;
   for (const std::string& component : components_of(name)) relative /= component;
   relative += ".lean";
-  fs::path beside = fs::path(root_path_).parent_path() / relative;
-  std::error_code ignored;
-  if (fs::is_regular_file(beside, ignored)) return beside.string();
-  for (fs::path directory = fs::absolute(root_path_).lexically_normal().parent_path();
-       directory.has_relative_path();) {
-    directory = directory.parent_path();
+  std::vector<fs::path> directories{fs::path(root_path_).parent_path()};
+  for (fs::path above = fs::absolute(root_path_).lexically_normal().parent_path();
+       above.has_relative_path();) {
+    directories.push_back(above = above.parent_path());
+  }
+  if (!library_directory.empty()) directories.emplace_back(library_directory);
+  for (const fs::path& directory : directories) {
+    std::error_code ignored;
     if (fs::is_regular_file(directory / relative, ignored)) return (directory / relative).string();
+    absent_paths_.push_back((directory / relative).string());
   }
   return "";
 }

@@ -22,6 +22,9 @@ class Modules {
   // Visits each module once, after its imports. Stops at an import that cannot be followed.
   void load(const std::string& path, std::string_view bytes, const Visit& visit);
   const std::vector<const SourceFile*>& in_order() const { return in_order_; }
+  const std::vector<std::string>& absent_paths() const { return absent_paths_; }
+
+  std::string library_directory;  // searched last, unless it is empty
 
  private:
   struct Loading {
@@ -32,13 +35,14 @@ class Modules {
   bool load_module(Loading module, const SourceFile& file, const Visit& visit);
   bool follow(const syntax::Node* import, const Visit& visit);
   // Empty if there is no such file.
-  std::string find_module(const std::string& name) const;
+  std::string find_module(const std::string& name);
 
   syntax::Parser& parser_;
   Diagnostics& diagnostics_;
   std::string root_path_;
   std::deque<SourceFile> files_;
   std::vector<const SourceFile*> in_order_;
+  std::vector<std::string> absent_paths_;
   std::vector<Loading> loading_;
   std::unordered_set<std::string> loaded_;
 };

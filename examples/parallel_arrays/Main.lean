@@ -1,4 +1,4 @@
--- The Parallel module's operations beside their sequential twins. Parallel.lean stands beside this file.
+-- The Parallel module's operations beside their sequential twins.
 import Parallel
 
 def scattered (size : Nat) : Array Nat := (Array.range size).map fun i => (i * 7919 + 13) % 1009

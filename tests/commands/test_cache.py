@@ -46,6 +46,12 @@ class Cache(CommandTest):
         os.remove(self.directory / "Lib" / "Word.lean")
         self.assertIn("Lib.Word", self.beans("run", "-O0", file, status=1).stderr)
 
+    def test_notices_a_file_that_hides_an_import(self):
+        file = self.write("app/Main.lean", "import Word\ndef main : IO Unit := IO.println word\n")
+        for place in ("Word", "app/Word"):
+            self.write(f"{place}.lean", f'def word := "{place}"\n')
+            self.assertEqual(self.output(file), place + "\n")
+
     def test_runs_at_once(self):
         command = [BEANS, "run", "-O0", self.write("hello.lean", HELLO)]
         runs = [subprocess.Popen(command, cwd=self.directory, env=self.environment, stdout=subprocess.PIPE)

@@ -1,1 +1,0 @@
-../../modules/Parallel.lean
