@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import contest, latency, page, results, task_cost, workloads
+from . import contest, latency, micro, page, parallel_arrays, results, task_cost, workloads
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -25,6 +25,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME",
         help="a workload, a group (seq, coarse, fine) or a tier (core, full); default: all")
+    add("--no-workloads", action="store_true", help="only what --task-cost, --latency and --runtime measure")
     add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")
     add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
@@ -34,6 +35,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
+    add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
     add("--page", nargs="?", type=Path, const=workloads.ROOT / "docs", metavar="DIR",
         help="measure all of the above, and write performance.md and its charts to DIR (default: docs)")
     add("--json", type=Path, default=build / "comparison" / "results.json", metavar="FILE",
@@ -64,8 +66,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
     measured = results.Results(machine(), plan.workers, plan.rounds, tools.versions(), tools.missing())
     for peer in measured.skipped:
         progress(f"{peer} is not installed: skipped")
-    for number, workload in enumerate(chosen, 1):
-        progress(f"[{number}/{len(chosen)}] {workload.name} {' '.join(workload.args)}")
+    timed = [] if options.no_workloads else chosen
+    for number, workload in enumerate(timed, 1):
+        progress(f"[{number}/{len(timed)}] {workload.name} {' '.join(workload.args)}")
         try:
             measured.workloads.append(contest.measure(tools, workload, plan))
         except Failure as failure:
@@ -77,10 +80,13 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         if everything or options.latency:
             progress(latency.TOPIC)
             measured.figures += latency.measure(tools, plan.rounds)
-    except Failure as failure:
+        if everything or options.runtime:
+            progress(micro.TOPIC)
+            measured.figures += micro.measure(tools) + parallel_arrays.measure(tools, plan)
+    except (Failure, OSError) as failure:
         progress(f"error: {failure}")
         return measured, False
-    return measured, len(measured.workloads) == len(chosen)
+    return measured, len(measured.workloads) == len(timed)
 
 
 def main() -> int:

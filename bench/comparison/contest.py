@@ -3,10 +3,10 @@
 import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .results import WorkloadResult
-from .timing import Command, Timing, interleave, run_checked
+from .timing import Command, OutOfTime, Timing, interleave, run_checked
 from .toolchains import Toolchains
 from .workloads import Workload
 
@@ -32,14 +32,18 @@ def statistics_of(program: str, args: tuple[str, ...], env: dict[str, str],
 
 
 def fastest_lean(tools: Toolchains, program: str, workload: Workload, plan: Plan) -> tuple[str, Command]:
-    """Tries Lean's program once with each allocator, and returns the faster way to run it."""
-    env = {"LEAN_NUM_THREADS": str(plan.workers)}
-    ways = {"as built": Command((program, *workload.args), env)}
-    if tools.mimalloc:
-        ways["mimalloc"] = Command((program, *workload.args), env | {"LD_PRELOAD": tools.mimalloc})
-    trial = interleave({name: (command, workload.expected) for name, command in ways.items()}, 1)
-    best = min(trial, key=lambda name: trial[name].seconds)
-    return best, ways[best]
+    """Tries Lean's program with each allocator, and returns the faster way to run it."""
+    as_built = Command((program, *workload.args), {"LEAN_NUM_THREADS": str(plan.workers)})
+    if not tools.mimalloc:
+        return "as built", as_built
+    preloaded = replace(as_built, env=as_built.env | {"LD_PRELOAD": tools.mimalloc})
+    trial = Timing()
+    run_checked(preloaded, workload.expected, trial)
+    try:
+        run_checked(replace(as_built, time_limit=trial.seconds), workload.expected)
+    except OutOfTime:
+        return "mimalloc", preloaded
+    return "as built", as_built
 
 
 def peer_commands(tools: Toolchains, workload: Workload, plan: Plan,
@@ -51,7 +55,8 @@ def peer_commands(tools: Toolchains, workload: Workload, plan: Plan,
         result.lean_allocator, commands["lean"] = fastest_lean(tools, program, workload, plan)
     # The hand-written fork_fib takes other arguments, so it is measured with the cost of tasks.
     if not workload.has_tasks:
-        by_hand = {"c++": tools.build_cpp(workload.name), "ocaml": tools.build_ocaml(workload.name)}
+        by_hand = {"c++": tools.build_cpp(workload.by_hand("cpp")),
+                   "ocaml": tools.build_ocaml(workload.by_hand("ml"))}
         commands |= {name: Command((path, *workload.args)) for name, path in by_hand.items() if path}
     return commands
 

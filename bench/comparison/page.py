@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from . import tables
+from . import latency, micro, parallel_arrays, tables, task_cost
 from .results import Results
 
 
@@ -34,8 +34,15 @@ def sections(results: Results) -> list[Section]:
                 " captures at every spawn; `lazy` marks them only for a task that is published.",
                 tables.scaling(results), "scaling.png"),
     ]
-    every += [Section(topic, "", tables.figures(results, topic))
-              for topic in dict.fromkeys(figure.topic for figure in results.figures)]
+    topics = {
+        task_cost.TOPIC: "`fork_fib N 1` spawns a task at every call.",
+        parallel_arrays.TOPIC: "Each operation makes a new array.",
+        micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
+        " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"
+        " threads count at once. A number after a slash is the number of cells.",
+        latency.TOPIC: "The files are generated: structures, matches and loops that use one another.",
+    }
+    every += [Section(topic, text, tables.figures(results, topic)) for topic, text in topics.items()]
     return [section for section in every if section.table]
 
 

@@ -104,7 +104,7 @@ def scaling(results: Results) -> str:
 
 def figures(results: Results, topic: str) -> str:
     def number(value: float) -> str:
-        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+        return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
     return table(["Measured", "Result"],
                  [[f.what, f"{number(f.value)} {f.unit}"] for f in results.figures if f.topic == topic])

@@ -37,9 +37,10 @@ def fork_fib_figures(tools: Toolchains, workload: Workload, plan: Plan) -> list[
                       timing.seconds / task_count(30) * 1e9, "ns") for policy, timing in policies.items()]
 
     commands = {"one": fork_fib(38, 1), "all": fork_fib(38, plan.workers)}
-    if plan.peers and (by_hand := tools.build_cpp("fork_fib", "-ltbb")):
+    if plan.peers and (by_hand := tools.build_cpp(workload.by_hand("cpp"), "-ltbb")):
         commands["tbb"] = Command((by_hand, "38", "1")), f"fib 38 = {fib(38)}\n".encode()
-    seconds = {name: timing.seconds for name, timing in interleave(commands, plan.rounds).items()}
+    timings = interleave(commands, min(plan.rounds, 2))  # the peer takes many seconds
+    seconds = {name: timing.seconds for name, timing in timings.items()}
     figures.append(Figure(TOPIC, "`fork_fib 38 1` on one worker", seconds["one"], "s"))
     if "tbb" in seconds:
         figures.append(Figure(TOPIC, "The same on `tbb::task_group`, one thread", seconds["tbb"], "s"))

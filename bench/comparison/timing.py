@@ -7,15 +7,18 @@ import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Timer
 
-TIME_LIMIT_SECONDS = 120
-
 
 class Failure(Exception):
     """A program did not build, did not end well, or printed the wrong output."""
+
+
+class OutOfTime(Failure):
+    """A program was stopped at its time limit."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Command:
     argv: tuple[str, ...]
     env: dict[str, str] = field(default_factory=dict)
     cwd: Path | None = None
+    time_limit: float = 120
 
     def __str__(self) -> str:
         return shlex.join([f"{name}={value}" for name, value in self.env.items()] + list(self.argv))
@@ -52,6 +56,11 @@ class Timing:
         return (max(self.wall) - min(self.wall)) / self.seconds
 
 
+def stop(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(ProcessLookupError):  # it has just ended by itself
+        os.killpg(process.pid, signal.SIGKILL)
+
+
 def run(command: Command, timing: Timing | None = None) -> bytes:
     """Runs `command` once, adds a sample to `timing`, and returns the standard output."""
     with tempfile.NamedTemporaryFile("r") as usage:
@@ -61,19 +70,21 @@ def run(command: Command, timing: Timing | None = None) -> bytes:
         with subprocess.Popen(argv, env=os.environ | command.env, cwd=command.cwd, start_new_session=True,
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.PIPE) as process:
-            watchdog = Timer(TIME_LIMIT_SECONDS, os.killpg, (process.pid, signal.SIGKILL))
+            watchdog = Timer(command.time_limit, stop, (process,))
             watchdog.start()
             try:
                 output, errors = process.communicate()
             except KeyboardInterrupt:
-                os.killpg(process.pid, signal.SIGKILL)
+                stop(process)
                 raise
             finally:
                 watchdog.cancel()
         wall = time.perf_counter() - start
+        if process.returncode != 0 and wall >= command.time_limit:
+            raise OutOfTime(f"{command} did not end in {command.time_limit:.0f} s")
         if process.returncode != 0:
-            how = "ran out of time" if wall >= TIME_LIMIT_SECONDS else f"exited with {process.returncode}"
-            raise Failure(f"{command} {how}\n{(errors or output).decode(errors='replace')[-2000:]}")
+            last_words = (errors or output).decode(errors="replace")[-2000:]
+            raise Failure(f"{command} exited with {process.returncode}\n{last_words}")
         user, system, peak_kb = map(float, usage.read().split())
     if timing is not None:
         timing.wall.append(wall)

@@ -54,20 +54,18 @@ class Toolchains:
             run(Command(argv, cwd=DIRECTORY), timing)
         return str(program)
 
-    def build_cpp(self, name: str, *libraries: str) -> str | None:
-        source = DIRECTORY / "by_hand" / f"{name}.cpp"
+    def build_cpp(self, source: Path, *libraries: str) -> str | None:
         if not self.cpp or not source.exists():
             return None
-        program = str(self.directory / f"{name}-cpp")
+        program = str(self.directory / f"{source.stem}-cpp")
         run(Command((self.cpp, "-std=c++20", "-O3", "-ffp-contract=off", str(source), "-o", program,
                      *libraries)))
         return program
 
-    def build_ocaml(self, name: str) -> str | None:
-        source = DIRECTORY / "by_hand" / f"{name}.ml"
+    def build_ocaml(self, source: Path) -> str | None:
         if not self.ocaml or not source.exists():
             return None
-        program = str(self.directory / f"{name}-ocaml")
+        program = str(self.directory / f"{source.stem}-ocaml")
         # ocamlopt writes its intermediate files beside the source.
         run(Command((self.ocaml, "-O3", shutil.copy(source, self.directory), "-o", program)))
         return program

@@ -20,6 +20,9 @@ class Workload:
     def source(self) -> Path:
         return DIRECTORY / f"{self.name}.lean"
 
+    def by_hand(self, extension: str) -> Path:
+        return DIRECTORY / "by_hand" / f"{self.name}.{extension}"
+
     @property
     def has_tasks(self) -> bool:
         return self.group != "seq"

@@ -203,6 +203,13 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
   if (!is_light(instr)) node->last_work = var;
   node->instrs.push_back(&instrs_.emplace_back(std::move(instr)));
   definitions_[var.index] = {node->instrs.back(), std::move(operands), owns_callee};
+  // After a panic the default value is known to be a constant still, so joining it with an element that was
+  // only borrowed costs no count.
+  const Instr& added = *node->instrs.back();
+  if (calls(added, "debug_report")) {
+    const Instr* value = definition(added.args[1]).instr;
+    if (value != nullptr && value->args.empty()) return {added.args[1]};
+  }
   return {var, earlier == nullptr};
 }
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "compiler/ir/primitives.h"
 #include "compiler/opt/passes.h"
 
 namespace beans::opt {
@@ -33,10 +34,23 @@ std::vector<bool> find_single_runs(const Program& program) {
   return once;
 }
 
+// By function: whether it begins by reporting something, as `panic` does. Each call must do so again.
+std::vector<bool> find_reporters(const Program& program) {
+  Graph callers(program.functions.size());
+  std::vector<uint32_t> reporters;
+  for (uint32_t i = 0; i < callers.size(); ++i) {
+    for (const Instr& instr : program.functions[i].body.instrs) {
+      if (instr.op == Op::Call) callers[instr.callee.index].push_back(i);
+      if (instr.op == Op::Primitive && primitive(instr.primitive).has(kKeep)) reporters.push_back(i);
+    }
+  }
+  return reachable(callers, std::move(reporters));
+}
+
 class Extractor {
  public:
-  Extractor(Workspace& workspace, Function& function)
-      : workspace_(workspace), function_(function), closed_(function.vars.size()) {}
+  Extractor(Workspace& workspace, const std::vector<bool>& reporters, Function& function)
+      : workspace_(workspace), reporters_(reporters), function_(function), closed_(function.vars.size()) {}
 
   void run() {
     for_each_block(function_.body, [&](Block& block) {
@@ -53,6 +67,7 @@ class Extractor {
   bool is_closed(const Instr& instr) const {
     TypeKind kind = workspace_.program.types.kind(function_.type_of(instr.result));
     if (kind == TypeKind::World || kind == TypeKind::Task || kind == TypeKind::Thunk) return false;
+    if (instr.op == Op::Call && reporters_[instr.callee.index]) return false;
     return (is_light(instr) || instr.op == Op::Call || instr.op == Op::MakeArray) &&
            std::all_of(instr.args.begin(), instr.args.end(),
                        [&](VarId arg) { return closed_[arg.index] != nullptr; });
@@ -80,6 +95,7 @@ class Extractor {
   }
 
   Workspace& workspace_;
+  const std::vector<bool>& reporters_;
   Function& function_;
   std::vector<const Instr*> closed_;  // by variable: its instruction, if it depends on no parameter
 };
@@ -88,8 +104,9 @@ class Extractor {
 
 void closed_terms(Workspace& workspace) {
   std::vector<bool> once = find_single_runs(workspace.program);
+  std::vector<bool> reporters = find_reporters(workspace.program);
   for (size_t i = 0; i < once.size(); ++i) {
-    if (!once[i]) Extractor(workspace, workspace.program.functions[i]).run();
+    if (!once[i]) Extractor(workspace, reporters, workspace.program.functions[i]).run();
   }
 }
 

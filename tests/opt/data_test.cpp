@@ -196,6 +196,14 @@ TEST(Unpack, ACellThatEveryTurnNeedsWholeStaysWhole) {
   EXPECT_THAT(result, Has(0, "proj"));
 }
 
+TEST(ClosedTerms, APanicIsReportedEveryTime) {
+  Optimised result(R"(def panic(text: string) -> nat noinline { zero: nat = 0  r: nat = prim debug_report(text, zero) ret r }
+    def loop(i: nat) -> nat {
+      case i | 0 { ret i } | _ { text: string = "no"  k: nat = call panic(text)  r: nat = call loop(k)  ret r } }
+    def test(n: nat) -> nat { r: nat = call loop(n)  ret r })", {"closed-terms"});
+  EXPECT_EQ(result.function_count(), 3);
+}
+
 TEST(ClosedTerms, OnlyRepeatedCallsBecomeConstantsAndStayInTheirBranch) {
   Optimised result(kWork + R"(def loop(i: nat) -> nat {
       case i | 0 { ret i } | _ { nine: nat = 9  k: nat = call work(nine)  j: nat = prim nat_sub(i, k)

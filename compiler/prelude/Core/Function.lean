@@ -23,7 +23,7 @@
     α :=
   panic s!"PANIC at {modName}:{line}:{col}: {msg}"
 
-@[noinline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
+@[inline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
 
 @[noinline] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := (reporting s f) ()
 def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
