@@ -18,7 +18,7 @@ using Types = std::vector<const Declaration*>;
 
 void derive_instances(Environment& environment, const CommandPlace& place, const Node* class_name,
                       const Types& types) {
-  if (types.empty() || types[0]->type == nullptr) return;
+  if (types.empty() || environment.is_broken(types[0])) return;
   const Declaration* type_class = resolve_constant(environment, *place.scope, class_name);
   CommandPlace root = place;
   root.scope = environment.keep({.file = place.scope->file});
@@ -139,7 +139,8 @@ class CommandRunner {
       GlobalName found = resolve_global(environment_, scope(), name->text);
       if (!matters && (found.candidates.empty() || !found.fields.empty())) continue;
       Declaration* declaration = Environment::edit(resolve_constant(environment_, scope(), name));
-      if (declaration->type == nullptr) continue;
+      if (environment_.is_broken(declaration) || declaration->kind == core::DeclarationKind::Theorem)
+        continue;
       if (!declaration->span.file->in_prelude())
         apply_attributes(environment_, modifiers, scope(), declaration);
       if (!makes_instance) continue;

@@ -17,8 +17,7 @@ void append_type_names(const Term* type, std::string& name) {
   type = resolve(type);
   if (type->is(TermKind::Pi)) return append_type_names(type->body, name);
   const Declaration* head = constant_of(type);
-  if (head == nullptr || head->attributes.is_instance || head->type == nullptr || !is_type_former(head->type))
-    return;
+  if (head == nullptr || head->attributes.is_instance || !is_type_former(head->type)) return;
   std::string_view part = last_component(head->name);
   if (name.find(part) == std::string::npos) name += part;
   for (const Term* argument : arguments_of(type)) append_type_names(argument, name);
@@ -91,6 +90,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
       if (!node->text.empty()) environment_.mark_broken(name);
     } else if (error || member.result_type == nullptr || is_proposition(member.result_type)) {
       declaration->kind = DeclarationKind::Theorem;
+      declaration->type = elaborator_.some_proof().type;
       if (!node->text.empty()) environment_.publish(declaration, scope_);
     } else {
       const Term* type = make_pi(member.parameters, member.result_type);
@@ -143,7 +143,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
                                                              "'; add a type annotation\n  " +
                                                              to_string(declaration->type));
     }
-    declaration->type = nullptr;
+    environment_.mark_broken(declaration);
   }
 
   void close_value(const Member& member) {
@@ -169,7 +169,8 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
   }
 
   Instance* register_instance(const Member& member) {
-    if (!member.declaration->attributes.is_instance || member.declaration->type == nullptr) return nullptr;
+    if (!member.declaration->attributes.is_instance || environment_.is_broken(member.declaration))
+      return nullptr;
     Instance description = describe_instance(modifiers_of(member.node), scope_);
     description.declaration = member.declaration;
     Instance* instance = group_.add_instance(std::move(description));

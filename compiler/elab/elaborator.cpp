@@ -10,6 +10,7 @@ using namespace core;
 
 Typed Elaborator::infer(const Node* node, const Term* expected) {
   if (expected != nullptr && is_proposition(expected)) return skip_proof(*this, node, expected);
+
   return run_or_postpone(node->span, expected,
                          [this, node](const Term* type) { return elaborate_term(*this, node, type); });
 }
@@ -104,7 +105,8 @@ Typed Elaborator::reference(const Declaration* declaration) {
     if (defined == declaration && stand_in != nullptr) return {stand_in->term, stand_in->type};
   }
   if (declaration->kind == DeclarationKind::Theorem) return some_proof();
-  if (declaration->type == nullptr) throw CompileError({}, "");
+  if (environment.is_broken(declaration) || environment.is_broken(declaration->owner))
+    throw CompileError({}, "");
   return {declaration->term, declaration->type};
 }
 

@@ -54,6 +54,10 @@ class Environment final : public core::Prelude {
   void promise(const std::string& name, const core::Attributes& attributes, Deferred* command);
   // Uses of a name whose declaration had an error raise no further errors.
   void mark_broken(const std::string& name) { broken_.insert(name); }
+  void mark_broken(const core::Declaration* declaration) { broken_declarations_.insert(declaration); }
+  bool is_broken(const core::Declaration* declaration) const {
+    return broken_declarations_.contains(declaration);
+  }
   bool is_broken(const std::string& name) const { return broken_.contains(name); }
   std::deque<Deferred>& deferred_commands() { return deferred_; }
   std::deque<core::Declaration>& declarations() { return declarations_; }
@@ -93,6 +97,7 @@ class Environment final : public core::Prelude {
   std::unordered_multimap<std::string, Export> exports_;
   std::unordered_set<std::string> namespaces_;
   std::unordered_set<std::string> broken_;
+  std::unordered_set<const core::Declaration*> broken_declarations_;
   std::deque<core::Declaration> declarations_;
   std::deque<Deferred> deferred_;
   std::deque<Scope> scopes_;

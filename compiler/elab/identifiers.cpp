@@ -83,8 +83,7 @@ class Call {
     }
     const Declaration* first = name.candidates[0];
     // `List.foo` is a misspelt constant, not a field of the function `List`.
-    if (!name.fields.empty() && first->type != nullptr && is_type_former(first->type))
-      report_unknown(identifier);
+    if (!name.fields.empty() && is_type_former(first->type)) report_unknown(identifier);
     if (name.candidates.size() == 1) return finish(elaborator_.reference(first), joined(name.fields, fields));
     return of_overloads(identifier, name.candidates, joined(name.fields, fields));
   }
@@ -149,8 +148,7 @@ bool applies_unknown_theorem(Elaborator& elaborator, const Node* node) {
     return false;
   GlobalName name = resolve_global(elaborator.environment, scope_of(elaborator, node), node->text);
   if (name.candidates.empty()) return true;
-  const Term* type = name.candidates[0]->type;
-  return !name.fields.empty() && type != nullptr && is_type_former(type);
+  return !name.fields.empty() && is_type_former(name.candidates[0]->type);
 }
 
 CompileError unknown_identifier(Elaborator& elaborator, const Node* identifier) {

@@ -61,11 +61,10 @@ class Types {
     const Term* result = whnf(sort);
     while (result->is(TermKind::Pi)) result = whnf(result->body);
     if (result->is(TermKind::Prop)) return declare_proposition(node, declaration, make_pi(parameters, sort));
-    if (!whnf(sort)->is(TermKind::Type)) {
-      throw CompileError((*node)[1]->span,
-                         "indexed families are outside the fragment: '" + declaration->name +
-                             "' may have parameters before the colon, but no indices after it");
-    }
+    if (!result->is(TermKind::Type))
+      throw CompileError((*node)[1]->span, "an inductive type must end in Type or Prop");
+    // An index that every constructor leaves as it is, is a parameter. The constructors refuse the others.
+    for (sort = whnf(sort); sort->is(TermKind::Pi); sort = whnf(sort->body)) parameters.push_back(sort->var);
     group_->publish_early(declaration, make_pi(parameters, sort), scope_);
     const Term* self = make_app(elaborator_.reference(declaration).term, terms_of(parameters));
     headers_.push_back({node, declaration, elaborator_.context, parameters, self});
@@ -78,8 +77,25 @@ class Types {
     propositions_.push_back(declaration);
     for (const Node* member : (*node)[2]->kids) {
       std::string name = qualify(declaration->name, member->text);
-      environment_.publish(environment_.create(DeclarationKind::Theorem, name, member->span), scope_);
+      Declaration* theorem = environment_.create(DeclarationKind::Theorem, name, member->span);
+      theorem->type = elaborator_.some_proof().type;
+      environment_.publish(theorem, scope_);
     }
+  }
+
+  // In `| nil : List α`, the implicit α is the type's parameter, and no field.
+  static Substitution promote_indices(const TypeHeader& header, const Term* result, Vars& fields) {
+    Substitution promoted;
+    auto arguments = arguments_of(result);
+    for (size_t i = 0; i < std::min(arguments.size(), header.parameters.size()); ++i) {
+      auto field = std::find_if(fields.begin(), fields.end(), [&](const Var* var) {
+        return var->term == resolve(arguments[i]) && var->style == BinderStyle::Implicit;
+      });
+      if (field == fields.end()) continue;
+      promoted.add(*field, header.parameters[i]->term);
+      fields.erase(field);
+    }
+    return promoted;
   }
 
   void elaborate_constructor(const TypeHeader& header, const Node* node) {
@@ -93,13 +109,17 @@ class Types {
     });
     for (result = resolve(result); result->is(TermKind::Pi); result = resolve(result->body))
       fields.push_back(result->var);
+    fields = joined(unknown, fields);
+    Substitution promoted = promote_indices(header, result, fields);
+    result = promoted.apply(result);
     Restore exact(elaborator_.unifier.mode, {Unfold::Instances});
     if (!elaborator_.unifier.unify(result, header.self)) {
       throw CompileError(node->span,
-                         "indexed families are outside the fragment: this constructor must give\n  " +
-                             to_string(header.self) + "\nbut gives\n  " + to_string(result));
+                         "indexed families are outside the fragment: a constructor must give its type at the "
+                         "type's own parameters, but this gives\n  " +
+                             to_string(result));
     }
-    add_constructor(header, node->text, node, make_pi(joined(unknown, fields), header.self));
+    add_constructor(header, node->text, node, promoted.apply(make_pi(fields, header.self)));
   }
 
   void add_constructor(const TypeHeader& header, const std::string& name, const Node* node,
@@ -187,8 +207,13 @@ void declare_types(Environment& environment, const CommandPlace& place, const No
       environment.mark_broken(name);
       // A type that was published before the error is of no use without its constructors.
       const Declaration* published = environment.find_users(name);
-      if (published != nullptr && published->span.begin == node->span.begin)
-        Environment::edit(published)->type = nullptr;
+      if (published != nullptr && published->span.begin == node->span.begin) {
+        environment.mark_broken(published);
+        Declaration* emptied = Environment::edit(published);
+        emptied->is_structure = false;
+        emptied->fields.clear();
+        emptied->constructors.clear();
+      }
       for (const Node* member : (*node)[2]->kids) environment.mark_broken(qualify(name, member->text));
     }
     throw;

@@ -45,6 +45,7 @@ class Operators {
   const Term* widest_type(const Tree& tree, const Term* expected) {
     widest_ = expected == nullptr || is_unknown(expected) ? nullptr : expected;
     comparable_ = true;
+    has_unknown_leaf_ = false;
     widen(tree);
     return comparable_ ? widest_ : nullptr;
   }
@@ -83,9 +84,10 @@ class Operators {
   Typed build_widest(Tree& tree, const Term* expected) {
     const Term* type = widest_type(tree, expected);
     if (type == nullptr) return build(tree);
+    bool is_certain = !has_unknown_leaf_;
     coerce_leaves(tree, type);
     Typed result = build(tree);
-    if (is_unknown(result.type)) elaborator_.unifier.unify(type, result.type);
+    if (is_certain && is_unknown(result.type)) elaborator_.unifier.unify(type, result.type);
     return result;
   }
 
@@ -94,7 +96,11 @@ class Operators {
     if (tree.stands_apart || !comparable_) return;
     for (const Tree& operand : tree.operands) widen(operand);
     const Term* type = tree.value.type;
-    if (!tree.operands.empty() || is_unknown(type)) return;
+    if (!tree.operands.empty()) return;
+    if (is_unknown(type)) {
+      has_unknown_leaf_ = true;
+      return;
+    }
     if (widest_ == nullptr) widest_ = type;
     if (elaborator_.unifier.can_unify(widest_, type) ||
         has_coercion(elaborator_, type, widest_, tree.node->span))
@@ -118,6 +124,7 @@ class Operators {
   Elaborator& elaborator_;
   const Term* widest_ = nullptr;
   bool comparable_ = true;
+  bool has_unknown_leaf_ = false;
 };
 
 }  // namespace

@@ -228,6 +228,7 @@ class PatternReader {
     if (constructor->kind != DeclarationKind::Constructor)
       return read_definition(node, constructor, aligned, type);
     const Declaration* owner = constructor->owner;
+    if (elaborator_.environment.is_broken(owner)) throw CompileError({}, "");
     Terms parameters;
     for (const Term* pi = whnf(owner->type); parameters.size() < owner->parameter_count;
          pi = whnf(pi->body)) {

@@ -12,6 +12,8 @@ using namespace core;
 namespace {
 
 constexpr int kDeepestDefault = 16;
+// The priority of `learn_element_type`, below every default instance.
+constexpr int kLoopInUnknownMonad = -1;
 
 std::vector<const Instance*> default_instances(Elaborator& elaborator, const Declaration* type_class) {
   if (type_class == nullptr) return {};
@@ -48,7 +50,11 @@ class Solver {
       auto [goal, priority] = agenda_.take_for_default();
       if (goal == nullptr) return false;
       Restore context(elaborator_.context, goal->context);
-      if (apply_default(goal->hole, priority, goal->span, 0)) return true;
+      if (priority == kLoopInUnknownMonad ? learn_element_type(*goal)
+                                          : apply_default(goal->hole, priority, goal->span, 0))
+        return true;
+      if (priority == Agenda::kUnranked && elaborator_.is_named(goal->hole->type, "ForIn"))
+        agenda_.rank_for_default(*goal, kLoopInUnknownMonad);
       for (const Instance* instance : default_instances(elaborator_, class_of(goal->hole->type))) {
         if (instance->default_priority >= priority) continue;
         agenda_.rank_for_default(*goal, instance->default_priority.value_or(0));
@@ -119,6 +125,16 @@ class Solver {
         return convert(elaborator_, pending.resume(type), type, pending.span).term;
     }
     return nullptr;
+  }
+
+  // A loop's monad may be known only from its body, which in turn needs the type of the elements.
+  bool learn_element_type(const Pending& loop) {
+    const Term* goal = unfold_abbreviations(loop.hole->type);
+    if (!is_unknown(goal->items[0]) || !is_unknown(goal->items[2])) return false;
+    const Term* pure_loop =
+        elaborator_.apply("ForIn", {elaborator_.apply("Id"), goal->items[1], goal->items[2]});
+    return elaborator_.find_instance(pure_loop, loop.span).outcome == Search::Found &&
+           !is_unknown(goal->items[2]);
   }
 
   bool apply_default(Meta* goal, std::optional<int> priority, Span span, int depth) {

@@ -25,6 +25,7 @@ class StructureInstance {
     info_ = &environment_.structures.at(structure_);
     for (size_t i = 0; i < info_->parameters.size(); ++i) known_.add(info_->parameters[i], type->items[i]);
     collect_fields();
+    if (derives_inhabitant()) add_inhabited_parents();
     give_values();
     apply_defaults();
     const Term* value =
@@ -204,9 +205,21 @@ class StructureInstance {
     return false;
   }
 
+  bool derives_inhabitant() const { return node_->number == 1; }
+
+  // As in Lean, a parent's own inhabitant outranks the defaults that the child gives its fields.
+  void add_inhabited_parents() {
+    for (const StructureInfo::Parent& parent : info_->parents) {
+      const Term* type = known_.apply(parent.type);
+      const Term* instance = elaborator_.find_instance(elaborator_.apply("Inhabited", {type}), span_).term;
+      if (instance != nullptr)
+        add_source({elaborator_.apply("Inhabited.default", {type, instance}, span_), type});
+    }
+  }
+
   // A derived Inhabited asks for `default` in the fields that have no default of their own.
   bool apply_inhabitant() {
-    if (node_->number != 1) return false;
+    if (!derives_inhabitant()) return false;
     const std::vector<StructureInfo::Default>& defaults = info_->defaults();
     auto leaf = std::find_if(missing_.begin(), missing_.end(), [&](size_t index) {
       return std::none_of(defaults.begin(), defaults.end(),

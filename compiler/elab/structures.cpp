@@ -31,9 +31,15 @@ std::string conversion_name(const Declaration* parent) {
 }
 
 // `f (x : A) : B := e` has the default `fun x => e`.
-const Node* default_syntax(syntax::Arena& arena, const Node* field) {
-  if ((*field)[0]->kids.empty()) return (*field)[2];
-  return arena.make(Kind::Fun, field->span, "", {(*field)[0], (*field)[2]});
+const Node* default_syntax(syntax::Arena& arena, const Node* field, const Vars& bound_automatically) {
+  Node* binders = arena.make(Kind::Group, field->span);
+  for (const Var* var : bound_automatically) {
+    Node* binder = arena.make(Kind::Binder, field->span, var->name, {nullptr, nullptr});
+    binder->number = static_cast<int64_t>(BinderStyle::Implicit);
+    binders->kids.push_back(binder);
+  }
+  binders->kids.insert(binders->kids.end(), (*field)[0]->kids.begin(), (*field)[0]->kids.end());
+  return binders->kids.empty() ? (*field)[2] : arena.make(Kind::Fun, field->span, "", {binders, (*field)[2]});
 }
 
 }  // namespace
@@ -108,18 +114,20 @@ void StructureBuilder::add_parent(const Node* node) {
 }
 
 void StructureBuilder::add_field(const Node* node) {
+  syntax::Arena& arena = elaborator_.environment.arena;
   bool has_default = (*node)[2] != nullptr && !((*node)[2]->is(Kind::Proof) && (*node)[2]->kids.empty());
   if (info_.has_leaf(node->text)) {
     if (!has_default)
       throw CompileError(node->span, "the field '" + node->text + "' has already been declared");
-    defaults_.push_back({info_.leaf_named(node->text), node});
+    defaults_.push_back({info_.leaf_named(node->text), default_syntax(arena, node, {})});
     return;
   }
   const Term* type = nullptr;
+  Vars unknown;
   {
     Restore context(elaborator_.context);
     Vars parameters;
-    Vars unknown = group_->with_unknown_names_bound([&] {
+    unknown = group_->with_unknown_names_bound([&] {
       parameters = bind_parameters(elaborator_, (*node)[0]);
       type = elaborator_.infer_type((*node)[1]).term;
       if ((*node)[1] == nullptr && has_default) elaborator_.check((*node)[2], type);
@@ -128,7 +136,9 @@ void StructureBuilder::add_field(const Node* node) {
     type = make_pi(joined(unknown, parameters), type);
     if (is_unknown(type)) throw CompileError(node->span, "the field '" + node->text + "' needs a type");
   }
-  if (has_default && !is_proposition(type)) defaults_.push_back({info_.leaves.size(), node});
+  if (has_default && !is_proposition(type)) {
+    defaults_.push_back({info_.leaves.size(), default_syntax(arena, node, unknown)});
+  }
   Var* var = make_var(node->text, type, static_cast<BinderStyle>(node->number));
   elaborator_.bind(info_.leaves.emplace_back(var));
   add_direct_field(var, nullptr, node);
@@ -208,8 +218,7 @@ void StructureBuilder::defer_defaults() {
     Restore inside(elaborator.context, context);
     std::vector<StructureInfo::Default> defaults;
     for (const WrittenDefault& entry : written) {
-      const Node* value = default_syntax(elaborator.environment.arena, entry.field);
-      defaults.push_back({entry.leaf, elaborator.check(value, info.leaves[entry.leaf]->type).term});
+      defaults.push_back({entry.leaf, elaborator.check(entry.value, info.leaves[entry.leaf]->type).term});
     }
     group->finish();
     group->report_errors();

@@ -21,7 +21,7 @@ class StructureBuilder {
  private:
   struct WrittenDefault {
     size_t leaf;
-    const Node* field;
+    const Node* value;
   };
 
   void add_parent(const Node* node);

@@ -100,6 +100,8 @@ Typed elaborate_do(Elaborator& elaborator, const Node* node, const Term* expecte
   const Node* expansion =
       syntax::expand_do(arena, node, monad, elaborator.quote({parts.second, type_sort()}, node->span));
   const Term* type = make_app(parts.first, {parts.second});
+  // Forcing a block to start without its monad does not force its statements.
+  Restore patience(elaborator.may_postpone, true);
   return {elaborator.check(expansion, type).term, type};
 }
 
@@ -157,7 +159,7 @@ Typed skip_proof(Elaborator& elaborator, const Node* node, const Term* propositi
   // A hypothesis given by name may be all that determines an implicit argument.
   if (node->is(Kind::Ident) && proposition->has_meta) {
     const Var* hypothesis = elaborator.find_local(node->text);
-    if (hypothesis != nullptr && whnf(proposition, Unfold::Nothing)->is(TermKind::Meta)) {
+    if (hypothesis != nullptr && is_proposition(hypothesis->type) && has_holes(proposition)) {
       elaborator.unifier.unify(proposition, hypothesis->type);
     }
   }

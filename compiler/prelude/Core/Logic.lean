@@ -131,3 +131,7 @@ instance {p : Bool → Prop} [DecidablePred p] : Decidable (∀ b, p b) :=
   Beans.decidableOfBool (decide (p false) && decide (p true))
 instance {p : Bool → Prop} [DecidablePred p] : Decidable (∃ b, p b) :=
   Beans.decidableOfBool (decide (p false) || decide (p true))
+
+/-- A decidable predicate serves where a test is expected. -/
+instance {α : Type} {p : α → Prop} [DecidablePred p] : CoeDep (α → Prop) p (α → Bool) :=
+  ⟨fun a => decide (p a)⟩
