@@ -20,7 +20,7 @@ beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
 add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)
 add_test(NAME stress.address_sanitizer COMMAND scenarios_asan --rounds 14)
 add_test(NAME stress.checked_heap COMMAND scenarios_asan --rounds 14 --seed 15 --check-heap)
-add_test(NAME stress.every_schedule COMMAND schedules)
+add_test(NAME stress.every_schedule COMMAND schedules --preemptions 3)
 add_test(NAME stress.marked_capture_is_clean COMMAND unmarked_capture)
 add_test(NAME stress.unmarked_capture_is_reported COMMAND unmarked_capture unmarked)
 set_tests_properties(stress.unmarked_capture_is_reported PROPERTIES

@@ -1,10 +1,11 @@
-// Notices that memory is running out before the kernel kills the program for it.
+// Compares what the program uses with what Linux says is left.
+#include "runtime/heap/memory_limit.h"
+
+#include <beans/object.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <optional>
-
-#include "runtime/heap/allocator.h"
 
 namespace beans::detail {
 namespace {
@@ -23,8 +24,6 @@ std::optional<size_t> read_number(const char* path, const char* format) {
   return found;
 }
 
-}  // namespace
-
 void require_memory(size_t bytes) {
   constexpr size_t kKibibyte = 1024;
   const size_t resident = read_number("/proc/self/statm", "%*s %zu").value_or(0) * getpagesize();
@@ -35,6 +34,17 @@ void require_memory(size_t bytes) {
   if (available && bytes > *available * kKibibyte + swap) out_of_memory();
   const std::optional<size_t> group_limit = read_number("/sys/fs/cgroup/memory.max", "%zu");
   if (group_limit && resident + bytes > *group_limit + swap) out_of_memory();
+}
+
+}  // namespace
+
+void note_growth(size_t bytes) {
+  constexpr size_t kBytesBetweenChecks = size_t{64} << 20U;
+  thread_local size_t unchecked = 0;
+  unchecked += bytes;
+  if (unchecked < kBytesBetweenChecks) return;
+  unchecked = 0;
+  require_memory(bytes + kBytesBetweenChecks);
 }
 
 }  // namespace beans::detail

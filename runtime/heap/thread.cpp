@@ -3,8 +3,6 @@
 
 #include <pthread.h>
 
-#include "runtime/heap/allocator.h"
-
 namespace beans {
 
 // No free cells, no room for any, and no stack to run tasks on.
@@ -24,7 +22,7 @@ std::atomic<Thread*> first_thread = nullptr;
 
 void detach_thread(void* state) {
   auto* thread = static_cast<Thread*>(state);
-  pass_on_batches(*thread);
+  thread->blocks.pass_on_empty_blocks();
   beans_this_worker = &unattached_worker;
   thread->in_use.store(false, std::memory_order_release);  // pairs with the exchange in find_unused
 }
@@ -44,7 +42,7 @@ Thread* create_thread_state() {
   auto* thread = new Thread{};
 
   thread->private_tasks = {&thread->private_tasks, &thread->private_tasks};
-  prepare_free_lists(*thread);
+
   thread->next = all_threads();
   // Sequentially consistent, as is the load in all_threads: a request for work either finds this
   // thread in the list, or was made before this thread first looks for one.

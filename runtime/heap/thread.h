@@ -8,6 +8,8 @@
 #include <atomic>
 #include <vector>
 
+#include "runtime/heap/blocks.h"
+
 namespace beans::detail {
 
 struct Fiber;
@@ -16,12 +18,7 @@ struct Ticket;
 inline constexpr uint8_t kMaxPriority = 8;
 
 struct alignas(64) Thread : Worker {
-  // Full batches of free cells by size, chained through their first cell's header.
-  std::array<Object*, kMaxSmallWords + 1> batches{};
-  size_t batch_count = 0;
-  char* fresh = nullptr;  // the unused part of the latest chunk
-  char* fresh_end = nullptr;
-  size_t unchecked_bytes = 0;  // allocated since memory was last seen to suffice
+  BlockHeap blocks;
 
   std::vector<Word> mark_stack;
   std::vector<Task*> marked_tasks;

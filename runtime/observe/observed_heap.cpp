@@ -11,9 +11,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "runtime/heap/allocator.h"
 #include "runtime/heap/layout.h"
-#include "runtime/heap/sync.h"
+#include "runtime/heap/memory_limit.h"
+#include "runtime/heap/thread.h"
 #include "runtime/observe/hooks.h"
 
 namespace beans::observed {
@@ -104,11 +104,10 @@ class Arena {
   }
 
   char* take_blocks(size_t bytes) {
-    constexpr size_t kBlocksBetweenChecks = 4096;
     const size_t block = used_blocks_.fetch_add(blocks_for(bytes), std::memory_order_relaxed);
     if (block + blocks_for(bytes) > bytes_ / kBlockBytes)
       fatal("out of memory: the checked heap has no fresh addresses left");
-    if (block % kBlocksBetweenChecks == 0) detail::require_memory(kBlocksBetweenChecks * kBlockBytes);
+    detail::note_growth(bytes);
     holds_[block].store(1, std::memory_order_relaxed);
     return start_ + block * kBlockBytes;
   }

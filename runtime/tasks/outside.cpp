@@ -48,7 +48,8 @@ class AlarmClock {
   void set(Clock::time_point time, Signal& signal) {
     const std::lock_guard guard(mutex_);
     if (!thread_.joinable()) thread_ = start_thread([this] { run(); });
-    if (alarms_.emplace(time, &signal) == alarms_.begin()) changed_.notify_one();
+    const auto alarm = alarms_.emplace(time, &signal);
+    if (alarm == alarms_.begin()) changed_.notify_one();
   }
 
   void stop() {

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/heap/sync.h"
 #include "runtime/observe/hooks.h"
 #include "runtime/observe/trace.h"
 #include "runtime/tasks/outside.h"
@@ -62,10 +63,11 @@ void claim_exit() {
   while (true) pause();
 }
 
-void await_quiet() {
+void wind_down() {
   publish_private_tasks();
-  if (!stop_scheduler()) fatal("deadlock: every task is waiting, and none of them can ever be woken");
-  stop_alarm_clock();
+  if (!await_quiet()) fatal("deadlock: every task is waiting, and none of them can ever be woken");
+  stop_alarm_clock();  // first, since it may still be inside the pool after its last wake
+  stop_scheduler();
   stop_trace(true);
 }
 
@@ -117,7 +119,7 @@ void start_runtime(const Settings& settings) {
 
 void stop_runtime() {
   shutting_down.store(true, std::memory_order_relaxed);
-  await_quiet();
+  wind_down();
 }
 
 void run_root(const Settings& settings, void (*body)(void*), void* context) {
@@ -125,7 +127,7 @@ void run_root(const Settings& settings, void (*body)(void*), void* context) {
   Root root{body, context};
   Ticket* ticket = nullptr;
   submit({run_root_job, &root}, 0, Order::InTurn, ticket);
-  await_quiet();
+  wind_down();
 }
 
 void write_error(std::initializer_list<std::string_view> parts) {
@@ -193,3 +195,8 @@ void fatal(const char* message) noexcept {
 void out_of_memory() noexcept { fatal("out of memory"); }
 
 }  // namespace beans
+
+#if BEANS_TSAN
+// The workers are asleep at exit, so the second that it would wait for them to race is wasted.
+extern "C" [[gnu::weak]] const char* __tsan_default_options() { return "atexit_sleep_ms=0"; }
+#endif

@@ -171,6 +171,7 @@ void run_ticket(Ticket& ticket) {
 }
 
 void run_item(void* item) {
+  note_received(&worker_count);  // the settings, from start_scheduler
   Thread& thread = this_thread();
   // A task that waits in a oneTBB algorithm gets here with private tasks, which the next fiber must not see.
   if (thread.fiber != nullptr) publish_private_tasks();
@@ -200,20 +201,22 @@ void start_scheduler(unsigned workers) {
   worker_count = workers;
   ending->is_quiet = false;
   pool = new ThreadPool(workers, run_item);
+  note_sent(&worker_count);
   activity.store(kOneOutside);
   ask_for_work();
 }
 
-bool stop_scheduler() {
+bool await_quiet() {
   end_activity(kOneOutside);
-  {
-    std::unique_lock guard(ending->mutex);
-    ending->changed.wait(guard, [] { return ending->is_quiet; });
-  }
+  std::unique_lock guard(ending->mutex);
+  ending->changed.wait(guard, [] { return ending->is_quiet; });
+  return parked_fibers.load(std::memory_order_relaxed) == 0;
+}
+
+void stop_scheduler() {
   delete pool;
   note_received(&pool);  // the workers have left run_item
   pool = nullptr;
-  return parked_fibers.exchange(0, std::memory_order_relaxed) == 0;
 }
 
 bool scheduler_is_running() { return pool != nullptr; }

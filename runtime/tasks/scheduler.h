@@ -5,11 +5,12 @@
 
 namespace beans::detail {
 
-// Starts the workers. Until stop_scheduler, the caller counts as something that may make progress.
+// Starts the workers. Until await_quiet, the caller counts as something that may make progress.
 void start_scheduler(unsigned workers);
-// Waits until nothing runs, is queued, or waits for the outside world, and stops the workers. Says
-// whether every fiber has ended. If one has not, nothing can wake it any more.
-[[nodiscard]] bool stop_scheduler();
+// Waits until nothing runs, is queued, or waits for the outside world. Says whether every fiber has
+// ended. If one has not, nothing can wake it any more.
+[[nodiscard]] bool await_quiet();
+void stop_scheduler();
 bool scheduler_is_running();
 
 // Whether a worker has nothing to do, or soon will have. When that becomes true, every thread's

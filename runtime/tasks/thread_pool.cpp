@@ -8,6 +8,19 @@
 
 namespace beans::detail {
 
+namespace {
+
+// Never destroyed: the threads serve the next pool, and oneTBB does not wind them up during exit.
+struct SharedThreads {
+  tbb::task_scheduler_handle keep_alive{tbb::attach{}};
+  // The arena bounds the workers. oneTBB's own limit is lifted, because a host's algorithms may hold
+  // its usual threads while they wait for tasks. Threads are only started when an arena needs them.
+  tbb::global_control limit{tbb::global_control::max_allowed_parallelism,
+                            256 + 4 * size_t{ThreadPool::available_processors()}};
+};
+
+}  // namespace
+
 struct ThreadPool::State {
   void (*run)(void* item);
   tbb::task_arena arena;
@@ -17,11 +30,7 @@ struct ThreadPool::State {
 };
 
 ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_unique<State>()) {
-  // The arena bounds the workers. oneTBB's own limit is lifted, because a host's algorithms may hold
-  // its usual threads while they wait for tasks; threads are only started when an arena needs them.
-  // It is never lowered again, which also keeps those threads for the next pool.
-  [[maybe_unused]] static const auto* const thread_limit = new tbb::global_control(
-      tbb::global_control::max_allowed_parallelism, 256 + 4 * size_t{available_processors()});
+  [[gnu::used]] static const auto* const threads = new SharedThreads;
   state_->run = run;
   state_->arena.initialize(static_cast<int>(workers), 0);
 }

@@ -68,7 +68,7 @@ int run(int argc, char** argv) {
 }  // namespace beans::stress
 
 // The sanitizers call these by name. ThreadSanitizer is to stop at its first report.
-extern "C" const char* __tsan_default_options() { return "halt_on_error=1"; }
+extern "C" const char* __tsan_default_options() { return "halt_on_error=1:atexit_sleep_ms=0"; }
 extern "C" void __sanitizer_report_error_summary(const char* summary) {
   beans::detail::write_error({summary, "\n"});
   beans::stress::name_round();

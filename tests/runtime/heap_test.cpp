@@ -1,7 +1,8 @@
 // Counts, promotion, reclaiming, freeing, arrays, the allocator and the checked heap.
+#include <random>
 #include <thread>
 
-#include "runtime/heap/allocator.h"
+#include "runtime/heap/blocks.h"
 #include "tests/runtime/fixture.h"
 
 namespace beans::support {
@@ -187,6 +188,24 @@ TEST_F(Heap, CellsThatAnotherThreadFreesFlowBack) {
     if (round == 9) after_warm_up = detail::small_heap_bytes();
   }
   EXPECT_LE(detail::small_heap_bytes(), after_warm_up + (size_t{4} << 20U));  // 120 MB were allocated since
+}
+
+TEST_F(Heap, AfterAMassFreeCellsComeInAddressOrderAndServeOtherSizes) {
+  std::vector<List> cells(200000);
+  for (List& cell : cells) cell = iota(1);
+  std::shuffle(cells.begin(), cells.end(), std::mt19937(1));
+  for (List& cell : cells) cell = {};
+  size_t neighbours = 0;
+  for (size_t i = 0; i != cells.size(); ++i) {
+    cells[i] = iota(1);
+    if (i != 0 && cells[i].word() == cells[i - 1].word() + 3) ++neighbours;
+  }
+  EXPECT_GT(neighbours, cells.size() * 9 / 10);
+  cells.clear();
+  const size_t bytes = detail::small_heap_bytes();
+  std::vector<Vector<int>> larger(50000);
+  for (Vector<int>& array : larger) array = Vector<int>(10, 0);
+  EXPECT_EQ(detail::small_heap_bytes(), bytes);
 }
 
 class CheckedHeap : public Counted {

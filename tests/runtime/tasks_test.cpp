@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "runtime/heap/allocator.h"
 #include "tests/runtime/fixture.h"
 
 namespace beans::support {
