@@ -32,7 +32,7 @@ BodyWriter::BodyWriter(const Surroundings& around, Statements& out, FunctionId f
   auto next = start_.variables.begin();
   for (const Param& param : function_.params) {
     const auto first = std::exchange(next, next + instructions_.slots_of(param.var).size());
-    instructions_.value(param.var).slots.assign(first, next);
+    instructions_.values().define(param.var, {Expressions(first, next)});
   }
   measure(function_.body);
 }
@@ -64,6 +64,7 @@ void BodyWriter::write_resumption(const Block& block, size_t position) {
   for (size_t index = 0; index < resume_points_.size(); ++index) {
     const ResumePoint& point = resume_points_[index];
     if (point.block != &block || point.position != position) continue;
+    instructions_.values().load_all();
     const auto variables = variables_of(instructions_, point.live);
     code_.open(fmt::format("if (false) resume{}:", index));
     for (size_t i = 0; i < variables.size(); ++i) {
@@ -76,6 +77,7 @@ void BodyWriter::write_resumption(const Block& block, size_t position) {
 
 // Code inlined from the prelude counts for `user_span`, the last place in the user's own source.
 void BodyWriter::write_block(const Block& block, Span user_span) {
+  if (fast_ && fast_->leaves_to_general(block)) return;
   const Instr* tail = rc::tail_call(block);
   if (tail != nullptr && !group_.contains(tail->callee)) tail = nullptr;
   std::string current_site;
@@ -115,11 +117,13 @@ void BodyWriter::write_block(const Block& block, Span user_span) {
 // `join` is the exit that has `block` as its body, if any.
 void BodyWriter::write_nested(std::string_view head, const Block& block, Span user_span, const Exit* join) {
   const FastPath::State before = fast_ ? fast_->save() : FastPath::State{};
+  Values::State values_before = instructions_.values().save();
   if (fast_ && join != nullptr) fast_->enter_join(*join);
   code_.open(head);
   write_block(block, user_span);
   code_.close();
   if (fast_) fast_->restore(before);
+  instructions_.values().restore(std::move(values_before));
 }
 
 // All variables change at once, so a value that is one of them is saved first.
@@ -128,8 +132,9 @@ void BodyWriter::write_jump(const Target& target, const std::vector<VarId>& args
   Expressions values = instructions_.flatten(args);
   const Expressions& variables = target.variables;
   for (size_t i = 0; i < values.size(); ++i) {
-    if (std::find(variables.begin(), variables.begin() + i, values[i]) != variables.begin() + i) {
-      values[i] = out_.bind("decltype(" + values[i] + ')', values[i]);
+    if (is_place(values[i]) ||
+        std::find(variables.begin(), variables.begin() + i, values[i]) != variables.begin() + i) {
+      values[i] = out_.bind("decltype(" + variables[i] + ')', values[i]);
     }
   }
   for (size_t i = 0; i < values.size(); ++i) {
@@ -139,6 +144,8 @@ void BodyWriter::write_jump(const Target& target, const std::vector<VarId>& args
 }
 
 void BodyWriter::write_join(const Exit& exit, Span user_span) {
+  // The body cannot know what its scope does to cells.
+  if (instructions_.values().load_all() && fast_) fast_->set_checkpoint(exit.scope(), 0);
   Target& target = joins_[exit.join.index] = {.label = out_.fresh("join"), .params = &exit.params};
   for (const Param& param : exit.params) {
     Expressions declarations;
@@ -146,7 +153,7 @@ void BodyWriter::write_join(const Exit& exit, Span user_span) {
                                         function_.vars[param.var.index].name);
     for (const std::string& declaration : declarations) code_.line("{};", declaration);
     target.variables.insert(target.variables.end(), value.slots.begin(), value.slots.end());
-    instructions_.value(param.var) = value;
+    instructions_.values().define(param.var, value);
   }
   if (sizes_[&exit.scope()] <= sizes_[&exit.body()]) {
     write_nested("", exit.scope(), user_span);
@@ -174,7 +181,7 @@ std::string BodyWriter::selector(VarId var) {
 std::string BodyWriter::test(VarId var, uint64_t label) {
   const TypeId type = function_.type_of(var);
   const rc::Layout& layout = module_.layouts[type];
-  const std::string& word = instructions_.value(var).slots.back();
+  const std::string word = instructions_.value(var).slots.back();
   if (type == kBool) return label != 0 ? word : '!' + word;
   if (type == kNat) return fmt::format("{} == {}", word, small(label));
   if (layout.boxed) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/codegen/instructions.h"
+#include "compiler/rc/calls.h"
 
 namespace beans::codegen {
 
@@ -20,7 +21,36 @@ std::vector<bool> kept_slots(const Instr& release, const Record& record, size_t 
   return kept;
 }
 
+Value places_of(const std::string& cell, const Record& record, uint32_t field) {
+  Value places;
+  for (uint32_t position : record.of_field[field])
+    places.slots.push_back(Statements::place(cell, record, position));
+  return places;
+}
+
 }  // namespace
+
+void Instructions::survey_tokens() {
+  constexpr uint32_t kMixed = UINT32_MAX;
+  const std::vector<bool> loops = rc::find_loops(function_);
+  // A join point's jumps come before its body, unless it is a loop.
+  for_each_block(function_.body, [&](const Block& block) {
+    for (const Instr& instr : block.instrs) {
+      if (instr.op == Op::Reset)
+        token_uses_[instr.result.index].words = layout_of(instr.args[0]).constructors[instr.ctor].words;
+      if (instr.op == Op::Dec) token_uses_[instr.args[0].index].freed = true;
+      if (!instr.unchanged.empty()) token_uses_[instr.token.index].relies_on_fields = true;
+    }
+    for (size_t i = 0; i < block.exit.args.size(); ++i) {
+      const VarId arg = block.exit.args[i];
+      const Instr* source = definitions_.of(arg);
+      if (source != nullptr && source->op == Op::Hole) continue;
+      uint32_t& words = token_uses_[definitions_.params_of(block.exit.join)[i].var.index].words;
+      const uint32_t given = token_uses_[arg.index].words;
+      words = given == 0 || loops[block.exit.join.index] || (words != 0 && words != given) ? kMixed : given;
+    }
+  });
+}
 
 Value Instructions::construct(const Instr& instr) {
   const Layout& layout = layout_of(instr.result);
@@ -40,7 +70,7 @@ Value Instructions::project(const Instr& instr) {
   const Value& whole = value(instr.args[0]);
   if (layout.boxed) {
     if (module_.options.count_borrows) code_.line("check_live({});", whole.slots[0]);
-    return out_.load_field(whole.slots[0], record, instr.field, name_of(instr.result));
+    return places_of(whole.slots[0], record, instr.field);
   }
   Value part{.is_static = whole.is_static};
   for (uint32_t position : record.of_field[instr.field]) part.slots.push_back(whole.slots[position]);
@@ -88,9 +118,13 @@ Value Instructions::reset(const Instr& instr) {
     open(instr);
     return {{"Word()"}};
   }
-  const std::string cell = value(instr.args[0]).slots[0];
+  const std::string cell = out_.bind("Word", value(instr.args[0]).slots[0]);
   const std::vector<bool> kept = kept_slots(instr, record, record.slots.size());
   const std::string token = out_.bind("Word", cell, "token");
+  if (always_has_memory(instr)) {
+    for (const KeptField& field : instr.kept)
+      values_.move_into(instr.result, field.var, places_of(token, record, field.field));
+  }
   if (!instr.unique) code_.open(fmt::format("if (is_unique({}))", cell));
   out_.drop_unkept(cell, record, kept);
   if (instr.unique) return {{token}};
@@ -115,9 +149,9 @@ void Instructions::free_token(VarId token) {
 Value Instructions::construct_in_token(const Instr& instr, const Record& record,
                                        const Expressions& contents) {
   const Instr* reset = definitions_.of(instr.token);
-  const Record* old = reset == nullptr ? nullptr : &layout_of(reset->args[0]).constructors[reset->ctor];
+  if (reset != nullptr && reset->op != Op::Reset) reset = nullptr;
   // λRC from elsewhere knows no layouts, and may offer a cell that does not fit.
-  if (old == nullptr || old->words != record.words || record.words > rc::kLargestReusedCell) {
+  if (token_uses_[instr.token.index].words != record.words || record.words > rc::kLargestReusedCell) {
     free_token(instr.token);
     return {{out_.new_cell(instr.ctor, record, contents)}};
   }
@@ -134,15 +168,16 @@ Value Instructions::construct_in_token(const Instr& instr, const Record& record,
     }
   };
 
-  if (reset->unique) code_.line("count_reuse(true);");
-  if (!always_has_memory(*reset)) {
+  if (reset != nullptr && reset->unique) code_.line("count_reuse(true);");
+  if (reset == nullptr || !always_has_memory(*reset)) {
     code_.line("count_reuse({} != nullptr);", cell);
     code_.open(fmt::format("if (BEANS_UNLIKELY({} == nullptr))", cell));
     code_.line("{} = {};", cell, Statements::allocation(instr.ctor, record));
     store(true);
     code_.close();
   }
-  if (reset->ctor != instr.ctor || old->references != record.references) {
+  if (reset == nullptr || reset->ctor != instr.ctor ||
+      layout_of(reset->args[0]).constructors[reset->ctor].references != record.references) {
     code_.line("retag_cell({}, {}, {});", cell, instr.ctor, record.references);
   }
   store(false);

@@ -34,7 +34,7 @@ class Closures {
   struct Kind {
     ir::FunctionId function;
     size_t captured = 0;
-    auto operator<=>(const Kind&) const = default;
+    auto operator<=>(const Kind&) const = default;  // NOLINT(modernize-use-nullptr): misfires
   };
 
   void add_kind(ir::TypeId type, Kind kind);

@@ -52,8 +52,11 @@ std::string generate_cpp(const Program& program, const Options& options) {
     const Function& function = program[id];
     if (function.is_constant()) constants[id.index] = evaluate_static(module, closures, constants, function);
     if (constants[id.index]) continue;
-    prototypes.line("{}{};", function.inline_hint == InlineHint::Never ? "[[gnu::noinline]] " : "",
-                    prototype(module, id));
+    // A function that traces may still be hot, so only one that does little else is called cold.
+    const bool is_cold =
+        module.panics[id.index] && function.body.exit.kind == ExitKind::Return && id != program.entry;
+    prototypes.line("{}{}{};", function.inline_hint == InlineHint::Never ? "[[gnu::noinline]] " : "",
+                    is_cold ? "[[gnu::cold]] " : "", prototype(module, id));
     if (function.is_constant()) declare_lazy_constant(module, id, prototypes);
   }
 

@@ -47,12 +47,11 @@ bool mentions_big_literals(const Function& function) {
 std::vector<std::pair<Slot, std::string>> variables_of(Instructions& instructions,
                                                        const std::vector<VarId>& live) {
   std::vector<std::pair<Slot, std::string>> variables;
-  std::set<std::string> seen;
+
   for (VarId var : live) {
     const Expressions& words = instructions.value(var).slots;
     for (size_t i = 0; i < words.size(); ++i) {
-      if (is_variable(words[i]) && seen.insert(words[i]).second)
-        variables.emplace_back(instructions.slots_of(var)[i], words[i]);
+      if (!is_constant(words[i])) variables.emplace_back(instructions.slots_of(var)[i], words[i]);
     }
   }
   return variables;
@@ -145,6 +144,13 @@ void FastPath::give_up_if(const std::string& condition) {
                  join(args));
 }
 
+bool FastPath::leaves_to_general(const Block& block) {
+  if (!active_ || !rc::is_panic(block, out_.module.panics)) return false;
+  give_up_if("true");
+  out_.code.line("__builtin_unreachable();");
+  return true;
+}
+
 void FastPath::require_small(const std::vector<VarId>& numbers) {
   std::string all_bits;
   for (VarId number : numbers) {
@@ -188,7 +194,7 @@ void FastPath::write_arithmetic(const Instr& instr, bool may_overflow) {
   const std::string call =
       fmt::format("{}_small({}", primitive(instr.primitive).name, join(instructions_.flatten(instr.args)));
   const std::string_view hint = function_.vars[instr.result.index].name;
-  Value& result = instructions_.value(instr.result);
+  Value result;
   if (may_overflow) {
     result = {{out_.fresh(hint)}};
     out_.code.line("Word {};", result.slots[0]);
@@ -197,6 +203,7 @@ void FastPath::write_arithmetic(const Instr& instr, bool may_overflow) {
     result = out_.bind_packed(instructions_.slots_of(instr.result), call + ')', hint);
   }
   if (is_number(function_.type_of(instr.result))) out_.note_small(result.slots[0]);
+  instructions_.values().define(instr.result, std::move(result));
 }
 
 // Whether running `instr` a second time would change nothing.
@@ -218,8 +225,12 @@ void FastPath::write(const Block& block, size_t position) {
   const SmallForm form = small_form(instr);
   if (form != SmallForm::None && active_) return write_arithmetic(instr, form == SmallForm::MayOverflow);
   const size_t written_before = out_.code.text().size();
+  const size_t changes_before = instructions_.values().change_count();
   instructions_.write(instr);
-  if (out_.code.text().size() != written_before && !can_repeat(instr)) set_checkpoint(block, position + 1);
+  // The code that gives up reads the values as they were at its checkpoint.
+  const bool has_effect = out_.code.text().size() != written_before && !can_repeat(instr);
+  if (has_effect || instructions_.values().change_count() != changes_before)
+    set_checkpoint(block, position + 1);
 }
 
 }  // namespace beans::codegen

@@ -21,7 +21,7 @@ struct ResumePoint {
   std::vector<ir::VarId> live;
 };
 
-// The C++ variables that hold these values, with their types. Both versions find as many.
+// The slots of these values that are not constants. Both versions find as many.
 std::vector<std::pair<rc::Slot, std::string>> variables_of(Instructions& instructions,
                                                            const std::vector<ir::VarId>& live);
 
@@ -48,6 +48,9 @@ class FastPath {
   // Tests the arguments whose parameters are assumed to be small.
   void prepare_jump(const std::vector<ir::Param>& params, const std::vector<ir::VarId>& args);
   void write(const ir::Block& block, size_t position);
+  void set_checkpoint(const ir::Block& block, size_t position);
+  // Gives up if `block` panics, so that a loop whose only calls are panics saves no registers.
+  bool leaves_to_general(const ir::Block& block);
 
   const std::vector<ResumePoint>& resume_points() const { return resume_points_; }
 
@@ -59,7 +62,7 @@ class FastPath {
   };
 
   void choose_small_parameters();
-  void set_checkpoint(const ir::Block& block, size_t position);
+
   void give_up_if(const std::string& condition);
   void require_small(const std::vector<ir::VarId>& numbers);
   void assume_small(const std::vector<ir::Param>& params);

@@ -17,12 +17,9 @@ Instructions::Instructions(Statements& out, Closures& closures, const StaticCons
       constants_(constants),
       function_(function),
       definitions_(function),
-      values_(function.vars.size()),
+      values_(out, function),
       token_uses_(function.vars.size()) {
-  for_each_instr(function.body, [&](const Instr& instr) {
-    if (instr.op == Op::Dec) token_uses_[instr.args[0].index].freed = true;
-    if (!instr.unchanged.empty()) token_uses_[instr.token.index].relies_on_fields = true;
-  });
+  survey_tokens();
 }
 
 Expressions Instructions::flatten(const std::vector<VarId>& vars) {
@@ -37,17 +34,33 @@ std::vector<Value> Instructions::values_of(const std::vector<VarId>& vars, size_
   return values;
 }
 
+bool Instructions::leaves_cells_alone(const Instr& instr) const {
+  if (instr.op == Op::Inc || instr.op == Op::Poll || rc::is_immortal(instr)) return true;
+  if (instr.op == Op::Dec || instr.op == Op::Open) {
+    const Slots& slots = slots_of(instr.args[0]);
+    return std::all_of(slots.begin(), slots.end(), [](Slot slot) { return slot >= Slot::Number; });
+  }
+  for (size_t i = 0; instr.op == Op::Primitive && i < instr.args.size(); ++i) {
+    if (layout_of(instr.args[i]).references() > 0 && rc::takes(module_.program, instr, i)) return false;
+  }
+  return rc::is_plain(instr);
+}
+
 void Instructions::write(const Instr& instr) {
+  // What is built from places in a token lies in no live cell, so both go when the token does.
+  const VarId token = instr.op == Op::Dec ? instr.args[0] : instr.token;
+  const bool takes_token =
+      token.valid() && module_.program.types.kind(function_.type_of(token)) == TypeKind::Token;
+  if (takes_token) values_.load_from(token);
+  if (takes_token || !leaves_cells_alone(instr)) values_.load_from_cells();
   switch (instr.op) {
     case Op::Inc: return out_.inc(slots_of(instr.args[0]), value(instr.args[0]));
     case Op::Dec:
-      if (module_.program.types.kind(function_.type_of(instr.args[0])) == TypeKind::Token) {
-        return free_token(instr.args[0]);
-      }
+      if (takes_token) return free_token(token);
       return out_.dec(slots_of(instr.args[0]), value(instr.args[0]));
     case Op::Open: return open(instr);
     case Op::Poll: return code_.line("poll();");
-    default: value(instr.result) = compute(instr);
+    default: values_.define(instr.result, compute(instr));
   }
 }
 
@@ -66,7 +79,7 @@ Value Instructions::compute(const Instr& instr) {
       return out_.bind_packed(slots_of(instr.result), applied, name_of(instr.result));
     }
     case Op::MakeArray: return make_array(instr);
-    case Op::Hole: return {{small(0)}};
+    case Op::Hole: return {{filler(slots_of(instr.result)[0])}};
     case Op::EmptyContext: {
       const std::string root = '&' + out_.bind("Word", small(0), "root");
       return {{out_.bind("Word*", root), out_.bind("Word*", root)}};

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "compiler/codegen/closures.h"
+#include "compiler/codegen/values.h"
 #include "compiler/rc/ownership.h"
 
 namespace beans::codegen {
@@ -28,7 +29,8 @@ class Instructions {
 
   void write(const ir::Instr& instr);
 
-  Value& value(ir::VarId var) { return values_[var.index]; }
+  Values& values() { return values_; }
+  const Value& value(ir::VarId var) const { return values_[var]; }
   const Slots& slots_of(ir::VarId var) const { return module_.slots_of(function_.type_of(var)); }
   // The slots of all these variables in a row.
   Expressions flatten(const std::vector<ir::VarId>& vars);
@@ -38,8 +40,11 @@ class Instructions {
   struct TokenUses {
     bool freed = false;
     bool relies_on_fields = false;
+    uint32_t words = 0;  // of its memory; 0 if that is not known
   };
 
+  void survey_tokens();
+  bool leaves_cells_alone(const ir::Instr& instr) const;
   Value compute(const ir::Instr& instr);
   std::vector<Value> values_of(const std::vector<ir::VarId>& vars, size_t first = 0);
   const rc::Layout& layout_of(ir::VarId var) const { return module_.layouts[function_.type_of(var)]; }
@@ -66,7 +71,7 @@ class Instructions {
   const StaticConstants& constants_;
   const ir::Function& function_;
   rc::Definitions definitions_;
-  std::vector<Value> values_;
+  Values values_;
   std::vector<TokenUses> token_uses_;
 };
 

@@ -20,14 +20,20 @@ std::string address_of(const std::string& datum) { return "(Word)&" + datum; }
 
 }  // namespace
 
+bool is_place(const std::string& expression) { return expression.starts_with("BEANS_SLOT("); }
+
 // Constants are numerals, or casts and macros, which have parentheses.
-bool is_variable(const std::string& expression) {
-  return expression.find('(') == std::string::npos && (expression[0] < '0' || expression[0] > '9');
+bool is_constant(const std::string& expression) {
+  const bool is_numeral = expression[0] >= '0' && expression[0] <= '9';
+  return is_numeral || (expression.find('(') != std::string::npos && !is_place(expression));
 }
 
 std::string small(uint64_t number) { return fmt::format("BEANS_SMALL({}U)", number); }
 
-std::string filler(Slot slot) { return rc::is_reference(slot) ? small(0) : "0"; }
+std::string filler(Slot slot) {
+  if (slot == Slot::Token) return "Word()";
+  return rc::is_reference(slot) ? small(0) : "0";
+}
 
 std::pair<std::string, bool> Module::intern(std::string description) {
   auto [entry, is_new] = names_.try_emplace(std::move(description), fmt::format("data{}", names_.size()));

@@ -7,6 +7,7 @@
 
 #include "compiler/codegen/codegen.h"
 #include "compiler/codegen/text.h"
+#include "compiler/rc/calls.h"
 #include "compiler/rc/layout.h"
 
 namespace beans::codegen {
@@ -14,15 +15,16 @@ namespace beans::codegen {
 using Slots = std::vector<rc::Slot>;
 using Expressions = std::vector<std::string>;
 
-// A value of the IR: one C++ expression for each slot of its type. The expressions are names or
-// constants, so building and taking apart a flat value takes no code.
+// A value of the IR: one C++ expression for each slot of its type. The expressions are variables,
+// constants or places in cells, so building and taking apart a flat value takes no code.
 struct Value {
   Expressions slots;
   bool is_static = false;  // every slot is a constant or the address of static data
 };
 
-// Whether a slot's expression is a C++ variable, or a member of one, rather than a constant.
-bool is_variable(const std::string& expression);
+// Whether a slot's expression is a place in a cell, which is read anew each time.
+bool is_place(const std::string& expression);
+bool is_constant(const std::string& expression);
 // The word that holds the small value `number`.
 std::string small(uint64_t number);
 // A constant for a slot that holds nothing.
@@ -31,7 +33,7 @@ std::string filler(rc::Slot slot);
 class Module {
  public:
   Module(const ir::Program& program, const Options& options)
-      : program(program), options(options), layouts(program.types) {}
+      : program(program), options(options), layouts(program.types), panics(rc::find_panics(program)) {}
 
   const Slots& slots_of(ir::TypeId type) const { return layouts[type].slots; }
   std::string function_name(ir::FunctionId function) const;
@@ -56,6 +58,7 @@ class Module {
   const ir::Program& program;
   const Options& options;
   const rc::Layouts layouts;
+  const std::vector<bool> panics;  // by function
 
  private:
   // Names the datum with this description, and says whether it has yet to be written.

@@ -104,11 +104,10 @@ std::string Statements::new_cell(uint32_t tag, const Record& record, const Expre
   return cell;
 }
 
-Value Statements::load_field(const std::string& cell, const Record& record, uint32_t field,
-                             std::string_view hint) {
+Value Statements::load_field(const std::string& cell, const Record& record, uint32_t field) {
   Value value;
   for (uint32_t position : record.of_field[field]) {
-    value.slots.push_back(bind(cpp_type(record.slots[position]), place(cell, record, position), hint));
+    value.slots.push_back(bind(cpp_type(record.slots[position]), place(cell, record, position)));
   }
   return value;
 }

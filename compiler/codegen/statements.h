@@ -38,8 +38,7 @@ class Statements {
   static std::string place(const std::string& cell, const rc::Record& record, uint32_t position);
   static std::string allocation(uint32_t tag, const rc::Record& record);
   std::string new_cell(uint32_t tag, const rc::Record& record, const Expressions& contents);
-  Value load_field(const std::string& cell, const rc::Record& record, uint32_t field,
-                   std::string_view hint = {});
+  Value load_field(const std::string& cell, const rc::Record& record, uint32_t field);
 
   // The halves of giving up a cell whose `kept` slots are to hold references of their own.
   void drop_unkept(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);

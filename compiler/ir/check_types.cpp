@@ -223,8 +223,9 @@ class TypeChecker {
         return;
       }
       case Op::Hole:
-        if (types_.kind(function_.type_of(instr.result)) != TypeKind::Data) {
-          fail("the hole {} must have a data type", instr.result);
+        if (types_.kind(function_.type_of(instr.result)) != TypeKind::Data &&
+            types_.kind(function_.type_of(instr.result)) != TypeKind::Token) {
+          fail("the hole {} must have a data type, or be a token", instr.result);
         }
         return;
       case Op::EmptyContext: argument_of(instr.result, TypeKind::Context); return;
@@ -252,7 +253,8 @@ class TypeChecker {
   }
 
   void require_no_hole(VarId var) const {
-    if (defined_by(var, Op::Hole) != nullptr) fail("the hole {} can only be a field of a new cell", var);
+    if (defined_by(var, Op::Hole) != nullptr && types_.kind(function_.type_of(var)) != TypeKind::Token)
+      fail("the hole {} can only be a field of a new cell", var);
   }
 
   uint64_t greatest_label(VarId value) const {

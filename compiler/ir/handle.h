@@ -15,7 +15,7 @@ struct Handle {
   constexpr Handle() = default;
   constexpr explicit Handle(size_t position) : index(static_cast<uint32_t>(position)) {}
   constexpr bool valid() const { return index != kNone; }
-  constexpr auto operator<=>(const Handle&) const = default;
+  constexpr auto operator<=>(const Handle&) const = default;  // NOLINT(modernize-use-nullptr): misfires
 
   uint32_t index = kNone;
 };

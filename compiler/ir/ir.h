@@ -42,7 +42,7 @@ enum class Op : uint8_t {
   MakeArray,  // result = an array of args
 
   // Tail recursion modulo constructors. These appear only after the λpure optimiser.
-  Hole,          // result = a placeholder, to be a field of the cell that Extend takes
+  Hole,          // result = a placeholder for a field of the cell that Extend takes, or an empty token
   EmptyContext,  // result = the context that is only a hole
   Extend,        // result = context args[0] filled with the new cell args[1], whose hole is `ctor`.`field`
   Plug,          // result = context args[0] filled with args[1]

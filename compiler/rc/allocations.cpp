@@ -16,28 +16,11 @@ using namespace ir;
 
 namespace {
 
-// For each function, whether its first block panics.
-std::vector<bool> find_panics(const Program& program) {
-  std::vector<bool> panics(program.functions.size());
-  for (const std::vector<uint32_t>& component : find_components(call_graph(program)).members) {
-    for (uint32_t index : component) {
-      for (const Instr& instr : program.functions[index].body.instrs) {
-        if (has_property(instr, kKeep | kNoReturn) || (instr.op == Op::Call && panics[instr.callee.index]))
-          panics[index] = true;
-      }
-    }
-  }
-  return panics;
-}
-
 // Visits the blocks that do not panic.
 template <class Visit>
 void for_each_normal_block(const Function& function, const std::vector<bool>& panics, Visit visit) {
   for_each_block(function.body, [&](const Block& block) {
-    const bool fails = std::any_of(block.instrs.begin(), block.instrs.end(), [&](const Instr& instr) {
-      return has_property(instr, kKeep | kNoReturn) || (instr.op == Op::Call && panics[instr.callee.index]);
-    });
-    if (!fails) visit(block);
+    if (!is_panic(block, panics)) visit(block);
   });
 }
 

@@ -1,6 +1,8 @@
 // Call graphs.
 #include "compiler/rc/calls.h"
 
+#include <algorithm>
+
 #include "compiler/ir/primitives.h"
 
 namespace beans::rc {
@@ -31,6 +33,20 @@ Components tail_call_groups(const Program& program) {
     });
   }
   return find_components(graph);
+}
+
+std::vector<bool> find_panics(const Program& program) {
+  std::vector<bool> panics(program.functions.size());
+  for (const std::vector<uint32_t>& component : find_components(call_graph(program)).members) {
+    for (uint32_t index : component) panics[index] = is_panic(program.functions[index].body, panics);
+  }
+  return panics;
+}
+
+bool is_panic(const Block& block, const std::vector<bool>& panics) {
+  return std::any_of(block.instrs.begin(), block.instrs.end(), [&](const Instr& instr) {
+    return has_property(instr, kKeep) || (instr.op == Op::Call && panics[instr.callee.index]);
+  });
 }
 
 std::vector<bool> find_loops(const Function& function) {

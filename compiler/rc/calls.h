@@ -15,6 +15,11 @@ ir::Graph call_graph(const ir::Program& program);
 // Groups of functions that reach each other by tail calls alone. A call within one takes no stack.
 ir::Components tail_call_groups(const ir::Program& program);
 
+// For each function, whether its first block panics.
+std::vector<bool> find_panics(const ir::Program& program);
+// Whether the instructions of `block` itself panic.
+bool is_panic(const ir::Block& block, const std::vector<bool>& panics);
+
 // For each join point, whether its own body jumps to it.
 std::vector<bool> find_loops(const ir::Function& function);
 

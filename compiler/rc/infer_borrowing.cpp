@@ -318,10 +318,9 @@ class BorrowInference {
     Function trial = function();
     insert_counts(program_, layouts_, trial);
     reuse_cells(program_.types, layouts_, trial);
-    const Definitions definitions(trial);
+
     for_each_instr(trial.body, [&](const Instr& instr) {
-      if (instr.token.valid())
-        want(definitions.of(instr.token)->args[0], {"a cell of it is reused", instr.span});
+      if (instr.op == Op::Reset) want(instr.args[0], {"a cell of it is reused", instr.span});
     });
   }
 

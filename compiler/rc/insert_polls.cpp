@@ -2,11 +2,13 @@
 // private tasks to idle workers. A program that never spawns gets none.
 //
 // A poll stands before the first recursive call or backward jump of a path, and so after a
-// recursion's base case, which is the most frequent path.
-#include <algorithm>
+// recursion's base case, which is the most frequent path. A loop that calls nothing and steps through a
+// list or an array gets none: the size of its data bounds it, and the loop around it polls.
+#include <utility>
 
 #include "compiler/ir/primitives.h"
 #include "compiler/rc/calls.h"
+#include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 
 namespace beans::rc {
@@ -39,41 +41,104 @@ Components find_recursion(const Program& program) {
 
 class PollInserter {
  public:
-  PollInserter(const Components& recursion, const Function& function, uint32_t index)
+  PollInserter(const Components& recursion, Function& function, uint32_t index)
       : recursion_(recursion),
-        group_(recursion.of[index]),
+        self_(index),
+        function_(function),
+        definitions_(function),
         loops_(find_loops(function)),
-        inside_(loops_.size()) {}
+        inside_(loops_.size()),
+        brief_at_(loops_.size(), true),
+        depth_of_(loops_.size()),
+        is_index_(function.vars.size()) {}
 
-  // `polled` says whether the path has polled since it entered the function or its innermost loop.
-  void visit(Block& block, bool polled) {
-    Exit& exit = block.exit;
-    if (!polled) {
-      auto call = std::find_if(block.instrs.begin(), block.instrs.end(),
-                               [&](const Instr& instr) { return is_recursive(instr); });
-      polled = call != block.instrs.end() || (exit.kind == ExitKind::Jump && inside_[exit.join.index]);
-      const Span span = call != block.instrs.end() ? call->span : exit.span;
-      if (polled) block.instrs.insert(call, {.op = Op::Poll, .span = span});
+  void run() {
+    for_each_instr(function_.body, [&](const Instr& instr) {
+      if (instr.op == Op::Primitive && is_read(instr) && instr.args.size() == 2)
+        is_index_[instr.args[1].index] = true;
+    });
+    visit(function_.body, {});
+    for (const auto& [block, position] : polls_) {
+      const Span span = position < block->instrs.size() ? block->instrs[position].span : block->exit.span;
+      block->instrs.insert(block->instrs.begin() + position, {.op = Op::Poll, .span = span});
     }
-    if (exit.kind != ExitKind::Join) {
-      for (Block& arm : exit.blocks) visit(arm, polled);
-      return;
-    }
-    visit(exit.scope(), polled);
-    inside_[exit.join.index] = true;
-    visit(exit.body(), polled && !loops_[exit.join.index]);
   }
 
  private:
+  // What the path has done since it entered the function or its innermost loop.
+  struct Turn {
+    bool polled = false;
+    bool is_brief = true;  // it has called nothing, and run no other loop
+  };
+
+  void visit(Block& block, Turn turn) {
+    for (size_t i = 0; i < block.instrs.size() && !turn.polled; ++i) {
+      const Instr& instr = block.instrs[i];
+      const bool loops = &instr == tail_call(block) && instr.callee == self_;
+      if (is_recursive(instr) &&
+          !(loops && turn.is_brief && innermost_.empty() && walks_data(function_.params, instr.args))) {
+        polls_.emplace_back(&block, i);
+        turn.polled = true;
+      }
+      if (instr.op == Op::Apply || (instr.op == Op::Call && !instr.args.empty())) turn.is_brief = false;
+    }
+
+    Exit& exit = block.exit;
+    if (exit.kind == ExitKind::Jump && (!turn.is_brief || depth_of_[exit.join.index] != innermost_.size())) {
+      brief_at_[exit.join.index] = false;
+    }
+    if (exit.kind == ExitKind::Jump && inside_[exit.join.index] && !turn.polled) {
+      const bool is_brief = turn.is_brief && innermost_.back() == exit.join;
+      if (!is_brief || !walks_data(definitions_.params_of(exit.join), exit.args))
+        polls_.emplace_back(&block, block.instrs.size());
+    } else if (exit.kind == ExitKind::Join) {
+      visit_join(exit, turn);
+    } else {
+      for (Block& arm : exit.blocks) visit(arm, turn);
+    }
+  }
+
+  void visit_join(Exit& exit, Turn turn) {
+    depth_of_[exit.join.index] = innermost_.size();
+    visit(exit.scope(), turn);
+    inside_[exit.join.index] = true;
+    if (!loops_[exit.join.index]) return visit(exit.body(), {turn.polled, brief_at_[exit.join.index]});
+
+    innermost_.push_back(exit.join);
+    visit(exit.body(), {});
+    innermost_.pop_back();
+  }
+
+  // Whether each turn steps to a field of a parameter, or moves an index into an array.
+  bool walks_data(const std::vector<Param>& params, const std::vector<VarId>& args) const {
+    for (size_t i = 0; i < args.size(); ++i) {
+      const Instr* step = definitions_.of(args[i]);
+      if (step == nullptr || step->args.empty() || step->args[0] != params[i].var) continue;
+      if (step->op == Op::Project) return true;
+      const std::string_view name = step->op == Op::Primitive ? primitive(step->primitive).name : "";
+      if ((name == "nat_add" || name == "nat_sub") &&
+          (is_index_[params[i].var.index] || is_index_[args[i].index]))
+        return true;
+    }
+    return false;
+  }
+
   bool is_recursive(const Instr& instr) const {
-    if (instr.op == Op::Apply) return recursion_.of.back() == group_;
-    return instr.op == Op::Call && recursion_.of[instr.callee.index] == group_;
+    if (instr.op == Op::Apply) return recursion_.of.back() == recursion_.of[self_.index];
+    return instr.op == Op::Call && recursion_.of[instr.callee.index] == recursion_.of[self_.index];
   }
 
   const Components& recursion_;
-  uint32_t group_;
+  FunctionId self_;
+  Function& function_;
+  Definitions definitions_;
   std::vector<bool> loops_;
-  std::vector<bool> inside_;  // the walk has reached this join point's body
+  std::vector<bool> inside_;       // by join point: the walk has reached its body
+  std::vector<bool> brief_at_;     // by join point: every path to it is brief
+  std::vector<size_t> depth_of_;   // by join point: the loops around its definition
+  std::vector<bool> is_index_;     // by variable
+  std::vector<JoinId> innermost_;  // the loops around the walk
+  std::vector<std::pair<Block*, size_t>> polls_;
 };
 
 }  // namespace
@@ -83,7 +148,7 @@ void insert_polls(Program& program) {
   const Components recursion = find_recursion(program);
   for (uint32_t index = 0; index < program.functions.size(); ++index) {
     Function& function = program.functions[index];
-    PollInserter(recursion, function, index).visit(function.body, false);
+    PollInserter(recursion, function, index).run();
   }
 }
 

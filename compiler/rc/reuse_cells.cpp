@@ -5,7 +5,7 @@
 // drop-guided reuse. So a cell is reset just where it would have been released, at most once on a
 // path, and a path that builds nothing frees the token as soon as it branches off.
 #include <algorithm>
-#include <unordered_map>
+#include <deque>
 
 #include "compiler/rc/calls.h"
 #include "compiler/rc/liveness.h"
@@ -21,7 +21,23 @@ namespace {
 // Older releases are forgotten, so that a long function costs linear time.
 constexpr size_t kMostOffers = 32;
 
-// Walks each path with the releases that no constructor has claimed yet.
+// A cell that may be reused: the one that an instruction releases, or one from each jump to a join point.
+struct Offer {
+  TypeId type;
+  uint32_t words = 0;
+  Instr* release = nullptr;
+  Exit* join = nullptr;
+  std::vector<std::pair<Block*, Offer*>> from_jumps;  // null where a jump has none to give
+  VarId token;                                        // once it is claimed
+};
+
+using Offers = std::vector<Offer*>;
+
+bool has(const Offers& offers, const Offer* offer) {
+  return std::find(offers.begin(), offers.end(), offer) != offers.end();
+}
+
+// Walks each path with the offers that no constructor has claimed yet.
 class Matcher {
  public:
   Matcher(TypeTable& types, const Layouts& layouts, Function& function)
@@ -29,67 +45,118 @@ class Matcher {
         layouts_(layouts),
         function_(function),
         definitions_(function),
-        loops_(find_loops(function)) {}
+        loops_(find_loops(function)),
+        jumps_(function.join_count) {}
 
-  void visit(Block& block, std::vector<Instr*> offers) {
+  void run() {
+    visit(function_.body, {});
+    // Only now, as offers point into the blocks.
+    for (const auto& [block, token] : empty_tokens_) {
+      block->instrs.push_back({.op = Op::Hole, .result = token, .span = block->exit.span});
+    }
+  }
+
+ private:
+  struct Jump {
+    Block* block;
+    Offers left_over;
+  };
+
+  void visit(Block& block, Offers offers) {
     for (Instr& instr : block.instrs) {
-      if (instr.op == Op::Open && words_released(instr) > 0 && words_released(instr) <= kLargestReusedCell) {
-        if (offers.size() == kMostOffers) offers.erase(offers.begin());
-        offers.push_back(&instr);
-      }
-      if (instr.op == Op::Construct) claim(instr, offers);
+      if (instr.op == Op::Construct) claim_for(instr, offers);
+      if (instr.op != Op::Open) continue;
+      const TypeId type = function_.type_of(instr.args[0]);
+      const uint32_t words = layouts_.cell_words(type, instr.ctor);
+      if (words > 0 && words <= kLargestReusedCell) add(offers, {type, words, &instr});
     }
 
     Exit& exit = block.exit;
     if (exit.kind == ExitKind::Jump) {
-      std::erase_if(at_join_[exit.join], [&](Instr* offer) {
-        return std::find(offers.begin(), offers.end(), offer) == offers.end();
-      });
+      jumps_[exit.join.index].push_back({&block, std::move(offers)});
     } else if (exit.kind == ExitKind::Join) {
-      visit_join(exit, std::move(offers));
+      visit(exit.scope(), offers);
+      // A loop would claim the same cell on each turn.
+      visit(exit.body(), loops_[exit.join.index] ? Offers() : offers_in_body(exit, std::move(offers)));
     } else {
       for (Block& arm : exit.blocks) visit(arm, offers);
     }
   }
 
- private:
-  // The body gets what every jump leaves over. A loop would claim the same cell on each turn.
-  void visit_join(Exit& exit, std::vector<Instr*> offers) {
-    if (!loops_[exit.join.index]) at_join_[exit.join] = offers;
-    visit(exit.scope(), std::move(offers));
-    visit(exit.body(), at_join_[exit.join]);
+  void add(Offers& offers, Offer offer) {
+    if (offers.size() == kMostOffers) offers.erase(offers.begin());
+    offers.push_back(&all_offers_.emplace_back(std::move(offer)));
   }
 
-  uint32_t words_released(const Instr& release) const {
-    return layouts_.cell_words(function_.type_of(release.args[0]), release.ctor);
+  // What was offered before the join point and every jump leaves over is still in scope. The rest
+  // can come as parameters.
+  Offers offers_in_body(Exit& join, Offers offers) {
+    std::vector<Jump> jumps = std::move(jumps_[join.join.index]);
+    if (jumps.empty()) return {};
+    for (const Jump& jump : jumps)
+      std::erase_if(offers, [&](Offer* offer) { return !has(jump.left_over, offer); });
+    for (Jump& jump : jumps) std::erase_if(jump.left_over, [&](Offer* offer) { return has(offers, offer); });
+    for (const Jump& first : jumps) {
+      while (!first.left_over.empty() && offers.size() < kMostOffers) {
+        Offer merged{.type = first.left_over[0]->type, .words = first.left_over[0]->words, .join = &join};
+        for (Jump& jump : jumps)
+          merged.from_jumps.emplace_back(jump.block, take_like(merged, jump.left_over));
+        add(offers, std::move(merged));
+      }
+    }
+    return offers;
+  }
+
+  static Offer* take_like(const Offer& model, Offers& offers) {
+    auto found = std::find_if(offers.begin(), offers.end(), [&](Offer* offer) {
+      return offer->type == model.type && offer->words == model.words;
+    });
+    if (found == offers.end()) return nullptr;
+    Offer* offer = *found;
+    offers.erase(found);
+    return offer;
   }
 
   // Prefers the cell in which most fields are already in place.
-  size_t likeness(const Instr& release, const Instr& construct) const {
-    const VarId cell = release.args[0];
-    if (function_.type_of(cell) != function_.type_of(construct.result) || release.ctor != construct.ctor)
+  size_t likeness(const Offer& offer, const Instr& construct) const {
+    if (offer.release == nullptr || offer.type != function_.type_of(construct.result) ||
+        offer.release->ctor != construct.ctor)
       return 0;
     size_t score = 1;
     for (uint32_t field = 0; field < construct.args.size(); ++field) {
-      if (definitions_.is_projection(construct.args[field], cell, field)) ++score;
+      if (definitions_.is_projection(construct.args[field], offer.release->args[0], field)) ++score;
     }
     return score;
   }
 
-  void claim(Instr& construct, std::vector<Instr*>& offers) {
+  void claim_for(Instr& construct, Offers& offers) {
     const uint32_t words = layouts_.cell_words(function_.type_of(construct.result), construct.ctor);
-    Instr* best = nullptr;
-    for (Instr* offer : offers) {
-      if (words_released(*offer) != words) continue;
+    Offer* best = nullptr;
+    for (Offer* offer : offers) {
+      if (offer->words != words) continue;
       if (best == nullptr || likeness(*offer, construct) >= likeness(*best, construct)) best = offer;
     }
     if (best == nullptr) return;
     std::erase(offers, best);
-    if (best->op == Op::Open) {
-      best->op = Op::Reset;
-      best->result = function_.new_var(types_.applied(TypeKind::Token, function_.type_of(best->args[0])));
+    construct.token = token_of(*best);
+  }
+
+  VarId token_of(Offer& offer) {
+    if (offer.token.valid()) return offer.token;
+    const TypeId type = types_.applied(TypeKind::Token, offer.type);
+    offer.token = function_.new_var(type);
+    if (offer.release != nullptr) {
+      offer.release->op = Op::Reset;
+      return offer.release->result = offer.token;
     }
-    construct.token = best->result;
+    offer.join->params.push_back({offer.token});
+    for (const auto& [block, given] : offer.from_jumps) {
+      const VarId token = given != nullptr
+                              ? token_of(*given)
+                              : empty_tokens_.emplace_back(block, function_.new_var(type)).second;
+      block->exit.args.push_back(token);
+    }
+    return offer.token;
   }
 
   TypeTable& types_;
@@ -97,7 +164,9 @@ class Matcher {
   Function& function_;
   Definitions definitions_;
   std::vector<bool> loops_;
-  std::unordered_map<JoinId, std::vector<Instr*>> at_join_;
+  std::vector<std::vector<Jump>> jumps_;  // by join point
+  std::deque<Offer> all_offers_;
+  std::vector<std::pair<Block*, VarId>> empty_tokens_;
 };
 
 // Frees each token at the start of the branches that do not use it.
@@ -124,7 +193,7 @@ void free_unused_tokens(Function& function, size_t first_token) {
 
 void reuse_cells(TypeTable& types, const Layouts& layouts, Function& function) {
   const size_t first_token = function.vars.size();
-  Matcher(types, layouts, function).visit(function.body, {});
+  Matcher(types, layouts, function).run();
   if (function.vars.size() > first_token) free_unused_tokens(function, first_token);
 }
 

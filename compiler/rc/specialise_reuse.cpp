@@ -11,7 +11,7 @@ void specialise_reuse(Program& program) {
   for (Function& function : program.functions) {
     const Definitions definitions(function);
     for_each_instr(function.body, [&](Instr& instr) {
-      if (instr.op != Op::Construct || !instr.token.valid()) return;
+      if (instr.op != Op::Construct || !instr.token.valid() || definitions.of(instr.token) == nullptr) return;
       const Instr& reset = *definitions.of(instr.token);
       const VarId cell = reset.args[0];
       if (function.type_of(cell) != function.type_of(instr.result) || reset.ctor != instr.ctor) return;

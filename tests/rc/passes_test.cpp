@@ -200,6 +200,16 @@ TEST(Reuse, ReachesAcrossAJoinPointButNotIntoALoop) {
   EXPECT_THAT(with_body("case b | true { ret r } | false { jump j(n) }"), Not(HasSubstr("reset")));
 }
 
+TEST(Reuse, ACellReleasedInOneBranchReachesTheJoinPoint) {
+  EXPECT_THAT(
+      compiled(R"(
+    def f(xs: List, n: nat) -> List {
+      join j(rest: List) { r: List = new cons(n, rest)  ret r }
+      case xs | nil { jump j(xs) } | cons { t: List = proj cons[1] xs  jump j(t) }
+    })"),
+      AllOf(HasSubstr("reset cons xs"), HasSubstr("token<List> = hole"), HasSubstr("new cons(n, rest) in")));
+}
+
 TEST(ModuloConstructors, WorkAfterTheCallKeepsItsPlace) {
   EXPECT_THAT(compiled(R"(
     def f(xs: List, t: task<nat>) -> List {
@@ -248,11 +258,16 @@ TEST(Uniqueness, EndsAtACallThatOnlyBorrowsButSpawns) {
 }
 
 TEST(Polls, StandOnlyInProgramsThatSpawnAndAfterTheBaseCase) {
-  EXPECT_THAT(ir::print(compile(kLength)), Not(HasSubstr("poll")));
-  const ir::Program program = compile(std::string(kLength) + R"(
-    def f(c: fn<unit, nat>, p: nat) -> task<nat> { t: task<nat> = prim task_spawn(c, p)  ret t })");
-  EXPECT_THAT(ir::print(program, function_named(program, "length")),
-              AllOf(HasSubstr("poll\n    r: nat = call length"), HasSubstr("nil {\n    ret n")));
+  const std::string countdown = R"(
+    def f(n: nat) -> nat {
+      case n | 0 { ret n } | _ { one: nat = 1  m: nat = prim nat_sub(n, one)  r: nat = call f(m)  ret r }
+    })";
+  const std::string spawn =
+      "def start(c: fn<unit, nat>, p: nat) -> task<nat> { t: task<nat> = prim task_spawn(c, p)  ret t }";
+  EXPECT_THAT(compiled(countdown), Not(HasSubstr("poll")));
+  EXPECT_THAT(compiled(countdown + spawn),
+              AllOf(HasSubstr("poll\n    r: nat = call f"), HasSubstr("0 {\n    ret n")));
+  EXPECT_THAT(ir::print(compile(kLength + spawn)), Not(HasSubstr("poll")));
 }
 
 TEST(StaticLiterals, ListsAndTablesBecomeConstantsButNotArraysThatAreUpdated) {
