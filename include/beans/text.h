@@ -6,7 +6,7 @@
 
 namespace beans {
 
-// The bytes follow directly, without a terminator.
+// The bytes follow directly, without a terminator, in at least eight bytes of room.
 struct String : Object {
   size_t size;
   size_t capacity;
@@ -16,7 +16,7 @@ struct String : Object {
 template <size_t Bytes>
 struct StaticString {
   String header;
-  char bytes[Bytes];
+  char bytes[Bytes < 8 ? 8 : Bytes];
 };
 
 // Defines the persistent string `name`, whose address is its Word.
@@ -44,6 +44,17 @@ BEANS_INLINE uint8_t byte_at(Word string, size_t position) {
 }
 
 BEANS_INLINE bool is_continuation(uint8_t byte) { return (byte & 0xC0U) == 0x80; }
+
+// The first eight bytes as a big-endian number, padded with zeros. It settles most comparisons.
+BEANS_INLINE uint64_t leading_bytes(Word string) {
+  uint64_t bytes = 0;
+  __builtin_memcpy(&bytes, string_data(string), 8);
+  if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) bytes = __builtin_bswap64(bytes);
+  const size_t size = as_string(string)->size;
+  return size < 8 ? bytes & ~(UINT64_MAX >> (8 * size)) : bytes;
+}
+
+[[gnu::pure]] int compare_strings(Word a, Word b) noexcept;
 
 // What reading where no character starts gives: Lean's default character.
 inline constexpr uint32_t kNoCharacter = 'A';
@@ -74,10 +85,22 @@ Word string_extract(Word string, Word start, Word stop) noexcept;
 
 BEANS_INLINE bool string_eq(Word a, Word b) {
   const size_t size = as_string(a)->size;
-  return size == as_string(b)->size && __builtin_memcmp(string_data(a), string_data(b), size) == 0;
+  if (size != as_string(b)->size || detail::leading_bytes(a) != detail::leading_bytes(b)) return false;
+  return size <= 8 || detail::compare_strings(a, b) == 0;
 }
 
-[[gnu::pure]] bool string_lt(Word a, Word b) noexcept;
+// 0, 1 or 2 for less, equal or greater.
+inline uint8_t string_compare(Word a, Word b) {
+  const uint64_t left = detail::leading_bytes(a);
+  const uint64_t right = detail::leading_bytes(b);
+  if (left != right) return left < right ? 0 : 2;
+  if (as_string(a)->size == as_string(b)->size && as_string(a)->size <= 8) return 1;
+  const int order = detail::compare_strings(a, b);
+  return order < 0 ? 0 : (order == 0 ? 1 : 2);
+}
+
+BEANS_INLINE bool string_lt(Word a, Word b) { return string_compare(a, b) == 0; }
+
 // Of the bytes in a range. The values are Lean's.
 [[gnu::pure]] uint64_t string_hash(Word string, Word start, Word stop) noexcept;
 // Whether the bytes of `part` from `start` to `stop` stand in `string` at `position`.

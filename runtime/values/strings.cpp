@@ -13,8 +13,8 @@ namespace beans {
 namespace {
 
 // Empty, with as much room as its size class has.
-Word alloc_string(size_t capacity) {
-  const size_t bytes = words_for(sizeof(String) + capacity) * 8;
+BEANS_INLINE Word alloc_string(size_t capacity) {
+  const size_t bytes = words_for(sizeof(String) + std::max<size_t>(capacity, 8)) * 8;
   auto* string = static_cast<String*>(alloc_object(kStringTag, bytes));
   string->size = 0;
   string->capacity = bytes - sizeof(String);
@@ -23,7 +23,7 @@ Word alloc_string(size_t capacity) {
 }
 
 // The string is unique and has room.
-Word put(Word string, std::string_view bytes, size_t characters) {
+BEANS_INLINE Word put(Word string, std::string_view bytes, size_t characters) {
   String* text = as_string(string);
   if (!bytes.empty()) std::memcpy(string_data(string) + text->size, bytes.data(), bytes.size());
   text->size += bytes.size();
@@ -123,6 +123,12 @@ Word make_bytes(std::string_view bytes) noexcept {
 }
 
 Word detail::push_character(Word string, uint32_t character) noexcept {
+  if (character < 0x80 && as_string(string)->size == 0) {
+    // The first character of a word: the commonest way to get here.
+    dec_object(string);
+    const char byte = static_cast<char>(character);
+    return put(alloc_string(16), {&byte, 1}, 1);
+  }
   return append(string, Encoded(character).view(), 1);
 }
 
@@ -173,7 +179,7 @@ Word string_extract(Word string, Word start, Word stop) noexcept {
   return put(alloc_string(part.size()), part, characters_in(string, part));
 }
 
-bool string_lt(Word a, Word b) noexcept { return view_of(a) < view_of(b); }
+int detail::compare_strings(Word a, Word b) noexcept { return view_of(a).compare(view_of(b)); }
 
 uint64_t string_hash(Word string, Word start, Word stop) noexcept {
   return hash_bytes(byte_range(string, start, stop));

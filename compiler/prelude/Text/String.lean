@@ -12,6 +12,7 @@ namespace String
 @[extern "string_push"] opaque push (s : String) (c : Char) : String
 @[extern "string_eq"] opaque decEq (s₁ s₂ : String) : Decidable (s₁ = s₂)
 @[extern "string_lt"] private opaque below (a b : String) : Bool
+@[extern "string_compare"] private opaque threeWay (a b : String) : UInt8
 
 /-! The primitives that take byte offsets. -/
 @[extern "string_with_capacity"] private opaque withCapacity (bytes : Nat) : String
@@ -47,8 +48,10 @@ def toList (s : String) : List Char := s.foldr List.cons []
 @[inline] def data (b : String) : List Char := b.toList
 def join (l : List String) : String := l.foldl append ""
 @[inline] protected def hash (s : String) : UInt64 := s.hashRange 0 s.utf8ByteSize
-protected def compare (s₁ s₂ : String) : Ordering :=
-  if below s₁ s₂ then .lt else if s₁ == s₂ then .eq else .gt
+
+@[inline] protected def compare (s₁ s₂ : String) : Ordering :=
+  let order := threeWay s₁ s₂
+  if order == 0 then .lt else if order == 1 then .eq else .gt
 
 def intercalate (s : String) (parts : List String) : String :=
   match parts with

@@ -124,4 +124,7 @@ instance [Monad m] : ForM m (Vector α n) α := ⟨Vector.forM⟩
 instance : Std.ToStream (Vector α n) (Subarray α) := ⟨fun xs => xs.toArray.toSubarray⟩
 
 instance [Repr α] : Repr (Vector α n) where
-  reprPrec xs _ := .bracketFill "#v[" (.commaSeparated (xs.toList.map repr)) "]"
+  reprPrec xs _ :=
+    let fields : List Std.Format :=
+      [.text "toArray := " ++ .group (.nest 11 (repr xs.toArray)), .text "size_toArray := _"]
+    .bracket "{ " (.commaSeparated fields) " }"
