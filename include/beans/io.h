@@ -62,7 +62,7 @@ uint64_t clock_nanoseconds() noexcept;
 uint64_t random_u64() noexcept;
 
 namespace detail {
-void report_line(Word message) noexcept;
+[[gnu::cold]] void report_line(Word message) noexcept;
 void report_if_shared(Word label, Word value) noexcept;
 [[noreturn, gnu::cold]] void fail(Word message) noexcept;
 }  // namespace detail
