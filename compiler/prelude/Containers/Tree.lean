@@ -13,14 +13,14 @@ namespace Beans.Tree
   Nat.blt (factor * (light.size + 1)) (heavy.size + 1)
 
 /-- For a right side that is too heavy. -/
-def rotateLeft (key : α) (value : β) (left : Tree α β) : Tree α β → Tree α β
+@[noinline] def rotateLeft (key : α) (value : β) (left : Tree α β) : Tree α β → Tree α β
   | .leaf => join key value left .leaf
   | .node _ key₂ value₂ .leaf outer => join key₂ value₂ (join key value left .leaf) outer
   | .node _ key₂ value₂ (.node n key₃ value₃ a b) outer =>
     if n + 1 < 2 * (outer.size + 1) then join key₂ value₂ (join key value left (.node n key₃ value₃ a b)) outer
     else join key₃ value₃ (join key value left a) (join key₂ value₂ b outer)
 
-def rotateRight (key : α) (value : β) (right : Tree α β) : Tree α β → Tree α β
+@[noinline] def rotateRight (key : α) (value : β) (right : Tree α β) : Tree α β → Tree α β
   | .leaf => join key value .leaf right
   | .node _ key₂ value₂ outer .leaf => join key₂ value₂ outer (join key value .leaf right)
   | .node _ key₂ value₂ outer (.node n key₃ value₃ a b) =>
@@ -47,7 +47,7 @@ def entryAt? (t : Tree α β) (i : Nat) : Option (α × β) :=
     else entryAt? right (i - left.size - 1)
 
 /-- Joins the two sides of a node that is gone. -/
-def glue (left right : Tree α β) : Tree α β :=
+@[noinline] def glue (left right : Tree α β) : Tree α β :=
   match right.entryAt? 0 with
   | some (key, value) => balance key value left right.eraseFirst
   | none => left

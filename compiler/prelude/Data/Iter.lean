@@ -160,7 +160,7 @@ structure Repeat (β : Type) where
 
 instance : Stream (Repeat β) β := ⟨fun s => some (s.current, ⟨s.f s.current, s.f⟩)⟩
 
-@[inline] def «repeat» (init : β) (f : β → β) : Iter (α := Repeat β) β := ⟨⟨init, f⟩⟩
+@[inline] def «repeat» (f : β → β) (init : β) : Iter (α := Repeat β) β := ⟨⟨init, f⟩⟩
 
 @[inline] def size [Stream α β] (it : Iter (α := α) β) : Nat := it.length
 @[inline] def findM? [Monad m] [Stream α β] (it : Iter (α := α) β) (f : β → m Bool) : m (Option β) :=

@@ -46,9 +46,10 @@ namespace List
     | some b => some b
     | none => findSome? f rest
 
-@[specialize] def any : List α → (α → Bool) → Bool
-  | [], _ => false
-  | a :: rest, p => p a || any rest p
+@[specialize] def any (l : List α) (p : α → Bool) : Bool :=
+  match l with
+  | [] => false
+  | a :: rest => p a || any rest p
 
 @[inline] def all (l : List α) (p : α → Bool) : Bool := !l.any fun a => !p a
 protected def and (bs : List Bool) : Bool := bs.all id
