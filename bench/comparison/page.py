@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from . import latency, micro, parallel_arrays, tables, task_cost
+from .contest import variant_rounds
 from .results import Results
 
 
@@ -55,9 +56,10 @@ def method(results: Results) -> str:
     lines = [
         f"- **Machine:** {results.machine}. Programs run with {results.workers} workers or threads.",
         "- **Compilers:** " + "; ".join(f"{name}: `{text}`" for name, text in results.versions.items()) + ".",
-        f"- **Times** are medians of {results.rounds} whole runs, start-up included. The contenders of a"
+        f"- **Times** are medians of {results.rounds} whole runs, start-up included, and of"
+        f" {variant_rounds(results.rounds)} for the variants of beans. The contenders of a"
         " workload take turns, and every run's output is checked.",
-        "- **Lean** runs as built or with mimalloc preloaded, whichever was faster in a trial run.",
+        "- **Lean** runs as built or with mimalloc preloaded, whichever was faster in its first run.",
         f"- **Noise:** a contender's slowest and fastest runs differ by {median(spreads):.1%} at the median"
         f" and by {max(spreads):.0%} at worst. A ratio marked ≈ is within noise: the two ranges overlap.",
     ]

@@ -99,12 +99,14 @@ def run_checked(command: Command, expected: bytes, timing: Timing | None = None)
         raise Failure(f"{command} printed {output!r} instead of {expected!r}")
 
 
-def interleave(commands: dict[str, tuple[Command, bytes]], rounds: int) -> dict[str, Timing]:
+def interleave(commands: dict[str, tuple[Command, bytes]], rounds: int,
+               fewer_rounds: dict[str, int] | None = None) -> dict[str, Timing]:
     """Runs each command once a round and checks its output. Each round starts one command later."""
     names = list(commands)
     timings = {name: Timing() for name in names}
     for start in range(rounds):
         for step in range(len(names)):
             name = names[(start + step) % len(names)]
-            run_checked(*commands[name], timings[name])
+            if start < (fewer_rounds or {}).get(name, rounds):
+                run_checked(*commands[name], timings[name])
     return timings

@@ -1,5 +1,4 @@
-// Evaluates primitives on integers at compile time, and the conversions that make literals of other
-// types. Arithmetic on floats is left to the C++ compiler, which sees it unboxed.
+// Evaluates primitives at compile time: arithmetic, and the conversions that make the literals of each type.
 #include "compiler/opt/fold.h"
 
 #include <gmpxx.h>
@@ -114,11 +113,30 @@ std::optional<Instr> float_literal(const Name& name, const std::vector<mpz_class
                             : nearest_float<float, uint32_t>(numerator, denominator, span);
 }
 
+// Only what IEEE 754 defines to the last bit. The sign and payload of a NaN are the target's to choose.
+std::optional<Instr> double_arithmetic(std::string_view operation, const std::vector<const Instr*>& literals,
+                                       Span span) {
+  auto a = std::bit_cast<double>(literals.front()->bits);
+  auto b = std::bit_cast<double>(literals.back()->bits);
+  double value = std::numeric_limits<double>::quiet_NaN();
+  if (operation == "neg") value = -a;
+  if (operation == "add") value = a + b;
+  if (operation == "sub") value = a - b;
+  if (operation == "mul") value = a * b;
+  if (operation == "div") value = a / b;
+  if (std::isnan(value)) return std::nullopt;
+  return Instr{.span = span, .bits = std::bit_cast<uint64_t>(value)};
+}
+
 }  // namespace
 
 std::optional<Instr> fold(const Instr& call, const std::vector<const Instr*>& literals, TypeId result) {
   if (literals.empty() || std::find(literals.begin(), literals.end(), nullptr) != literals.end())
     return std::nullopt;
+  Name name(call);
+  if (name.type == "f64" && !name.operation.starts_with("of_"))
+    return double_arithmetic(name.operation, literals, call.span);
+
   std::vector<mpz_class> args;
   for (size_t i = 0; i < literals.size(); ++i) {
     const std::string& type = primitive(call.primitive).params[i].name;
@@ -128,7 +146,6 @@ std::optional<Instr> fold(const Instr& call, const std::vector<const Instr*>& li
     args.push_back(unbounded ? mpz_class(literals[i]->text, 10) : mpz_class(literals[i]->bits));
   }
 
-  Name name(call);
   if (name.type == "f32" || name.type == "f64") return float_literal(name, args, call.span);
   if ((!name.is_unbounded() && !name.is_word()) || args.size() > 2) return std::nullopt;
   Number value = args.size() == 1 ? unary(name.operation, args[0]) : binary(name, args[0], args[1]);

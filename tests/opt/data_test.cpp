@@ -34,6 +34,9 @@ TEST(Simplify, FoldsAsLeanEvaluates) {
   EXPECT_EQ(folded("nat", "int_to_nat", {"int = -3"}), "0");
   EXPECT_EQ(folded("bool", "int_lt", {"int = -3", "int = 2"}), "true");
   EXPECT_EQ(folded("u8", "u8_of_nat", {"nat = 300"}), "44");
+  EXPECT_EQ(folded("f64", "f64_neg", {"f64 = 0"}), "-0");
+  EXPECT_EQ(folded("f64", "f64_add", {"f64 = 0.1", "f64 = 0.2"}), "0.30000000000000004");
+  EXPECT_EQ(folded("f64", "f64_div", {"f64 = 0", "f64 = 0"}), "prim");
   EXPECT_EQ(folded("u16", "u16_sub", {"u16 = 0", "u16 = 1"}), "65535");
   EXPECT_EQ(folded("f64", "f64_of_scientific", {"nat = 1", "bool = true", "nat = 2"}), "0.01");
   EXPECT_EQ(folded("f64", "f64_of_scientific", {"nat = 15", "bool = false", "nat = 299"}), "1.5e+300");
@@ -197,10 +200,12 @@ TEST(Unpack, ACellThatEveryTurnNeedsWholeStaysWhole) {
 }
 
 TEST(ClosedTerms, APanicIsReportedEveryTime) {
-  Optimised result(R"(def panic(text: string) -> nat noinline { zero: nat = 0  r: nat = prim debug_report(text, zero) ret r }
+  Optimised result(
+      R"(def panic(text: string) -> nat noinline { zero: nat = 0  r: nat = prim debug_report(text, zero) ret r }
     def loop(i: nat) -> nat {
       case i | 0 { ret i } | _ { text: string = "no"  k: nat = call panic(text)  r: nat = call loop(k)  ret r } }
-    def test(n: nat) -> nat { r: nat = call loop(n)  ret r })", {"closed-terms"});
+    def test(n: nat) -> nat { r: nat = call loop(n)  ret r })",
+      {"closed-terms"});
   EXPECT_EQ(result.function_count(), 3);
 }
 
