@@ -123,8 +123,6 @@ Grammar::Parameters Grammar::parameters() {
     const Builder make(arena_, pattern->span);
     if (is_simple_name(pattern) || pattern->is(Kind::Hole)) {
       result.binders.push_back(make.binder(pattern->is(Kind::Hole) ? "_" : pattern->text));
-    } else if (pattern->is(Kind::Global) && pattern->text == "Unit.unit") {
-      result.binders.push_back(make.binder("_", make.global("Unit")));
     } else {
       const bool typed = pattern->is(Kind::Ascription);
       const Node* variable = make.fresh("x");
@@ -166,7 +164,11 @@ bool Grammar::at_named_definition() {
   if (at(":") || at(":=")) return true;
   if (!at_name_or_hole() || lexer_.spelling(token_).find('.') != std::string_view::npos) return false;
   Token token = after_names(token_);
-  while (opens_binder(token)) token = after_names(after_group(token));
+  const auto is_lone_name = [&](const Token& bracket) {
+    const Token inner = lexer_.next(bracket);
+    return bracket.text == "(" && inner.type == Type::Name && lexer_.next(inner).text == ")";
+  };
+  while (opens_binder(token) || is_lone_name(token)) token = after_names(after_group(token));
   if (token.text == ":" && peek().begin == token.begin) {
     // The type of `let x : T ← action` has to be passed to see the arrow.
     while (token.type != Type::End && token.text != ":=" && token.text != "←" && token.text != "|" &&

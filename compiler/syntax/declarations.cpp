@@ -164,7 +164,8 @@ Nodes Grammar::class_names() {
   Nodes names;
   do {
     if (at("@[")) token_ = after_group(token_);
-    names.push_back(identifier());
+    if (!at(Type::Name) && !at("(")) expected("a name");
+    names.push_back(term());
   } while (accept(","));
   return names;
 }

@@ -170,7 +170,7 @@ bool Grammar::at_let_else() {
     if (text == "with" || text == "do" || text == "by" || text == "matches" || text == "let" || text == ";")
       break;
     const Token next = after_group(token);
-    if (next.text == "|") return text != "fun" && next.column > context_.column;
+    if (next.text == "|") return text != "fun" && text != "catch" && next.column > context_.column;
     token = next;
   }
   return false;

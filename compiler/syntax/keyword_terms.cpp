@@ -171,7 +171,12 @@ const Node* Grammar::show() {
     if (!at("by")) expect("from");
     value = term();
   }
-  if (!suffices) return from(start.begin).ascribe(value, type);
+  if (!suffices) {
+    // Unlike an ascription, this has exactly the stated type.
+    const Builder make = from(start.begin);
+    const Node* shown = make.fresh("this");
+    return make.let(shown->text, type, value, shown);
+  }
   accept(";");
   continuation();
   return from(start.begin).proof();

@@ -17,7 +17,8 @@ namespace {
 constexpr std::string_view built_in_symbols =
     "abbrev assert! at attribute axiom bif break by calc catch class coinductive continue dbg_trace "
     "debug_assert! declare_syntax_cat decreasing_by def deriving do elab elab_rules else end example export "
-    "extends f! finally for from fun generalizing grind_pattern have hiding if import in include inductive "
+    "extends f! finally for from fun generalizing grind_pattern have hiding if import in include include_str "
+    "inductive "
     "infix infixl infixr initialize instance let local macro macro_rules match matches meta mut mutual "
     "namespace nat_lit nofun nomatch noncomputable nonrec notation omit opaque open panic! partial "
     "partial_fixpoint postfix prefix println! private Prop protected public renaming repeat return run_cmd "

@@ -181,12 +181,15 @@ bool Grammar::starts_command() const {
   return at(Type::End) || only_starts_command(token_) || may_start_command(token_);
 }
 
-// Whether a command starts a line here, after one that started at `column`.
+// Whether a command starts here, after one that started at `column`. Further right, `open`, attributes
+// and the like may be part of a proof or of a helper.
 bool Grammar::at_command(int column) const {
   if (at(Type::End)) return true;
-  if (!token_.starts_line || !(at(Type::Symbol) || at(Type::HashCommand))) return false;
-  return only_starts_command(token_) ||
-         ((token_.column <= column || at(Type::HashCommand)) && may_start_command(token_));
+  if (!at(Type::Symbol) && !at(Type::HashCommand)) return false;
+  if (!token_.starts_line) return file_.text()[token_.previous_end - 1] == ']' && only_starts_command(token_);
+  if (at(Type::HashCommand) || only_starts_command(token_)) return true;
+  if (among(token_, {"private", "protected", "partial", "noncomputable", "local", "scoped"})) return true;
+  return token_.column <= column && may_start_command(token_);
 }
 
 void Grammar::skip_command(int column) {

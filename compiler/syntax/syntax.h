@@ -61,6 +61,7 @@ enum class Kind : uint8_t {
   OpenIn,         // [Open, term]
   Do,             // [elements...]; as an element, a nested block
   Choice,         // [terms...]: the readings of an overloaded notation, of which one should have a type
+  FileText,       // path from the directory of the source file: `include_str`
   Elaborated,     // `number` indexes a term that the elaborator already has
 
   // Elements of a Do. Nested actions `(← e)` have become DoBind, and all loops DoFor.

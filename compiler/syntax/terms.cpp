@@ -4,6 +4,16 @@
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
+namespace {
+
+std::string included_path(const Node* path) {
+  if (path->is(Kind::StringLit)) return path->text;
+  if (path->is(Kind::Paren)) return included_path((*path)[0]);
+  if (path->text == "HDiv.hDiv") return included_path((*path)[0]) + "/" + included_path((*path)[1]);
+  throw CompileError(path->span, "'include_str' takes string literals, joined by '/'");
+}
+
+}  // namespace
 
 const Grammar::Opening* Grammar::opening(std::string_view symbol) {
   using precedence::argument, precedence::lead, precedence::max;
@@ -36,6 +46,7 @@ const Grammar::Opening* Grammar::opening(std::string_view symbol) {
       {"*...", {&G::prefixed, max}},
       {"*...=", {&G::prefixed, max}},
       {"nat_lit", {&G::prefixed, max}},
+      {"include_str", {&G::prefixed, max}},
       {"type_of%", {&G::prefixed, max}},
       {"unsafe", {&G::prefixed, lead}},
       {"println!", {&G::prefixed, lead}},
@@ -283,6 +294,10 @@ const Node* Grammar::prefixed() {
   if (symbol == "-") {
     const Node* operand = term(75);
     return from(begin).named(Kind::Arithmetic, "Neg.neg", {operand});
+  }
+  if (symbol == "include_str") {
+    const std::string path = included_path(term());
+    return from(begin).named(Kind::FileText, path);
   }
   if (symbol == "nat_lit") {
     const Node* value = term(precedence::max);
