@@ -12,9 +12,9 @@ using namespace core;
 
 namespace {
 
-class Types {
+class TypeGroup {
  public:
-  Types(Environment& environment, const CommandPlace& place)
+  TypeGroup(Environment& environment, const CommandPlace& place)
       : environment_(environment),
         group_(std::make_shared<DeclarationGroup>(environment, place)),
         elaborator_(group_->elaborator),
@@ -200,7 +200,7 @@ class Types {
 
 void declare_types(Environment& environment, const CommandPlace& place, const Nodes& nodes) {
   try {
-    Types(environment, place).declare(nodes);
+    TypeGroup(environment, place).declare(nodes);
   } catch (const CompileError&) {
     for (const Node* node : nodes) {
       std::string name = full_name_of(node, *place.scope);

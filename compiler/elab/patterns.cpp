@@ -35,7 +35,7 @@ class PatternReader {
       case Kind::NamedPattern: return named(read((*node)[0], type), node);
       case Kind::Ascription:
         if ((*node)[1] == nullptr) return read((*node)[0], type);
-        return read((*node)[0], expect(node, elaborator_.infer_type((*node)[1]).term, type));
+        return read_ascription(node, type);
       case Kind::Ident:
       case Kind::Global:
       case Kind::DotIdent:
@@ -89,6 +89,15 @@ class PatternReader {
     }
     pattern.bound.push_back(bound.emplace_back(make_var(name->text, pattern.type)));
     return pattern;
+  }
+
+  Pattern read_ascription(const Node* node, const Term* type) {
+    const Term* written = elaborator_.infer_type((*node)[1]).term;
+    // The coercion from Nat to Int is a constructor, so it may stand in a pattern.
+    if (elaborator_.is_named(written, "Nat") && elaborator_.is_named(type, "Int")) {
+      return read_constructor(node, elaborator_.environment.get("Int.ofNat"), {.positional = {node}}, type);
+    }
+    return read((*node)[0], expect(node, written, type));
   }
 
   Pattern read_number(const Node* node, mpz_class value, const Term* type) {
@@ -225,6 +234,9 @@ class PatternReader {
   Pattern read_constructor(const Node* node, const Declaration* constructor, const Arguments& arguments,
                            const Term* type) {
     Nodes aligned = align(node, constructor, arguments);
+    if (constructor->name == "Array.mk" && aligned.back() != nullptr && aligned.back()->is(Kind::ListLit)) {
+      return read_sequence(arena_.make(Kind::ArrayLit, node->span, "", aligned.back()->kids), type);
+    }
     if (constructor->kind != DeclarationKind::Constructor)
       return read_definition(node, constructor, aligned, type);
     const Declaration* owner = constructor->owner;

@@ -13,7 +13,7 @@ namespace beans::opt {
 namespace {
 
 constexpr size_t kMaxUnmarkedSize = 400;
-constexpr size_t kMaxParameters = 64;
+constexpr size_t kMaxSpecializedParameters = 64;
 
 class Specializer {
  public:
@@ -112,7 +112,7 @@ class Specializer {
         qualities.emplace_back();
       }
     }
-    if (copy.params.size() > kMaxParameters) return {};
+    if (copy.params.size() > kMaxSpecializedParameters) return {};
     if (copy.params.empty()) return {};  // it would be a constant
     copy.body.instrs.insert(copy.body.instrs.begin(), closures.begin(), closures.end());
     attribute_to_site(copy, site.span);

@@ -12,9 +12,9 @@ namespace beans::opt {
 namespace {
 
 constexpr size_t kMaxFields = 16;
-constexpr size_t kMaxParameters = 32;
+constexpr size_t kMaxUnpackedParameters = 32;
 
-struct Evidence {
+struct ParameterUse {
   bool built_by_itself = false;  // a recursive call passes a new cell
   bool built_by_all_others = true;
   bool changes = false;  // a recursive call passes anything but the parameter
@@ -25,7 +25,7 @@ struct Evidence {
 struct Candidate {
   bool only_called = true;
   bool is_loop = true;  // every recursive call is a tail call
-  std::vector<Evidence> params;
+  std::vector<ParameterUse> params;
 };
 
 class Scanner {
@@ -77,7 +77,7 @@ class Scanner {
     callee.only_called &= instr.op == Op::Call;
     callee.is_loop &= !recursive || is_tail;
     for (size_t i = 0; i < instr.args.size(); ++i) {
-      Evidence& parameter = callee.params[i];
+      ParameterUse& parameter = callee.params[i];
       if (recursive && instr.args[i] == function_.params[i].var) continue;
       use_whole(instr.args[i], goes_round);
       parameter.changes |= recursive;
@@ -115,12 +115,12 @@ class Scanner {
   const Function& function_;
   FunctionId id_;
   std::vector<Candidate>& candidates_;
-  std::vector<bool> built_;     // by variable
-  std::vector<Evidence*> own_;  // by variable: null but for the function's parameters
+  std::vector<bool> built_;         // by variable
+  std::vector<ParameterUse*> own_;  // by variable: null but for the function's parameters
   std::vector<JoinPoint> joins_;
 };
 
-bool pays(const Candidate& function, const Evidence& parameter) {
+bool pays(const Candidate& function, const ParameterUse& parameter) {
   if (parameter.built_by_itself)
     return function.is_loop ? !parameter.used_whole_in_loop : !parameter.used_whole;
   return parameter.built_by_all_others && !parameter.changes && !parameter.used_whole;
@@ -136,7 +136,7 @@ std::vector<size_t> unpack_parameters(const TypeTable& types, Function& function
     if (!pays(candidate, candidate.params[i]) || !is_record(types, type)) continue;
     const std::vector<TypeId>& fields = types[type].constructors[0].fields;
     if (fields.empty() || fields.size() > kMaxFields ||
-        function.params.size() + fields.size() > kMaxParameters)
+        function.params.size() + fields.size() > kMaxUnpackedParameters)
       continue;
 
     Instr cell{.op = Op::Construct, .result = param.var, .span = function.span};
@@ -180,7 +180,7 @@ void unpack(Workspace& workspace) {
   Program& program = workspace.program;
   std::vector<Candidate> candidates;
   for (const Function& function : program.functions)
-    candidates.push_back({.params = std::vector<Evidence>(function.params.size())});
+    candidates.push_back({.params = std::vector<ParameterUse>(function.params.size())});
   for (FunctionId root : roots(program)) candidates[root.index].only_called = false;
   for (size_t i = 0; i < candidates.size(); ++i)
     Scanner(program.functions[i], FunctionId(i), candidates).run();

@@ -7,7 +7,7 @@
 namespace beans::opt {
 namespace {
 
-const std::string kWork = "def work(n: nat) -> nat noinline { r: nat = prim nat_mul(n, n) ret r }\n";
+const std::string kSquare = "def work(n: nat) -> nat noinline { r: nat = prim nat_mul(n, n) ret r }\n";
 
 // The instruction that is left of a primitive on literals, each given as "type = value".
 std::string folded(const std::string& type, const std::string& name, const std::vector<std::string>& args) {
@@ -88,7 +88,7 @@ TEST(Simplify, PassingOnBothOutcomesIsATailCall) {
 }
 
 TEST(DeadCode, DropsPureWorkAndKeepsEffects) {
-  Optimised result(kWork + R"(def test(n: nat, act: fn<world, nat>, w: world) -> nat {
+  Optimised result(kSquare + R"(def test(n: nat, act: fn<world, nat>, w: world) -> nat {
     a: nat = call work(n)  b: nat = apply act(w)  c: nat = apply act(w)
     join j(i: nat, unused: nat) { more: nat = call work(unused)  case i | 0 { ret n } | _ { jump j(n, more) } }
     jump j(n, a) })",
@@ -98,7 +98,7 @@ TEST(DeadCode, DropsPureWorkAndKeepsEffects) {
 }
 
 TEST(DeadArms, AFailureThatNothingRaisesNeedsNoTest) {
-  Optimised result(kWork + R"(def attempt(n: nat) -> Result noinline { r: Result = new ok(n) ret r }
+  Optimised result(kSquare + R"(def attempt(n: nat) -> Result noinline { r: Result = new ok(n) ret r }
     def test(n: nat) -> nat {
       r: Result = call attempt(n)
       case r | ok { v: nat = proj ok[0] r  ret v } | _ { x: nat = call work(n)  ret x } })");
@@ -107,7 +107,7 @@ TEST(DeadArms, AFailureThatNothingRaisesNeedsNoTest) {
 }
 
 TEST(Sink, ACellIsBuiltOnlyInTheArmsThatNeedIt) {
-  Optimised result(kWork + R"(def test(n: nat, xs: List) -> List {
+  Optimised result(kSquare + R"(def test(n: nat, xs: List) -> List {
     ys: List = new cons(n, xs)  k: nat = call work(n)
     case k | 0 { ret xs } | 1 { ret ys } | _ { ret ys } })",
                    {"sink"});
@@ -123,7 +123,7 @@ TEST(Sink, AReadStaysAboveAnUpdate) {
 }
 
 TEST(Sink, ASpawnStaysAboveWorkAndAGetBelowIt) {
-  Optimised result(kWork + R"(def test(f: fn<unit, nat>, n: nat) -> nat {
+  Optimised result(kSquare + R"(def test(f: fn<unit, nat>, n: nat) -> nat {
     t: task<nat> = prim task_spawn(f, n)  k: nat = call work(n)
     case k | 0 { ret n } | _ { r: nat = prim task_get(t) ret r } })");
   EXPECT_THAT(result, Matches("task_spawn.*call work.*task_get"));
@@ -137,7 +137,7 @@ TEST(Sink, NothingEntersALoop) {
 }
 
 TEST(JoinPoints, KnownOutcomesSkipTheCaseAndItsCell) {
-  Optimised result(kWork + R"(def test(n: nat, f: fn<nat, Result>) -> nat {
+  Optimised result(kSquare + R"(def test(n: nat, f: fn<nat, Result>) -> nat {
     join j(r: Result) { case r | ok { v: nat = proj ok[0] r  x: nat = call work(v)  ret x } | error { ret n } }
     case n | 0 { a: Result = new ok(n) jump j(a) }
            | 1 { s: string = "no"  b: Result = new error(s) jump j(b) }
@@ -148,7 +148,7 @@ TEST(JoinPoints, KnownOutcomesSkipTheCaseAndItsCell) {
 }
 
 TEST(JoinPoints, ArmsThatShareAJoinPointOfTheirOwnAreSplitToo) {
-  Optimised result(kWork + R"(def test(n: nat, m: nat) -> nat {
+  Optimised result(kSquare + R"(def test(n: nat, m: nat) -> nat {
     join j(r: Result, extra: nat) {
       join fail() { x: nat = call work(extra)  ret x }
       case r | error { jump fail() }
@@ -210,7 +210,7 @@ TEST(ClosedTerms, APanicIsReportedEveryTime) {
 }
 
 TEST(ClosedTerms, OnlyRepeatedCallsBecomeConstantsAndStayInTheirBranch) {
-  Optimised result(kWork + R"(def loop(i: nat) -> nat {
+  Optimised result(kSquare + R"(def loop(i: nat) -> nat {
       case i | 0 { ret i } | _ { nine: nat = 9  k: nat = call work(nine)  j: nat = prim nat_sub(i, k)
                                  r: nat = call loop(j)  ret r } }
     def test(n: nat) -> nat { five: nat = 5  m: nat = call work(five)  r: nat = call loop(m)  ret r })",
