@@ -7,6 +7,13 @@ import shutil
 from harness import BUILD, ROOT, WORKLOADS, CommandTest
 
 EMBED = ROOT / "examples" / "embed"
+EMBED_OUTPUT = """\
+sums: 5000050000 before the insert, 5000000000 after
+stage 1
+stage 2
+stage 3
+caught: an exception comes out of get
+"""
 
 
 class Installation(CommandTest):
@@ -19,7 +26,7 @@ class Installation(CommandTest):
     def assert_embeds(self, source, *settings):
         self.execute("cmake", "-S", source, "-B", "embedded", "-G", "Ninja", *settings)
         self.execute("cmake", "--build", "embedded")
-        self.assertNotEqual(self.execute("embedded/embed").stdout, "")
+        self.assertEqual(self.execute("embedded/embed").stdout, EMBED_OUTPUT)
 
     def test_moved_prefix(self):
         self.execute("cmake", "--install", BUILD, "--prefix", self.directory / "first place")
@@ -31,7 +38,7 @@ class Installation(CommandTest):
         flags = self.execute("pkg-config", "--cflags", "--libs", "beans",
                              PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
         self.execute("c++", *EMBED.glob("*.cpp"), *shlex.split(flags.stdout), "-o", "by_hand")
-        self.execute("./by_hand")
+        self.assertEqual(self.execute("./by_hand").stdout, EMBED_OUTPUT)
 
     def test_fetch_content_builds_the_runtime_alone(self):
         repository = self.directory / "repository"
