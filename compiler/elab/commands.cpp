@@ -19,12 +19,13 @@ using Types = std::vector<const Declaration*>;
 void derive_instances(Environment& environment, const CommandPlace& place, const Node* class_name,
                       const Types& types) {
   if (types.empty() || environment.is_broken(types[0])) return;
+  if (types[0]->kind == core::DeclarationKind::Definition) {
+    return derive_for_synonym(environment, place, types[0], class_name);
+  }
+  if (!class_name->is(Kind::Ident)) throw CompileError(class_name->span, "the name of a class is expected");
   const Declaration* type_class = resolve_constant(environment, *place.scope, class_name);
   CommandPlace root = place;
   root.scope = environment.keep({.file = place.scope->file});
-  if (types[0]->kind == core::DeclarationKind::Definition) {
-    return derive_for_synonym(environment, root, types[0], type_class, class_name->span);
-  }
   for (const Node* command : derive(environment.arena, type_class->name, types, class_name->span)) {
     declare_now(environment, command, root);
   }
@@ -176,8 +177,9 @@ void derive_requested(Environment& environment, const CommandPlace& place, const
     const Declaration* type = environment.find(full_name_of(member, *place.scope), *place.scope);
     if (type == nullptr || type->kind == core::DeclarationKind::Opaque) continue;
     for (const Node* class_name : clause->kids) {
-      auto same = std::find_if(requests.begin(), requests.end(),
-                               [&](const auto& request) { return request.first->text == class_name->text; });
+      auto same = std::find_if(requests.begin(), requests.end(), [&](const auto& request) {
+        return class_name->is(Kind::Ident) && request.first->text == class_name->text;
+      });
       (same != requests.end() ? *same : requests.emplace_back(class_name, Types())).second.push_back(type);
     }
   }

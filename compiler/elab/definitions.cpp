@@ -194,11 +194,14 @@ void declare_definitions(Environment& environment, const CommandPlace& place, co
 }
 
 void derive_for_synonym(Environment& environment, const CommandPlace& place, const Declaration* synonym,
-                        const Declaration* type_class, Span span) {
+                        const Node* class_syntax) {
   DeclarationGroup group(environment, place);
   Elaborator& elaborator = group.elaborator;
-  auto goal_for = [&](const Term* type) { return make_app(type_class->term, {type}); };
-  const Term* wanted_kind = whnf(type_class->type)->var->type;
+  Span span = class_syntax->span;
+  Typed type_class = elaborator.infer(class_syntax, nullptr);  // perhaps applied, as in `MonadState Nat`
+  if (!whnf(type_class.type)->is(TermKind::Pi)) throw CompileError(span, "this is not a class of types");
+  auto goal_for = [&](const Term* type) { return make_app(type_class.term, {type}); };
+  const Term* wanted_kind = whnf(type_class.type)->var->type;
   Vars parameters;
   for (const Term* kind = whnf(synonym->type);
        kind->is(TermKind::Pi) && !elaborator.unifier.unify(kind, wanted_kind); kind = whnf(kind->body)) {

@@ -10,6 +10,6 @@ void declare_definitions(Environment& environment, const CommandPlace& place, co
 
 // `deriving C` on a type synonym: the instance of the type that it stands for.
 void derive_for_synonym(Environment& environment, const CommandPlace& place, const core::Declaration* synonym,
-                        const core::Declaration* type_class, Span span);
+                        const Node* class_syntax);
 
 }  // namespace beans::elab

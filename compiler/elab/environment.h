@@ -70,6 +70,7 @@ class Environment final : public core::Prelude {
   const Scope* keep(Scope scope) { return &scopes_.emplace_back(std::move(scope)); }
 
   syntax::Arena arena;
+  std::deque<SourceFile> included_files;  // by `include_str`
   InstanceTable instances;
   std::unordered_map<const core::Declaration*, StructureInfo> structures;
   std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;

@@ -75,7 +75,12 @@ const core::Declaration* FrontEnd::find(const std::string& name) const {
   return state_->environment.find_users(name);
 }
 
-std::vector<const SourceFile*> FrontEnd::sources() const { return state_->modules.in_order(); }
+std::vector<const SourceFile*> FrontEnd::sources() const {
+  std::vector<const SourceFile*> files;
+  for (const SourceFile& file : state_->environment.included_files) files.push_back(&file);
+  files.insert(files.end(), state_->modules.in_order().begin(), state_->modules.in_order().end());
+  return files;
+}
 
 const std::vector<std::string>& FrontEnd::absent_paths() const { return state_->modules.absent_paths(); }
 

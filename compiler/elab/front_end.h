@@ -30,7 +30,7 @@ class FrontEnd {
   core::Prelude& prelude();
   // The user's declaration of that full name, such as "main", or null.
   const core::Declaration* find(const std::string& name) const;
-  // The user's files, each after those that it imports.
+  // The user's files, each after those that it imports or includes.
   std::vector<const SourceFile*> sources() const;
   // Where modules were looked for in vain: a new file there would change the program.
   const std::vector<std::string>& absent_paths() const;

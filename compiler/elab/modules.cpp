@@ -1,5 +1,7 @@
 #include "compiler/elab/modules.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -28,6 +30,17 @@ std::string read_source(const std::string& path, Span span) {
     throw CompileError(span, "cannot read '" + path + "': " + std::generic_category().message(errno));
   }
   return bytes;
+}
+
+std::string read_included(const syntax::Node* node, std::deque<SourceFile>& included) {
+  std::string path = (fs::path(node->span.file->path()).parent_path() / node->text).string();
+  std::string text = read_source(path, node->span);
+  if (text.size() > syntax::limits::file_bytes) {
+    throw CompileError(node->span, "'" + path + "' is larger than the limit for a source file");
+  }
+  if (!utf8::is_valid(text)) throw CompileError(node->span, "'" + path + "' is not valid UTF-8");
+  included.emplace_back(path, text);
+  return text;
 }
 
 void Modules::load(const std::string& path, std::string_view bytes, const Visit& visit) {

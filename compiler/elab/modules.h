@@ -13,6 +13,9 @@ namespace beans::elab {
 // The bytes of a file. Throws CompileError at `span` if it cannot be read.
 std::string read_source(const std::string& path, Span span);
 
+// The text that the FileText `node` names. The file is added to `included`.
+std::string read_included(const syntax::Node* node, std::deque<SourceFile>& included);
+
 class Modules {
  public:
   using Visit = std::function<void(const SourceFile& file)>;

@@ -3,6 +3,7 @@
 
 #include "compiler/core/print.h"
 #include "compiler/elab/coercion.h"
+#include "compiler/elab/modules.h"
 #include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
 #include "compiler/syntax/do_notation.h"
@@ -192,6 +193,10 @@ Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expec
     case Kind::ScientificLit: return elaborate_number(elaborator, node, expected);
     case Kind::StringLit:
       return {make_literal(TermKind::StringLit, node->text, node->span), elaborator.apply("String")};
+    case Kind::FileText: {
+      std::string text = read_included(node, elaborator.environment.included_files);
+      return {make_literal(TermKind::StringLit, std::move(text), node->span), elaborator.apply("String")};
+    }
     case Kind::CharLit: return {make_char(node->number), elaborator.apply("Char")};
     case Kind::Sort: return {node->text == "Prop" ? prop_sort() : type_sort(), type_sort()};
     case Kind::Paren: return elaborate_term(elaborator, (*node)[0], expected);

@@ -176,7 +176,9 @@ const Node* Grammar::deriving_instance() {
   expect("instance");
   Nodes classes = class_names();
   expect("for");
-  Nodes types = class_names();
+  Nodes types;
+  do types.push_back(identifier());
+  while (accept(","));
   const Builder make = from(begin);
   return make.node(Kind::Deriving, {make.group(std::move(classes)), make.group(std::move(types))});
 }

@@ -162,11 +162,12 @@ const Node* Grammar::show() {
   const bool suffices = at("suffices");
   const Node* type = nullptr;
   const Node* value = nullptr;
+  std::string variable;
   {
     const Nested nested(*this);
     if (suffices) set_column();
     advance();
-    if (suffices) evidence();
+    if (suffices) variable = evidence();
     type = term_before("by");
     if (!at("by")) expect("from");
     value = term();
@@ -178,8 +179,8 @@ const Node* Grammar::show() {
     return make.let(shown->text, type, value, shown);
   }
   accept(";");
-  continuation();
-  return from(start.begin).proof();
+  const Node* supplied = continuation();
+  return from(start.begin).let(variable.empty() ? "this" : variable, type, supplied, value);
 }
 
 const Node* Grammar::absurdity() {
