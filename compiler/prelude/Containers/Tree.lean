@@ -2,36 +2,38 @@
 
 inductive Beans.Tree (α β : Type) where
   | leaf
-  | node (size : Nat) (key : α) (value : β) (left right : Beans.Tree α β)
+  | node (count : UInt64) (key : α) (value : β) (left right : Beans.Tree α β)
 
 namespace Beans.Tree
 
-@[inline] def size (t : Tree α β) : Nat := match t with | .leaf => 0 | .node n _ _ _ _ => n
+/-- A machine word keeps the arithmetic of balancing free of checks. -/
+@[inline] def count (t : Tree α β) : UInt64 := match t with | .leaf => 0 | .node n _ _ _ _ => n
+@[inline] def size (t : Tree α β) : Nat := t.count.toNat
 @[inline] def join (key : α) (value : β) (left right : Tree α β) : Tree α β :=
-  .node (left.size + right.size + 1) key value left right
-@[inline] def outweighs (heavy light : Tree α β) (factor : Nat) : Bool :=
-  Nat.blt (factor * (light.size + 1)) (heavy.size + 1)
+  .node (left.count + right.count + 1) key value left right
 
 /-- For a right side that is too heavy. -/
 @[noinline] def rotateLeft (key : α) (value : β) (left : Tree α β) : Tree α β → Tree α β
   | .leaf => join key value left .leaf
   | .node _ key₂ value₂ .leaf outer => join key₂ value₂ (join key value left .leaf) outer
   | .node _ key₂ value₂ (.node n key₃ value₃ a b) outer =>
-    if n + 1 < 2 * (outer.size + 1) then join key₂ value₂ (join key value left (.node n key₃ value₃ a b)) outer
+    if n + 1 < 2 * (outer.count + 1) then join key₂ value₂ (join key value left (.node n key₃ value₃ a b)) outer
     else join key₃ value₃ (join key value left a) (join key₂ value₂ b outer)
 
 @[noinline] def rotateRight (key : α) (value : β) (right : Tree α β) : Tree α β → Tree α β
   | .leaf => join key value .leaf right
   | .node _ key₂ value₂ outer .leaf => join key₂ value₂ outer (join key value .leaf right)
   | .node _ key₂ value₂ outer (.node n key₃ value₃ a b) =>
-    if n + 1 < 2 * (outer.size + 1) then join key₂ value₂ outer (join key value (.node n key₃ value₃ a b) right)
+    if n + 1 < 2 * (outer.count + 1) then join key₂ value₂ outer (join key value (.node n key₃ value₃ a b) right)
     else join key₃ value₃ (join key₂ value₂ outer a) (join key value b right)
 
 /-- Joins two sides that were in balance before one entry came or went. -/
 @[inline] def balance (key : α) (value : β) (left right : Tree α β) : Tree α β :=
-  if right.outweighs left 3 then rotateLeft key value left right
-  else if left.outweighs right 3 then rotateRight key value right left
-  else join key value left right
+  let leftWeight := left.count + 1
+  let rightWeight := right.count + 1
+  if 3 * leftWeight < rightWeight then rotateLeft key value left right
+  else if 3 * rightWeight < leftWeight then rotateRight key value right left
+  else .node (leftWeight + rightWeight - 1) key value left right
 
 def eraseFirst : Tree α β → Tree α β
   | .leaf => .leaf
@@ -83,7 +85,7 @@ def ofSorted (entries : Array (α × β)) (start stop : Nat) : Tree α β :=
   if start < stop then
     let mid := (start + stop) / 2
     let (key, value) := entries.fetch mid
-    .node (stop - start) key value (ofSorted entries start mid) (ofSorted entries (mid + 1) stop)
+    .node (stop - start).toUInt64 key value (ofSorted entries start mid) (ofSorted entries (mid + 1) stop)
   else .leaf
 
 @[specialize] def map (f : α → β → γ) : Tree α β → Tree α γ

@@ -139,11 +139,10 @@ instance [ToString ε] [ToString α] : ToString (EStateM.Result ε σ α) where
     | .ok a _ => "ok: " ++ toString a
     | .error e _ => "error: " ++ toString e
 
-instance [Repr ε] [Repr σ] [Repr α] : Repr (EStateM.Result ε σ α) where
+instance [Repr ε] [Repr α] : Repr (EStateM.Result ε σ α) where
   reprPrec
-    | .ok a s, prec => Repr.addAppParen (.text "EStateM.Result.ok " ++ reprArg a ++ .text " " ++ reprArg s) prec
-    | .error e s, prec =>
-      Repr.addAppParen (.text "EStateM.Result.error " ++ reprArg e ++ .text " " ++ reprArg s) prec
+    | .ok a _, prec => reprApplication "EStateM.Result.ok " (reprArg a) prec
+    | .error e _, prec => reprApplication "EStateM.Result.error " (reprArg e) prec
 
 def StateRefT' (ω σ : Type) (m : Type → Type) (α : Type) : Type := ST.Ref ω σ → m α
 abbrev StateRefT {ω : Type} (σ : Type) (m : Type → Type) [STWorld ω m] : Type → Type := StateRefT' ω σ m

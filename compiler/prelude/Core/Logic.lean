@@ -14,23 +14,6 @@ opaque Exists {α : Type} (p : α → Prop) : Prop
 opaque Not (a : Prop) : Prop
 @[reducible] def Ne {α : Type} (a b : α) : Prop := Not (Eq a b)
 
-class Nonempty (α : Type) : Prop
-class Subsingleton (α : Type) : Prop
-class NeZero {R : Type} (n : R) : Prop
-class ReflBEq (α : Type) [BEq α] : Prop
-class LawfulBEq (α : Type) [BEq α] : Prop
-class EquivBEq (α : Type) [BEq α] : Prop
-class PartialEquivBEq (α : Type) [BEq α] : Prop
-class LawfulHashable (α : Type) [BEq α] [Hashable α] : Prop
-class LawfulFunctor (f : Type → Type) [Functor f] : Prop
-class LawfulApplicative (f : Type → Type) [Applicative f] : Prop
-class LawfulMonad (m : Type → Type) [Monad m] : Prop
-class Std.TransCmp {α : Type} (cmp : α → α → Ordering) : Prop
-class Std.OrientedCmp {α : Type} (cmp : α → α → Ordering) : Prop
-class Std.LawfulEqCmp {α : Type} (cmp : α → α → Ordering) : Prop
-class Std.TransOrd (α : Type) [Ord α] : Prop
-class Std.LawfulEqOrd (α : Type) [Ord α] : Prop
-
 /-- Ends the program: it stands where a proof, which is not checked, says that nothing can come. -/
 @[macro_inline] def Beans.unreachable {α : Type} : α := Beans.stop "unreachable code has been reached"
 @[extern "fatal"] opaque Beans.stop {α : Type} (message : String) : α
@@ -135,3 +118,10 @@ instance {p : Bool → Prop} [DecidablePred p] : Decidable (∃ b, p b) :=
 /-- A decidable predicate serves where a test is expected. -/
 instance {α : Type} {p : α → Prop} [DecidablePred p] : CoeDep (α → Prop) p (α → Bool) :=
   ⟨fun a => decide (p a)⟩
+
+instance (priority := low) {p q : Prop} [Decidable p] [Decidable q] : Decidable (p = q) :=
+  Beans.decidableOfBool (decide p == decide q)
+instance {p : α → Prop} [DecidablePred p] (o : Option α) : Decidable (∀ x, x ∈ o → p x) :=
+  Beans.decidableOfBool (o.all fun x => decide (p x))
+instance {p : α → Prop} [DecidablePred p] (o : Option α) : Decidable (∃ x, x ∈ o ∧ p x) :=
+  Beans.decidableOfBool (o.any fun x => decide (p x))

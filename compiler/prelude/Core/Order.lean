@@ -83,3 +83,5 @@ instance (priority := low) [Ord α] (a b : α) : Decidable (@LE.le α leOfOrd a 
 @[reducible] def Ord.on (ord : Ord β) (f : α → β) : Ord α := ⟨fun a b => ord.compare (f a) (f b)⟩
 @[reducible] def Ord.lex (left : Ord α) (right : Ord β) : Ord (α × β) := @lexOrd α β left right
 @[reducible] def Ord.lex' (ord₁ ord₂ : Ord α) : Ord α := ⟨compareLex ord₁.compare ord₂.compare⟩
+
+instance : Ord Ordering := ⟨compareOn fun o => match o with | .lt => 0 | .eq => 1 | .gt => (2 : Nat)⟩

@@ -106,3 +106,28 @@ instance {β : α → Type} [ToString α] [(a : α) → ToString (β a)] : ToStr
   ⟨fun p => "⟨" ++ toString p.1 ++ ", " ++ toString p.2 ++ "⟩"⟩
 instance {β : α → Type} [Repr α] [(a : α) → Repr (β a)] : Repr (Sigma β) :=
   ⟨fun p _ => .bracket "⟨" (repr p.1 ++ .text ", " ++ repr p.2) "⟩"⟩
+
+structure PProd (α β : Type) where
+  fst : α
+  snd : β
+
+structure PSigma {α : Type} (β : α → Type) where
+  fst : α
+  snd : β fst
+
+inductive PSum (α β : Type) where
+  | inl (val : α)
+  | inr (val : β)
+
+instance {p : α → Prop} [LT α] : LT (Subtype p) := ⟨fun a b => a.val < b.val⟩
+instance {p : α → Prop} [LE α] : LE (Subtype p) := ⟨fun a b => a.val ≤ b.val⟩
+instance {p : α → Prop} [LT α] [DecidableLT α] (a b : Subtype p) : Decidable (a < b) :=
+  Beans.decidableOfBool (decide (a.val < b.val))
+instance {p : α → Prop} [LE α] [DecidableLE α] (a b : Subtype p) : Decidable (a ≤ b) :=
+  Beans.decidableOfBool (decide (a.val ≤ b.val))
+instance {p : α → Prop} [Ord α] : Ord (Subtype p) := ⟨fun a b => compare a.val b.val⟩
+instance : DecidableEq Empty := fun a _ => a.elim
+instance : Repr Empty := ⟨fun a _ => a.elim⟩
+instance [Inhabited α] : Inhabited (ULift α) := ⟨⟨default⟩⟩
+instance [ToString α] : ToString (ULift α) := ⟨fun a => toString a.down⟩
+instance [Repr α] : Repr (ULift α) := ⟨fun a prec => reprApplication "ULift.up " (reprArg a.down) prec⟩

@@ -116,3 +116,6 @@ instance [ToString α] : ToString (Option α) where
   toString
     | some a => "(some " ++ addParenHeuristic (toString a) ++ ")"
     | none => "none"
+
+instance (x : Option α) : Decidable (none = x) := Beans.decidableOfBool x.isNone
+instance : ToBool (Option α) := ⟨Option.isSome⟩

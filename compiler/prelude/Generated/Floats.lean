@@ -81,6 +81,9 @@ instance : ToString Float := ⟨Float.toString⟩
 instance : Repr Float := ⟨fun x prec => if x < 0 then reprNumber x.toString prec else .text x.toString⟩
 instance : ReprAtom Float := ⟨⟩
 
+/-- Unlike `==`, this tells the two zeros apart, and holds for NaN. -/
+instance : DecidableEq Float := fun a b => Beans.decidableOfBool (a.toBits == b.toBits)
+
 @[builtin "f32"] opaque Float32 : Type
 
 namespace Float32
@@ -161,3 +164,6 @@ instance : Inhabited Float32 := ⟨0⟩
 instance : ToString Float32 := ⟨Float32.toString⟩
 instance : Repr Float32 := ⟨fun x prec => if x < 0 then reprNumber x.toString prec else .text x.toString⟩
 instance : ReprAtom Float32 := ⟨⟩
+
+/-- Unlike `==`, this tells the two zeros apart, and holds for NaN. -/
+instance : DecidableEq Float32 := fun a b => Beans.decidableOfBool (a.toBits == b.toBits)

@@ -117,6 +117,13 @@ def withTempDir [Monad m] [MonadFinally m] [MonadLiftT IO m] (f : FilePath → m
   let path ← createTempDir
   try f path finally removeDirAll path
 
+instance : Repr SystemTime := ⟨fun t _ => reprFields [("sec", repr t.sec), ("nsec", repr t.nsec)]⟩
+instance : Repr DirEntry := ⟨fun e _ => reprFields [("root", repr e.root), ("fileName", repr e.fileName)]⟩
+
+instance : Repr Metadata where
+  reprPrec m _ := reprFields [("accessed", repr m.accessed), ("modified", repr m.modified),
+    ("byteSize", repr m.byteSize), ("type", repr m.type), ("numLinks", repr m.numLinks)]
+
 end IO.FS
 
 def IO.currentDir : IO FilePath := IO.FS.realPath ⟨"."⟩

@@ -132,3 +132,7 @@ end Nat
   Id.run (foldUp (fun i b => pure (f i b)) stop start init)
 @[inline] private def repeatDown (start stop : Nat) (init : β) (f : Nat → β → β) : β :=
   Id.run (foldDown (fun i b => pure (f i b)) stop start init)
+
+opaque Nat.isPowerOfTwo (n : Nat) : Prop
+
+instance (n : Nat) : Decidable (Nat.isPowerOfTwo n) := Beans.decidableOfBool (n != 0 && n &&& (n - 1) == 0)

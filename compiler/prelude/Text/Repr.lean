@@ -56,3 +56,9 @@ instance [Repr α] [ReprAtom α] : Repr (List α) where
 
 instance [Repr α] : Repr (Array α) where
   reprPrec as _ := if as.isEmpty then .text "#[]" else .bracketFill "#[" (.commaSeparated (as.toList.map repr)) "]"
+
+/-- As a derived instance prints a structure. -/
+private def reprFields (fields : List (String × Std.Format)) : Std.Format :=
+  let items := fields.map fun (name, value) =>
+    Std.Format.text (name ++ " := ") ++ .group (.nest (Int.ofNat (name.length + 4)) value)
+  .bracket "{ " (.commaSeparated items) " }"

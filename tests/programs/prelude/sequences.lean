@@ -47,6 +47,8 @@ def others : IO Unit := do
   IO.println s!"{bytes.toUInt64BE!} {bytes.toUInt64LE!} {bytes.copySlice 1 (bytes.extract 0 3) 2 4} {hash bytes} {bytes.get! 9}"
   IO.println s!"{bytes.findIdx? (· > 3)} {(FloatArray.empty.push 1.5).set! 0 2} {(Sum.inl "a b" : String ⊕ Nat)}"
   IO.println s!"{((Std.Queue.empty.enqueue 1).enqueueAll [2, 3]).dequeue?.map fun (a, q) => (a, q.toArray)}"
+  IO.println s!"{repr (some (EStateM.Result.ok 1 2 : EStateM.Result Nat Nat Nat))} {repr (IO.FS.DirEntry.mk "a" "b")}"
+  IO.println s!"{decide ((0.0 : Float) = -0.0)} {decide ((0 / 0 : Float) = 0 / 0)} {decide (v < v.reverse)} {decide (#[1] = #[])}"
   IO.println (runST fun σ => do let r : ST.Ref σ Nat ← ST.mkRef 1; r.modify (· + 1); r.get)
 
 def main : IO Unit := do

@@ -173,3 +173,5 @@ def isPrefixOf [BEq α] (as bs : Array α) : Bool :=
 def getEvenElems (as : Array α) : Array α := tabulate ((as.size + 1) / 2) fun i => as.fetch (2 * i)
 
 end Array
+
+instance (as : Array α) : Decidable (as = #[]) := Beans.decidableOfBool as.isEmpty

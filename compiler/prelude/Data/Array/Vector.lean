@@ -124,7 +124,11 @@ instance [Monad m] : ForM m (Vector α n) α := ⟨Vector.forM⟩
 instance : Std.ToStream (Vector α n) (Subarray α) := ⟨fun xs => xs.toArray.toSubarray⟩
 
 instance [Repr α] : Repr (Vector α n) where
-  reprPrec xs _ :=
-    let fields : List Std.Format :=
-      [.text "toArray := " ++ .group (.nest 11 (repr xs.toArray)), .text "size_toArray := _"]
-    .bracket "{ " (.commaSeparated fields) " }"
+  reprPrec xs _ := reprFields [("toArray", repr xs.toArray), ("size_toArray", .text "_")]
+
+instance [LT α] : LT (Vector α n) := ⟨fun a b => a.toArray < b.toArray⟩
+instance [LT α] : LE (Vector α n) := ⟨fun a b => a.toArray ≤ b.toArray⟩
+instance [DecidableEq α] [LT α] [DecidableLT α] (a b : Vector α n) : Decidable (a < b) :=
+  Beans.decidableOfBool (decide (a.toArray < b.toArray))
+instance [DecidableEq α] [LT α] [DecidableLT α] (a b : Vector α n) : Decidable (a ≤ b) :=
+  Beans.decidableOfBool (decide (a.toArray ≤ b.toArray))
