@@ -163,7 +163,8 @@ class TreeBuilder {
   const Pattern& lowered_by(const Pattern& pattern, const mpz_class& bound) {
     mpz_class excess = number_of(pattern) - bound;
     if (pattern.kind == Kind::Offset && excess == 0) return pattern.parts[0];
-    return derived_.emplace_back(Pattern{.kind = pattern.kind, .text = excess.get_str(), .parts = pattern.parts});
+    return derived_.emplace_back(
+        Pattern{.kind = pattern.kind, .text = excess.get_str(), .parts = pattern.parts});
   }
 
   std::vector<Place> new_places(size_t count) {

@@ -32,10 +32,12 @@ bool is_empty(const Term* type, int depth = kEmptinessDepth) {
   if (head == nullptr) return false;
   if (head->name == "False") return true;
   if (head->kind != DeclarationKind::Inductive) return false;
-  return std::all_of(head->constructors.begin(), head->constructors.end(), [&](const Declaration* constructor) {
-    Terms fields = field_types(constructor, type);
-    return std::any_of(fields.begin(), fields.end(), [&](const Term* field) { return is_empty(field, depth - 1); });
-  });
+  return std::all_of(head->constructors.begin(), head->constructors.end(),
+                     [&](const Declaration* constructor) {
+                       Terms fields = field_types(constructor, type);
+                       return std::any_of(fields.begin(), fields.end(),
+                                          [&](const Term* field) { return is_empty(field, depth - 1); });
+                     });
 }
 
 std::string parenthesised(const std::string& text) {
@@ -45,7 +47,8 @@ std::string parenthesised(const std::string& text) {
 
 class CaseFinder {
  public:
-  CaseFinder(const Term* match, uint32_t place_count) : root_count_(match->items.size()), known_(place_count) {
+  CaseFinder(const Term* match, uint32_t place_count)
+      : root_count_(match->items.size()), known_(place_count) {
     for (Place place = 0; place < root_count_; ++place) {
       const Term* discriminant = resolve(match->items[place]);
       if (!match->alternatives->empty()) {
@@ -103,7 +106,8 @@ class CaseFinder {
     Knowledge& place = known_[node.place];
     if (branch.constructor != nullptr) {
       Terms types = field_types(branch.constructor, place.type);
-      if (std::any_of(types.begin(), types.end(), [](const Term* type) { return is_empty(type); })) return false;
+      if (std::any_of(types.begin(), types.end(), [](const Term* type) { return is_empty(type); }))
+        return false;
       for (size_t i = 0; i < branch.parts.size(); ++i) known_[branch.parts[i]].type = types[i];
     }
     place.kind = node.kind;

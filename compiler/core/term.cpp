@@ -22,7 +22,7 @@ std::unique_ptr<Pool> pool = std::make_unique<Pool>();
 
 template <typename T>
 T* allocate(size_t count = 1) {
-  return static_cast<T*>(pool->plain.allocate(sizeof(T) * count, alignof(T)));
+  return std::pmr::polymorphic_allocator<T>(&pool->plain).allocate(count);
 }
 
 void absorb(Term* term, const Term* part) {

@@ -15,8 +15,8 @@ set_target_properties(beans PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 target_link_libraries(beans PRIVATE beans_driver CLI11::CLI11)
 cmake_path(GET CMAKE_CXX_COMPILER FILENAME compiler_name)
 set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_BUILD_CXX="${compiler_name}")
-# Parsing one command line is not worth the optimiser's time on CLI11.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_VERSION="${PROJECT_VERSION}" )
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)

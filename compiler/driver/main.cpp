@@ -128,8 +128,8 @@ void describe_commands(CLI::App& app, Request& request) {
 
 }  // namespace
 
-int main(int argc,
-         char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 throws only for a faulty description
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a faulty description
+int main(int argc, char** argv) {
   Request request;
   CLI::App app("Compiles Lean 4 programs to native code on a parallel reference-counting runtime.", "beans");
   app.set_version_flag("--version", "beans " BEANS_VERSION);

@@ -112,16 +112,19 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
   if (declaration->is_projection() && !is_extern) {
     size_t self = declaration->owner->parameter_count;
     if (arguments.size() <= self) return values_.applied(function, arguments);
-    return apply(project(apply(arguments[self], {}), 0, declaration->index), split_off(arguments, self + 1), tail);
+    return apply(project(apply(arguments[self], {}), 0, declaration->index), split_off(arguments, self + 1),
+                 tail);
   }
   if (arguments.size() >= declared) {
     if (signature.result_role == Role::Type) {
       Values rest = split_off(arguments, declared);
       return apply(apply_type_former(declaration, arguments), std::move(rest));
     }
-    if (declaration->kind == DeclarationKind::Constructor && !is_extern) return construct(declaration, arguments);
+    if (declaration->kind == DeclarationKind::Constructor && !is_extern)
+      return construct(declaration, arguments);
     if (declaration->attributes.macro_inline) return unfold(function, std::move(arguments), tail);
-    const Value* whole = signature.result_role == Role::Instance ? values_.applied(function, arguments) : nullptr;
+    const Value* whole =
+        signature.result_role == Role::Instance ? values_.applied(function, arguments) : nullptr;
     if (whole != nullptr && is_instance_call(whole)) return whole;
   }
   return apply_definition(function, std::move(arguments), tail);
@@ -130,10 +133,12 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
 const Value* Evaluator::apply_definition(const Value* function, Values arguments, Target* tail) {
   const Declaration* declaration = function->is(ValueKind::Constant) ? function->declaration : nullptr;
   const Signature& signature = signature_of(function);
-  if (declaration != nullptr && prepares_closure(declaration) && facts_.role_of(declaration->type) == Role::Value) {
+  if (declaration != nullptr && prepares_closure(declaration) &&
+      facts_.role_of(declaration->type) == Role::Value) {
     if (site_.in_type) return values_.erased();
     Frame frame = frame_of(function);
-    return apply(call(function, {.result = evaluate_type(declaration->type, frame)}, {}), std::move(arguments));
+    return apply(call(function, {.result = evaluate_type(declaration->type, frame)}, {}),
+                 std::move(arguments));
   }
   if (arguments.size() < signature.parameters.size()) return values_.applied(function, arguments);
 
@@ -151,14 +156,17 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
   }
   if (site_.in_type) return values_.erased();
   Values rest = split_off(arguments, plan.slots.size());
-  return apply(is_extern ? call_extern(declaration, plan, arguments) : call(function, plan, arguments), std::move(rest));
+  return apply(is_extern ? call_extern(declaration, plan, arguments) : call(function, plan, arguments),
+               std::move(rest));
 }
 
 const Value* Evaluator::unfold(const Value* function, Values arguments, Target* tail) {
   Override deeper(unfolding_depth_, unfolding_depth_ + 1);
   if (unfolding_depth_ > kDeepestUnfolding) {
-    refuse(fmt::format("'{}' gives a type, an instance or a polymorphic function by recursion, or nests more than "
-                       "{} deep: neither is supported", function->declaration->name, kDeepestUnfolding));
+    refuse(fmt::format(
+        "'{}' gives a type, an instance or a polymorphic function by recursion, or nests more than "
+        "{} deep: neither is supported",
+        function->declaration->name, kDeepestUnfolding));
   }
   Frame frame = frame_of(function);
   frame.defers_fields = function->is(ValueKind::Constant) && function->declaration->attributes.is_instance;
@@ -205,9 +213,10 @@ const Value* Evaluator::force_instance(const Value* instance) {
   if (auto known = unfolded_.find(instance); known != unfolded_.end()) return known->second;
   bool has_arguments = instance->is(ValueKind::Applied);
   Override deeper(unfolding_depth_, unfolding_depth_ + 1);
-  const Value* record = force_instance(
-      has_arguments ? unfold(instance->parts[0], {instance->parts.begin() + 1, instance->parts.end()}, nullptr)
-                    : unfold(instance, {}, nullptr));
+  const Value* record =
+      force_instance(has_arguments ? unfold(instance->parts[0],
+                                            {instance->parts.begin() + 1, instance->parts.end()}, nullptr)
+                                   : unfold(instance, {}, nullptr));
   if (!instance->open && !record->open && !site_.in_type) unfolded_[instance] = record;
   return record;
 }
@@ -230,8 +239,8 @@ Evaluator::Slot Evaluator::plan_slot(const Value* function, const Parameter& par
   if (parameter.role == Role::Erased) return {values_.erased(), true, parameter.var};
   const Value* type = evaluate_type(parameter.var->type, frame);
   bool is_decision = type->is(ValueKind::Named) && !type->declaration->attributes.builtin.empty();
-  bool is_instance =
-      parameter.role == Role::Instance || (parameter.var->style == core::BinderStyle::Instance && !is_decision);
+  bool is_instance = parameter.role == Role::Instance ||
+                     (parameter.var->style == core::BinderStyle::Instance && !is_decision);
   bool is_static = type->is(ValueKind::Erased) || is_static_type(type) ||
                    (is_instance && remedy_for(function) != Remedy::PassRecords);
   return {type, is_static, parameter.var};
@@ -278,11 +287,13 @@ Evaluator::CallPlan Evaluator::plan_lambda(const Value* closure, const Values& a
     size_t position = plan.slots.size();
     Role role = facts_.role_of(term->var->type);
     plan.slots.push_back(plan_slot(closure, {term->var, role}, frame));
-    frame.variables[term->var] = position < arguments.size() ? in_role(role, arguments[position]) : values_.erased();
+    frame.variables[term->var] =
+        position < arguments.size() ? in_role(role, arguments[position]) : values_.erased();
   }
   while (plan.slots.size() < arguments.size()) {
     const Value* argument = arguments[plan.slots.size()];
-    plan.slots.push_back({.is_static = !argument->is(ValueKind::Dynamic) && !argument->is(ValueKind::Literal)});
+    plan.slots.push_back(
+        {.is_static = !argument->is(ValueKind::Dynamic) && !argument->is(ValueKind::Literal)});
   }
   return plan;
 }

@@ -14,8 +14,11 @@ struct Conversion {
   std::string_view primitive;
   ir::TypeId result;
 };
-constexpr Conversion kFromNat[] = {{"u8_of_nat", ir::kU8},   {"u16_of_nat", ir::kU16}, {"u32_of_nat", ir::kU32},
-                                   {"u64_of_nat", ir::kU64}, {"nat_to_int", ir::kInt}};
+constexpr Conversion kFromNat[] = {{"u8_of_nat", ir::kU8},
+                                   {"u16_of_nat", ir::kU16},
+                                   {"u32_of_nat", ir::kU32},
+                                   {"u64_of_nat", ir::kU64},
+                                   {"nat_to_int", ir::kInt}};
 
 mpz_class number_of(const Value* literal) { return mpz_class(literal->text, 10); }
 
@@ -34,17 +37,20 @@ const Value* integer_literal(const std::string& number, ir::TypeId type, ValueTa
 }
 
 const Value* fold_primitive(std::string_view name, const Values& arguments, ValueTable& values) {
-  if (!std::all_of(arguments.begin(), arguments.end(), [](const Value* a) { return a->is(ValueKind::Literal); })) {
+  if (!std::all_of(arguments.begin(), arguments.end(),
+                   [](const Value* a) { return a->is(ValueKind::Literal); })) {
     return nullptr;
   }
   for (const Conversion& conversion : kFromNat) {
     if (name == conversion.primitive) return integer_literal(arguments[0]->text, conversion.result, values);
   }
   if (name == "f64_of_scientific") {
-    return values.scalar(ir::kF64, std::bit_cast<uint64_t>(std::strtod(scientific(arguments).c_str(), nullptr)));
+    return values.scalar(ir::kF64,
+                         std::bit_cast<uint64_t>(std::strtod(scientific(arguments).c_str(), nullptr)));
   }
   if (name == "f32_of_scientific") {
-    return values.scalar(ir::kF32, std::bit_cast<uint32_t>(std::strtof(scientific(arguments).c_str(), nullptr)));
+    return values.scalar(ir::kF32,
+                         std::bit_cast<uint32_t>(std::strtof(scientific(arguments).c_str(), nullptr)));
   }
   if (name == "int_neg") return values.spelt(ir::kInt, mpz_class(-number_of(arguments[0])).get_str());
   if (name == "nat_sub") {

@@ -19,7 +19,8 @@ const Value* Evaluator::construct(const Declaration* constructor, const Values& 
   Values fields(first_field, arguments.end());
   if (type->attributes.builtin.empty() && (type->attributes.is_class || facts_.is_static_structure(type))) {
     fields.push_back(apply_type_former(type, parameters));
-    return values_.intern({.kind = ValueKind::Record, .declaration = constructor, .parts = std::move(fields)});
+    return values_.intern(
+        {.kind = ValueKind::Record, .declaration = constructor, .parts = std::move(fields)});
   }
   if (site_.in_type) return values_.erased();
   if (!type->attributes.builtin.empty()) return construct_builtin(constructor, fields);
@@ -47,18 +48,22 @@ const Value* Evaluator::emit_construct(ir::TypeId type, uint32_t constructor, co
 const Value* Evaluator::project(const Value* structure, uint32_t constructor, uint32_t field) {
   structure = force_instance(structure);
   if (structure->is(ValueKind::Record)) return structure->parts[field];
-  if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit) return values_.erased();
+  if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit)
+    return values_.erased();
   const ir::Type& type = program_.types[structure->type];
   if (type.kind != ir::TypeKind::Data) {
-    refuse(fmt::format("taking a built-in {} apart by its constructor is not supported", ir::builtin_name(type.kind)));
+    refuse(fmt::format("taking a built-in {} apart by its constructor is not supported",
+                       ir::builtin_name(type.kind)));
   }
   ir::TypeId field_type = type.constructors[constructor].fields[field];
   if (field_type == ir::kUnit) return values_.scalar(ir::kUnit, 0);
-  return emit({.op = ir::Op::Project, .args = {ir::VarId(structure->index)}, .ctor = constructor, .field = field},
-              field_type);
+  return emit(
+      {.op = ir::Op::Project, .args = {ir::VarId(structure->index)}, .ctor = constructor, .field = field},
+      field_type);
 }
 
-const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan, const Values& arguments) {
+const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan,
+                                    const Values& arguments) {
   if (!in_prelude(declaration->span)) {
     refuse(fmt::format("foreign functions are not supported: '{}' is marked @[extern]", declaration->name));
   }
@@ -94,23 +99,28 @@ const Value* Evaluator::emit_failure(const std::string& message, ir::TypeId type
 const Value* Evaluator::materialise(const Value* value) {
   switch (value->kind) {
     case ValueKind::Dynamic: return value;
-    case ValueKind::Literal: return emit({.op = ir::Op::Literal, .bits = value->bits, .text = value->text}, value->type);
-    case ValueKind::Record: return emit_construct(runtime_type(value->parts.back()), value->declaration->index, value->parts);
+    case ValueKind::Literal:
+      return emit({.op = ir::Op::Literal, .bits = value->bits, .text = value->text}, value->type);
+    case ValueKind::Record:
+      return emit_construct(runtime_type(value->parts.back()), value->declaration->index, value->parts);
     case ValueKind::Field:
     case ValueKind::ByName: return materialise(apply(value, {}));
     case ValueKind::Closure:
     case ValueKind::Recursive:
     case ValueKind::Constant:
-    case ValueKind::Applied: return is_instance_call(value) ? materialise(force_instance(value)) : make_closure(value);
+    case ValueKind::Applied:
+      return is_instance_call(value) ? materialise(force_instance(value)) : make_closure(value);
     default: return emit({.op = ir::Op::Literal}, ir::kUnit);
   }
 }
 
 ir::VarId Evaluator::operand(const Value* value, ir::TypeId type) {
   if (type == ir::kUnit && value->type != ir::kUnit) value = values_.erased();
-  if (type != ir::kUnit && value->is(ValueKind::Erased)) value = emit_failure("unreachable code was reached", type);
+  if (type != ir::kUnit && value->is(ValueKind::Erased))
+    value = emit_failure("unreachable code was reached", type);
   value = materialise(value);
-  if (value->type != type) refuse("a type that is computed from a run-time value, or a cast, is not supported");
+  if (value->type != type)
+    refuse("a type that is computed from a run-time value, or a cast, is not supported");
   return ir::VarId(value->index);
 }
 

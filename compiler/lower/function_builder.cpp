@@ -42,7 +42,8 @@ bool FunctionBuilder::is_effect(const ir::Instr& instr) const {
 }
 
 bool FunctionBuilder::is_unused_computation(const ir::Exit& join, const std::vector<bool>& used) const {
-  if (!value_joins_.contains(join.join) || join.params.empty() || used[join.params[0].var.index]) return false;
+  if (!value_joins_.contains(join.join) || join.params.empty() || used[join.params[0].var.index])
+    return false;
   bool pure = true;
   ir::for_each_instr(join.scope(), [&](const ir::Instr& instr) { pure = pure && !is_effect(instr); });
   return pure;

@@ -19,23 +19,31 @@ constexpr size_t kLongestLabel = 18;  // decimal digits: the IR's labels of nat 
 class Evaluator::MatchLowering {
  public:
   MatchLowering(Evaluator& evaluator, const Term* match, Frame& frame, const Values& arguments)
-      : evaluator_(evaluator), values_(evaluator.values_), match_(match), frame_(frame), arguments_(arguments),
+      : evaluator_(evaluator),
+        values_(evaluator.values_),
+        match_(match),
+        frame_(frame),
+        arguments_(arguments),
         trees_(trees_of(evaluator, match)) {}
 
   const Value* run(Target* tail) {
-    for (const Term* discriminant : match_->items) places_.push_back(evaluator_.evaluate(discriminant, frame_));
+    for (const Term* discriminant : match_->items)
+      places_.push_back(evaluator_.evaluate(discriminant, frame_));
     places_.resize(trees_.place_count);
     const Decision* first = skip_known(trees_.attempts[0].get());
     if (first->kind == Decision::Kind::Accept) return evaluate_arm(*first, tail);
 
     const Value* type = result_type();
-    if (evaluator_.site_.in_type && evaluator_.facts_.role_of(match_->head) == Role::Type) refuse_computed_type();
+    if (evaluator_.site_.in_type && evaluator_.facts_.role_of(match_->head) == Role::Type)
+      refuse_computed_type();
     if (evaluator_.site_.in_type || type->is(ValueKind::Erased)) return values_.erased();
-    if (type->is(ValueKind::StaticType) && evaluator_.facts_.role_of(match_->head) == Role::Type) refuse_computed_type();
+    if (type->is(ValueKind::StaticType) && evaluator_.facts_.role_of(match_->head) == Role::Type)
+      refuse_computed_type();
 
     Target own{.join = tail != nullptr ? nullptr : &builder().open_value_join(span())};
     target_ = tail != nullptr ? tail : &own;
-    if (!target_->type.valid() && !type->is(ValueKind::StaticType)) target_->type = evaluator_.runtime_type(type);
+    if (!target_->type.valid() && !type->is(ValueKind::StaticType))
+      target_->type = evaluator_.runtime_type(type);
     lower_attempts(first);
     if (tail != nullptr) return nullptr;
 
@@ -131,7 +139,8 @@ class Evaluator::MatchLowering {
       }
       case Decision::Kind::Constructor: return test_constructor(*node);
       case Decision::Kind::ArraySize:
-        return test_literals(*node, evaluator_.emit_primitive("array_size", {places_[node->place]}, ir::kNat));
+        return test_literals(*node,
+                             evaluator_.emit_primitive("array_size", {places_[node->place]}, ir::kNat));
       default: return test_literals(*node, evaluator_.materialise(places_[node->place]));
     }
   }
@@ -183,7 +192,8 @@ class Evaluator::MatchLowering {
   // Reads the parts of the value that the branch has identified.
   const Decision* enter(const Decision& node, const Branch& branch) {
     const Value* subject = places_[node.place];
-    for (uint32_t i = 0; i < branch.parts.size(); ++i) places_[branch.parts[i]] = part_of(node, branch, subject, i);
+    for (uint32_t i = 0; i < branch.parts.size(); ++i)
+      places_[branch.parts[i]] = part_of(node, branch, subject, i);
     return branch.next.get();
   }
 
@@ -207,7 +217,8 @@ class Evaluator::MatchLowering {
   }
 
   // Ends the block with a case of these labels, and a default arm if it is asked for.
-  std::vector<ir::Block>& open_case(const Value* subject, const std::vector<uint64_t>& labels, bool with_default) {
+  std::vector<ir::Block>& open_case(const Value* subject, const std::vector<uint64_t>& labels,
+                                    bool with_default) {
     std::vector<ir::Block> arms(labels.size() + (with_default ? 1 : 0));
     for (size_t i = 0; i < labels.size(); ++i) arms[i].labels = {labels[i]};
     ir::VarId var(evaluator_.materialise(subject)->index);
@@ -271,7 +282,8 @@ class Evaluator::MatchLowering {
     std::vector<const Branch*> branches;
     std::set<uint64_t> seen;  // literals wrap, so two may be one value
     for (const Branch& branch : node.branches) {
-      uint64_t label = integer_literal(branch.text, subject->type == ir::kNat ? ir::kU64 : subject->type, values_)->bits;
+      uint64_t label =
+          integer_literal(branch.text, subject->type == ir::kNat ? ir::kU64 : subject->type, values_)->bits;
       if (!seen.insert(label).second) continue;
       labels.push_back(label);
       branches.push_back(&branch);
@@ -296,7 +308,8 @@ class Evaluator::MatchLowering {
   ir::Exit* next_attempt_ = nullptr;
 };
 
-const Value* Evaluator::evaluate_match(const Term* match, Frame& frame, const Values& arguments, Target* tail) {
+const Value* Evaluator::evaluate_match(const Term* match, Frame& frame, const Values& arguments,
+                                       Target* tail) {
   return MatchLowering(*this, match, frame, arguments).run(tail);
 }
 

@@ -43,7 +43,8 @@ class Evaluator::Renumbering {
   const Value* renumber(const Value* value) {
     if (!value->open) return value;
     if (auto known = renumbered_.find(value); known != renumbered_.end()) return known->second;
-    if (value->is(ValueKind::Dynamic)) return renumbered_[value] = parameter(ir::VarId(value->index), value->type);
+    if (value->is(ValueKind::Dynamic))
+      return renumbered_[value] = parameter(ir::VarId(value->index), value->type);
     Value copy = *value;
     for (const Value*& part : copy.parts) part = renumber(part);
     return renumbered_[value] = values_.intern(std::move(copy));
@@ -75,7 +76,8 @@ const Value* Evaluator::make_closure(const Value* function) {
     arguments.assign(function->parts.begin() + 1, function->parts.end());
     function = function->parts[0];
   }
-  CallPlan plan = function->is(ValueKind::Closure) ? plan_lambda(function, arguments) : plan_call(function, arguments);
+  CallPlan plan =
+      function->is(ValueKind::Closure) ? plan_lambda(function, arguments) : plan_call(function, arguments);
   if (arguments.size() >= plan.slots.size()) return materialise(apply(function, std::move(arguments)));
 
   ir::Instr instr{.op = ir::Op::Pap};
@@ -92,10 +94,12 @@ const Value* Evaluator::make_closure(const Value* function) {
 ir::FunctionId Evaluator::specialise(const Value* function, const CallPlan& plan, const Values& arguments,
                                      std::vector<ir::VarId>& operands) {
   Renumbering renumbering(values_);
-  Specialisation wanted{.head = renumbering.renumber(function), .origin = user_span(), .caller = site_.specialisation};
+  Specialisation wanted{
+      .head = renumbering.renumber(function), .origin = user_span(), .caller = site_.specialisation};
   bool unrolls = remedy_for(function) == Remedy::Unroll;
   for (const Slot& slot : plan.slots) {
-    const Value* given = wanted.arguments.size() < arguments.size() ? arguments[wanted.arguments.size()] : nullptr;
+    const Value* given =
+        wanted.arguments.size() < arguments.size() ? arguments[wanted.arguments.size()] : nullptr;
     if (given == nullptr) {
       wanted.arguments.push_back(renumbering.parameter({}, runtime_type(slot.type), slot.var));
     } else if (slot.is_static || (unrolls && given->is(ValueKind::Literal))) {
@@ -113,7 +117,8 @@ ir::FunctionId Evaluator::specialise(const Value* function, const CallPlan& plan
 
   ir::Function declared = declare_function(function);
   for (const auto& [type, var] : renumbering.parameters) {
-    declared.params.push_back({declared.new_var(type, var != nullptr ? var->name : ""), var != nullptr && var->borrowed});
+    declared.params.push_back(
+        {declared.new_var(type, var != nullptr ? var->name : ""), var != nullptr && var->borrowed});
   }
   if (plan.result != nullptr) declared.result = runtime_type(plan.result);
   wanted.depth = key->depth;
@@ -130,8 +135,9 @@ ir::FunctionId Evaluator::specialise(const Value* function, const CallPlan& plan
 ir::Function Evaluator::declare_function(const Value* function) {
   const Declaration* owner = function->declaration;
   if (++specialisation_counts_[code_of(function)] > kMostSpecialisationsOfOne) {
-    refuse(fmt::format("specialisation limit: '{}' is needed at more than {} combinations of types and instances",
-                       name_of(function), kMostSpecialisationsOfOne));
+    refuse(fmt::format(
+        "specialisation limit: '{}' is needed at more than {} combinations of types and instances",
+        name_of(function), kMostSpecialisationsOfOne));
   }
   if (program_.functions.size() >= kMostFunctions) {
     refuse(fmt::format("specialisation limit: the program needs more than {} functions", kMostFunctions));
@@ -143,7 +149,8 @@ ir::Function Evaluator::declare_function(const Value* function) {
   const core::Attributes& attributes = owner->attributes;
   if (function->is(ValueKind::Constant)) {
     bool is_wrapper = owner->kind != core::DeclarationKind::Definition || owner->is_projection();
-    if (attributes.is_inline || attributes.macro_inline || is_wrapper) declared.inline_hint = ir::InlineHint::Always;
+    if (attributes.is_inline || attributes.macro_inline || is_wrapper)
+      declared.inline_hint = ir::InlineHint::Always;
     if (attributes.no_inline) declared.inline_hint = ir::InlineHint::Never;
     declared.specialize = attributes.specialize;
     declared.in_place = attributes.in_place;
@@ -173,9 +180,10 @@ void Evaluator::check_growth(Specialisation& specialisation) {
   specialisation.growth = earlier->growth + (specialisation.depth > earlier->depth ? 1 : 0);
   if (specialisation.growth <= (remedy == Remedy::Unroll ? kMostUnrolling : kMostGrowth)) return;
   if (remedy == Remedy::Unroll) {
-    refuse(fmt::format("polymorphic recursion is not supported: '{}' calls itself at ever larger types or instances, "
-                       "and no literal argument ends that within {} calls",
-                       name_of(specialisation.head), kMostUnrolling));
+    refuse(fmt::format(
+        "polymorphic recursion is not supported: '{}' calls itself at ever larger types or instances, "
+        "and no literal argument ends that within {} calls",
+        name_of(specialisation.head), kMostUnrolling));
   }
   for (const Specialisation* member = &specialisation; member != earlier; member = member->caller) {
     remedies_[code_of(member->head)] = remedy == Remedy::None ? Remedy::PassRecords : Remedy::Unroll;
@@ -192,17 +200,19 @@ void Evaluator::build(const Specialisation& specialisation) {
 
   const Declaration* declaration = head->declaration;
   bool is_wrapper = head->is(ValueKind::Constant) &&
-                    (declaration->kind == core::DeclarationKind::Constructor || declaration->is_projection() ||
-                     !declaration->attributes.extern_name.empty());
+                    (declaration->kind == core::DeclarationKind::Constructor ||
+                     declaration->is_projection() || !declaration->attributes.extern_name.empty());
   Target result{.type = function.result};
-  deliver(is_wrapper ? apply(head, specialisation.arguments, &result) : unfold(head, specialisation.arguments, &result),
+  deliver(is_wrapper ? apply(head, specialisation.arguments, &result)
+                     : unfold(head, specialisation.arguments, &result),
           result);
   function.result = result.type.valid() ? result.type : ir::kUnit;
   builder.remove_unused();
 }
 
 void Evaluator::build_entry(const Declaration& main) {
-  program_.entry = program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
+  program_.entry =
+      program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
   ir::Function& entry = program_[program_.entry];
   FunctionBuilder builder(entry);
   Override site(site_, Site{.builder = &builder, .span = main.span});
@@ -224,12 +234,15 @@ void Evaluator::build_entry(const Declaration& main) {
     builder.remove_unused();
     return;
   }
-  refuse(fmt::format("'main' must have type 'IO Unit' or 'IO UInt32', with or without a 'List String' argument, "
-                     "but has type '{}'", core::to_string(main.type)));
+  refuse(
+      fmt::format("'main' must have type 'IO Unit' or 'IO UInt32', with or without a 'List String' argument, "
+                  "but has type '{}'",
+                  core::to_string(main.type)));
 }
 
 Span Evaluator::user_span() const {
-  return in_prelude(site_.span) && site_.specialisation != nullptr ? site_.specialisation->origin : site_.span;
+  return in_prelude(site_.span) && site_.specialisation != nullptr ? site_.specialisation->origin
+                                                                   : site_.span;
 }
 
 void Evaluator::refuse(const std::string& message) const { throw CompileError(user_span(), message); }

@@ -100,13 +100,14 @@ const Signature& TermFacts::signature(const Declaration* declaration) {
   Signature& result = signatures_[declaration] = read_signature(is_theorem ? nullptr : declaration->type);
 
   // The parameters that only say which type is meant.
-  size_t indices = declaration->owner != nullptr       ? declaration->owner->parameter_count
+  size_t indices = declaration->owner != nullptr      ? declaration->owner->parameter_count
                    : result.result_role == Role::Type ? result.parameters.size()
                                                       : 0;
   for (size_t i = 0; i < std::min(indices, result.parameters.size()); ++i) {
     Parameter& parameter = result.parameters[i];
     if (parameter.role == Role::Type || parameter.role == Role::Erased) continue;
-    parameter.role = has_type_field(core::constant_of(core::whnf(parameter.var->type))) ? Role::Type : Role::Erased;
+    parameter.role =
+        has_type_field(core::constant_of(core::whnf(parameter.var->type))) ? Role::Type : Role::Erased;
   }
   return result;
 }
@@ -115,7 +116,8 @@ bool TermFacts::has_type_field(const Declaration* type) {
   if (type == nullptr || !type->is_structure) return false;
   const std::vector<Parameter>& parameters = signature(type->constructors[0]).parameters;
   for (size_t i = 0; i < type->fields.size(); ++i) {
-    if (parameters[type->parameter_count + i].role == Role::Type || has_type_field(type->fields[i].parent)) return true;
+    if (parameters[type->parameter_count + i].role == Role::Type || has_type_field(type->fields[i].parent))
+      return true;
   }
   return false;
 }
@@ -124,13 +126,14 @@ bool TermFacts::is_static_structure(const Declaration* type) {
   if (type == nullptr || type->constructors.size() != 1 || !type->attributes.builtin.empty()) return false;
   if (auto [entry, is_new] = static_structures_.try_emplace(type, false); !is_new) return entry->second;
   const std::vector<Parameter>& parameters = signature(type->constructors[0]).parameters;
-  bool is_static = std::any_of(parameters.begin() + type->parameter_count, parameters.end(), [&](Parameter field) {
-    if (field.role == Role::Erased) return false;
-    const Term* field_type = core::whnf(field.var->type);
-    return field.role == Role::Type || field.role == Role::Polymorphic ||
-           (field.role == Role::Instance && field_type->is(TermKind::Pi)) ||
-           is_static_structure(core::constant_of(field_type));
-  });
+  bool is_static =
+      std::any_of(parameters.begin() + type->parameter_count, parameters.end(), [&](Parameter field) {
+        if (field.role == Role::Erased) return false;
+        const Term* field_type = core::whnf(field.var->type);
+        return field.role == Role::Type || field.role == Role::Polymorphic ||
+               (field.role == Role::Instance && field_type->is(TermKind::Pi)) ||
+               is_static_structure(core::constant_of(field_type));
+      });
   return static_structures_[type] = is_static;
 }
 
@@ -171,7 +174,8 @@ FreeVariables TermFacts::find_free_variables(const Term* term) {
       if (callee != nullptr && callee->result_role == Role::Erased) return {};
       set.add(free_variables(head), true);
       for (size_t i = 0; i < term->items.size(); ++i) {
-        Role role = callee != nullptr && i < callee->parameters.size() ? callee->parameters[i].role : Role::Value;
+        Role role =
+            callee != nullptr && i < callee->parameters.size() ? callee->parameters[i].role : Role::Value;
         if (role != Role::Erased) set.add(free_variables(term->items[i]), role != Role::Type);
       }
       break;

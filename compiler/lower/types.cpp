@@ -60,7 +60,8 @@ const Value* Evaluator::canonical(const Value* value) {
     result = apply(result, {values_.intern({.kind = ValueKind::Placeholder, .index = count})});
   }
   if (result->is(ValueKind::Erased)) return result;
-  const Value* function = values_.intern({.kind = ValueKind::TypeFunction, .index = count, .parts = {result}});
+  const Value* function =
+      values_.intern({.kind = ValueKind::TypeFunction, .index = count, .parts = {result}});
   representatives_.try_emplace(function, value);
   return function;
 }
@@ -70,14 +71,17 @@ const Value* Evaluator::in_role(Role role, const Value* value) {
 }
 
 bool Evaluator::is_static_type(const Value* type) {
-  return type->is(ValueKind::StaticType) || (type->is(ValueKind::Named) && facts_.is_static_structure(type->declaration));
+  return type->is(ValueKind::StaticType) ||
+         (type->is(ValueKind::Named) && facts_.is_static_structure(type->declaration));
 }
 
 ir::TypeId Evaluator::runtime_type(const Value* type) {
   if (type->is(ValueKind::Erased) || type->is(ValueKind::Placeholder)) return ir::kUnit;
   if (auto known = runtime_types_.find(type); known != runtime_types_.end()) return known->second;
   if (type->is(ValueKind::StaticType)) {
-    refuse("existential types are not supported: a type or a polymorphic function would be a run-time value here");
+    refuse(
+        "existential types are not supported: a type or a polymorphic function would be a run-time value "
+        "here");
   }
   if (type->is(ValueKind::Arrow)) {
     ir::TypeId function = program_.types.function(runtime_type(type->parts[0]), runtime_type(type->parts[1]));
@@ -114,12 +118,14 @@ ir::TypeId Evaluator::define_data_type(const Value* type) {
         frame.variables[var] = type->parts[i];
         continue;
       }
-      const Value* field = parameters[i].role == Role::Erased ? values_.erased() : evaluate_type(var->type, frame);
+      const Value* field =
+          parameters[i].role == Role::Erased ? values_.erased() : evaluate_type(var->type, frame);
       if (is_static_type(field)) {
-        refuse(fmt::format(
-            "existential types are not supported: a run-time value of '{}' would hold a type or a polymorphic "
-            "function in the field '{}' of '{}'",
-            describe_type(type), var->name, constructor->name));
+        refuse(
+            fmt::format("existential types are not supported: a run-time value of '{}' would hold a type or "
+                        "a polymorphic "
+                        "function in the field '{}' of '{}'",
+                        describe_type(type), var->name, constructor->name));
       }
       constructors.back().fields.push_back(runtime_type(field));
     }

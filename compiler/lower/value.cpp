@@ -20,7 +20,8 @@ void describe(const Value* type, bool is_argument, std::string& text) {
     return;
   }
   Values shown = type->parts;
-  if (type->is(ValueKind::Named)) std::erase_if(shown, [](const Value* part) { return part->is(ValueKind::Erased); });
+  if (type->is(ValueKind::Named))
+    std::erase_if(shown, [](const Value* part) { return part->is(ValueKind::Erased); });
   bool needs_parentheses = is_argument && !shown.empty();
   if (needs_parentheses) text += '(';
   if (type->is(ValueKind::Arrow)) {

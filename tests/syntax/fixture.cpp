@@ -50,8 +50,8 @@ std::string show_all(const std::vector<const Node*>& nodes) {
 
 std::string show(const Node* node) {
   if (node == nullptr) return "-";
-  const std::string text = node->text.substr(0, node->text.find("✝"));
-  const std::string kids = show_all(node->kids);
+  std::string text = node->text.substr(0, node->text.find("✝"));
+  std::string kids = show_all(node->kids);
   switch (node->kind) {
     case Kind::Ident:
     case Kind::Global:
