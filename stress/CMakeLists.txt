@@ -25,3 +25,5 @@ add_test(NAME stress.marked_capture_is_clean COMMAND unmarked_capture)
 add_test(NAME stress.unmarked_capture_is_reported COMMAND unmarked_capture unmarked)
 set_tests_properties(stress.unmarked_capture_is_reported PROPERTIES
   PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race")
+# Planting the faults takes minutes, so this only sees that each still fits the source.
+add_test(NAME stress.planted_faults_fit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/planted_faults.py --list)

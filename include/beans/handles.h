@@ -144,7 +144,7 @@ class Fields : detail::NodeBase {
       offsets[index] = (cursor + alignment - 1) / alignment * alignment;
       cursor = offsets[index++] + size;
     };
-    (place(IsHandle<Ts>, sizeof(Ts[1]), alignof(Ts)), ...);
+    (place(IsHandle<Ts>, sizeof(std::array<Ts, 1>), alignof(Ts)), ...);
     offsets[index] = end;
     return offsets;
   }();

@@ -76,6 +76,18 @@ BEANS_INLINE void keep_private(Task* task) {
   if (BEANS_UNLIKELY(__atomic_load_n(&worker->share_at_spawn, __ATOMIC_RELAXED))) share_at_spawn();
 }
 
+// A task that forks over a structure counts the root of each part long before it walks that part,
+// which defeats the processor's own prefetching. Cells that were built together lie together, so
+// the memory around the last capture is what the coming tasks will touch.
+BEANS_INLINE void prefetch_around_capture(Word closure) {
+  constexpr ptrdiff_t kDistance = 4096;
+  if (is_small(closure) || closure->refs == 0) return;
+  const uintptr_t capture = bits_of(fields(closure)[closure->refs - 1]);
+  if (is_small(from_bits(capture))) return;
+  __builtin_prefetch(from_bits(capture - kDistance));
+  __builtin_prefetch(from_bits(capture + kDistance));
+}
+
 // Whether a task run on this stack would still have room for a deep recursion of its own.
 BEANS_INLINE bool stack_has_room() {
 #ifdef __x86_64__
@@ -89,7 +101,8 @@ BEANS_INLINE bool stack_has_room() {
 }  // namespace detail
 
 // Publishes private tasks if another thread has asked for work. Call it only where all counts are
-// right and all fields of shared cells are set: it may mark what those tasks reach. It never blocks.
+// right and all fields of shared cells are set: it may mark what those tasks reach. The fiber
+// may also give way to one that has long been ready, and go on on another thread.
 BEANS_INLINE void poll() {
   // Relaxed: a hint; the slow path reads the truth.
   if (BEANS_UNLIKELY(__atomic_load_n(&this_worker()->share_at_poll, __ATOMIC_RELAXED)))
@@ -98,6 +111,7 @@ BEANS_INLINE void poll() {
 
 BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
   if (priority != box(0)) return detail::spawn_with_priority(closure, action, priority, site);
+  detail::prefetch_around_capture(closure);
   auto* task = static_cast<Task*>(alloc_cell<detail::kTaskWords>(kTaskTag, 0));
   task->status = {};
   task->action = action;

@@ -27,19 +27,16 @@ namespace {
 constexpr size_t kChunkBytes = size_t{2} << 20U;
 constexpr size_t kBlocksPerChunk = kChunkBytes / kBlockBytes;
 constexpr size_t kMaxKeptEmptyBlocks = 128;
+constexpr size_t kMaxSharedChains = 1024;
 static_assert(kBlocksPerChunk * sizeof(Block) <= kBlockBytes);
 
 std::atomic<size_t> chunk_bytes = 0;  // a statistic, so relaxed
 std::atomic<BlockHeap*> first_heap = nullptr;
 
+// Chains of empty blocks. The first of a chain has their number as its free_count.
 SharedStack& empty_blocks() {
-  static auto* const stack = new SharedStack;  // threads may outlive statics
+  static auto* const stack = new SharedStack(kMaxSharedChains);  // threads may outlive statics
   return *stack;
-}
-
-void share_empty(Block* block) {
-  note_sent(block);
-  empty_blocks().push(block);
 }
 
 size_t cells_per_block(size_t words) { return kBlockBytes / 8 / words; }
@@ -164,15 +161,14 @@ Chain BlockHeap::take_from_partial(size_t words) {
 }
 
 Block* BlockHeap::find_empty_block() {
-  if (empty_ != nullptr) {
-    --empty_count_;
-    return std::exchange(empty_, empty_->next);
+  if (empty_ == nullptr) {
+    empty_ = static_cast<Block*>(empty_blocks().pop());
+    if (empty_ == nullptr) return fresh_ != fresh_end_ ? fresh_++ : nullptr;
+    note_received(empty_);
+    empty_count_ = empty_->free_count;
   }
-  if (void* shared = empty_blocks().pop()) {
-    note_received(shared);
-    return static_cast<Block*>(shared);
-  }
-  return fresh_ != fresh_end_ ? fresh_++ : nullptr;
+  --empty_count_;
+  return std::exchange(empty_, empty_->next);
 }
 
 Block* BlockHeap::grow() {
@@ -226,13 +222,18 @@ Word BlockHeap::receive(Word cell, size_t words, BlockHeap& giver) {
 }
 
 void BlockHeap::keep_empty(Block* block) {
-  if (empty_count_ == kMaxKeptEmptyBlocks) return share_empty(block);
+  if (empty_count_ >= kMaxKeptEmptyBlocks) pass_on_empty_blocks();
   block->next = std::exchange(empty_, block);
   ++empty_count_;
 }
 
 void BlockHeap::pass_on_empty_blocks() {
-  while (empty_ != nullptr) share_empty(find_empty_block());
+  if (empty_ == nullptr) return;
+  empty_->free_count = empty_count_;
+  note_sent(empty_);
+  if (!empty_blocks().push(empty_)) return;
+  empty_ = nullptr;
+  empty_count_ = 0;
 }
 
 size_t small_heap_bytes() { return chunk_bytes.load(std::memory_order_relaxed); }

@@ -1,6 +1,8 @@
 // Counts that are not plain: MT, overflowing and observed ones. And the freeing of dead objects.
 #include <beans/count.h>
 
+#include <vector>
+
 #include "runtime/heap/layout.h"
 #include "runtime/heap/sync.h"
 #include "runtime/heap/task_hooks.h"
@@ -74,120 +76,72 @@ BEANS_INLINE bool release(Word object) {
   return count != 0 && release_mt(object);
 }
 
-// Frees dead objects. Those whose references are still to be released wait on a stack that is
-// chained through the objects themselves, so it takes no memory.
+// Frees dead objects. It loops on the last child that dies and recurses on the others, down to a
+// fixed depth; what lies deeper waits in a list.
 class Reaper {
  public:
   BEANS_INLINE void run(Word dead) {
-    bury(dead);
-    while (waiting_ != nullptr) {
-      Word object = waiting_;
-      if (BEANS_UNLIKELY(object->tag >= kFirstSpecialTag || object->words == 0)) {
-        waiting_ = finish_irregular(object);
-        continue;
-      }
-      Word* field = fields(object);
-      waiting_ = field[0];
-      const size_t last = object->refs - 1;
-      for (size_t i = 1; i != last; ++i) drop(field[i]);
-      Word last_child = field[last];
-      free_small(object);
-      drop(last_child);
-    }
+    bury(dead, kMaxDepth);
+    if (BEANS_UNLIKELY(!postponed_.empty())) bury_postponed();
   }
 
  private:
-  BEANS_INLINE static void free_small(Word cell) {
-    if constexpr (kObserved) return free_memory(cell);
-    detail::give_cell(cell, cell->words);
-  }
+  static constexpr unsigned kMaxDepth = 128;
 
-  BEANS_INLINE void drop(Word value) {
-    if (!is_small(value) && release(value)) bury(value);
-  }
-
-  // Frees a dead object or puts it on the stack, and does the same for its first field if that dies.
-  BEANS_INLINE void bury(Word dead) {
+  void bury(Word dead, unsigned depth) {
+    if (BEANS_UNLIKELY(depth == 0)) return postpone(dead);
     do {
-      Word first = nullptr;
-      if (BEANS_UNLIKELY(dead->tag >= kFirstSpecialTag)) {
-        const Opened opened = open_special(dead, waiting_);
-        first = opened.first;
-        waiting_ = opened.waiting;
-      } else if (dead->refs == 0) {
-        return free_memory(dead);
-      } else {
-        first = fields(dead)[0];
-        if (dead->refs == 1) {
-          free_memory(dead);
-        } else {
-          fields(dead)[0] = waiting_;
-          waiting_ = dead;
-        }
+      if (BEANS_UNLIKELY(dead->tag >= kFirstSpecialTag || dead->words == 0)) {
+        dead = bury_irregular(dead, depth);
+        continue;
       }
-      dead = first;
-    } while (!is_small(dead) && release(dead));
-  }
-
-  // These two take and give the stack by value, so that the common loop keeps it in a register.
-  struct Opened {
-    Word first;
-    Word waiting;
-  };
-
-  [[gnu::noinline]] static Opened open_special(Word dead, Word waiting) {
-    if (detail::is_array(dead)) {
-      if (dead->refs != 0) {
-        as_array(dead)->capacity = bits_of(waiting);
-        return {hole(), dead};
-      }
-    } else if (dead->tag == kTaskTag) {
-      return {open_task(static_cast<Task*>(dead)), waiting};
-    } else if (dead->tag == kPromiseTag) {
-      Word task = fields(dead)[0];
+      Word next = nullptr;
+      const Word* end = fields(dead) + dead->refs;
+      for (const Word* field = fields(dead); field != end; ++field) drop(*field, next, depth);
       free_memory(dead);
-      detail::abandon_promise(static_cast<Task*>(task));
-      return {task, waiting};
-    } else {
-      static_cast<External*>(dead)->finalize(external_data(dead));
+      dead = next;
+    } while (dead != nullptr);
+  }
+
+  // If the value dies it becomes `next`, and the one that was there is freed.
+  BEANS_INLINE void drop(Word value, Word& next, unsigned depth) {
+    if (is_small(value) || !release(value)) return;
+    if (next != nullptr) bury(next, depth - 1);
+    next = value;
+  }
+
+  // Gives a dead child that is still to be freed, if there is one.
+  [[gnu::noinline]] Word bury_irregular(Word dead, unsigned depth) {
+    Word next = nullptr;
+    if (dead->tag == kTaskTag) {
+      const detail::TaskContents contents = detail::release_task(static_cast<Task*>(dead));
+      drop(contents.value, next, depth);
+      drop(contents.source, next, depth);
+      return next;
     }
+    if (dead->tag == kPromiseTag) detail::abandon_promise(static_cast<Task*>(fields(dead)[0]));
+    if (dead->tag == kExternalTag) static_cast<External*>(dead)->finalize(external_data(dead));
+    detail::for_each_child(dead, [&](Word child) { drop(child, next, depth); });
     free_memory(dead);
-    return {hole(), waiting};
+    return next;
   }
 
-  static Word open_task(Task* task) {
-    const detail::TaskContents contents = detail::release_task(task);
-    if (is_small(contents.source)) return contents.value;
-    if (is_small(contents.value)) return contents.source;
-    // The task's own cell may outlive its handles, so it cannot hold a place on the stack.
-    Word pair = alloc_cell<3>(0, 2);
-    fields(pair)[0] = contents.value;
-    fields(pair)[1] = contents.source;
-    return pair;
-  }
+  [[gnu::cold, gnu::noinline]] void postpone(Word dead) { postponed_.push_back(dead); }
 
-  // Releases what an array or a large cell on top of the stack holds, and gives the new stack.
-  [[gnu::noinline]] static Word finish_irregular(Word object) {
-    Reaper reaper;
-    if (detail::is_array(object)) {
-      reaper.waiting_ = from_bits(as_array(object)->capacity);
-    } else {
-      reaper.waiting_ = fields(object)[0];
-      fields(object)[0] = hole();
+  [[gnu::cold, gnu::noinline]] void bury_postponed() {
+    while (!postponed_.empty()) {
+      Word dead = postponed_.back();
+      postponed_.pop_back();
+      bury(dead, kMaxDepth);
     }
-    detail::for_each_child(object, [&](Word child) {
-      if (release(child)) reaper.bury(child);
-    });
-    free_memory(object);
-    return reaper.waiting_;
   }
 
-  Word waiting_ = nullptr;
+  std::vector<Word> postponed_;
 };
 
 }  // namespace
 
-void destroy(Word object) noexcept { Reaper().run(object); }
+[[gnu::noinline]] void destroy(Word object) noexcept { Reaper().run(object); }
 
 void inc_by(Word value, size_t amount) noexcept {
   if (is_small(value) || amount == 0) return;

@@ -2,22 +2,23 @@
 // may be reusing, which is safe by its tags and which ThreadSanitizer would report.
 #include "runtime/heap/shared_stack.h"
 
-#include <beans/object.h>
+
 
 #include <boost/lockfree/stack.hpp>
 
 namespace beans::detail {
 
 struct SharedStack::Items {
-  boost::lockfree::stack<void*> stack{0};
+  explicit Items(size_t capacity) : stack(capacity) {}
+
+  // Of fixed size, its nodes are linked by index, and a leak checker can still find them.
+  boost::lockfree::stack<void*, boost::lockfree::fixed_sized<true>> stack;
 };
 
-SharedStack::SharedStack() : items_(std::make_unique<Items>()) {}
+SharedStack::SharedStack(size_t capacity) : items_(std::make_unique<Items>(capacity)) {}
 SharedStack::~SharedStack() = default;
 
-void SharedStack::push(void* item) {
-  if (!items_->stack.push(item)) out_of_memory();
-}
+bool SharedStack::push(void* item) { return items_->stack.push(item); }
 
 void* SharedStack::pop() {
   void* item = nullptr;

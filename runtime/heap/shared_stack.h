@@ -1,4 +1,4 @@
-// A stack of pointers that any thread may push and pop without a lock.
+// A bounded stack of pointers that any thread may push and pop without a lock.
 #pragma once
 
 #include <memory>
@@ -8,10 +8,11 @@ namespace beans::detail {
 // It orders memory, but ThreadSanitizer cannot see that: callers annotate what they pass through.
 class SharedStack {
  public:
-  SharedStack();
+  explicit SharedStack(size_t capacity);
   ~SharedStack();
 
-  void push(void* item);
+  // Says whether there was room.
+  [[nodiscard]] bool push(void* item);
   // Null if the stack is empty.
   void* pop();
 

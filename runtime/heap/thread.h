@@ -30,11 +30,13 @@ struct alignas(64) Thread : Worker {
   Fiber* host_fiber = nullptr;
   Fiber* idle_fiber = nullptr;
   bool in_pool = false;
+  bool is_blocking = false;  // what it publishes now keeps its order in the queue
   std::array<Ticket*, kMaxPriority + 1> spare_tickets{};
   uint32_t patience = 0;  // spawns and polls to let pass before the next publication
   uint32_t submissions = 0;
   uint64_t published_tasks = 0;
 
+  std::atomic<bool> must_give_way = false;  // its fiber's time slice is over
   std::atomic<bool> in_use = true;
   Thread* next = nullptr;
 };

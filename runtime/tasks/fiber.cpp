@@ -22,10 +22,10 @@ namespace context = boost::context::detail;
 constexpr size_t kMaxPooledFibers = 256;
 
 SharedStack& fiber_pool() {
-  static auto* const pool = new SharedStack;  // threads may outlive statics
+  static auto* const pool = new SharedStack(kMaxPooledFibers);  // threads may outlive statics
   return *pool;
 }
-std::atomic<size_t> pooled_fibers = 0;  // only bounds the pool, so relaxed
+
 
 void arrive_in([[maybe_unused]] Fiber& fiber) {
 #if BEANS_ASAN
@@ -59,7 +59,7 @@ Fiber* find_fiber() {
   void* pooled = fiber_pool().pop();
   if (pooled == nullptr) return create_fiber();
   note_received(pooled);
-  pooled_fibers.fetch_sub(1, std::memory_order_relaxed);
+  
   return static_cast<Fiber*>(pooled);
 }
 
@@ -132,20 +132,17 @@ Fiber* make_fiber(Fiber::Home home, void (*body)(void*), void* argument) {
 
 void recycle_fiber(Fiber* fiber) {
   Thread& thread = this_thread();
+  fiber->stack->trim();
   if (fiber->home == Fiber::Home::Pool && thread.idle_fiber == nullptr) {
-    fiber->stack->trim(false);
     thread.idle_fiber = fiber;
-  } else if (pooled_fibers.load(std::memory_order_relaxed) < kMaxPooledFibers) {
-    pooled_fibers.fetch_add(1, std::memory_order_relaxed);
-    fiber->stack->trim(fiber->home != Fiber::Home::Pool);
-    note_sent(fiber);
-    fiber_pool().push(fiber);
-  } else {
-#if BEANS_TSAN
-    __tsan_destroy_fiber(fiber->sanitizer_state);
-#endif
-    delete fiber;
+    return;
   }
+  note_sent(fiber);
+  if (fiber_pool().push(fiber)) return;
+#if BEANS_TSAN
+  __tsan_destroy_fiber(fiber->sanitizer_state);
+#endif
+  delete fiber;
 }
 
 // The caller is not on a fiber that can move, so it comes back to the same thread.

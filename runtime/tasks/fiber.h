@@ -17,7 +17,7 @@ struct Fiber {
     Dedicated,  // has a thread to itself, which sleeps while the fiber is parked
     Host,       // stands for a thread that the runtime did not start, and runs no task
   };
-  enum class Exit : uint8_t { Ended, Parked, Yielded };
+  enum class Exit : uint8_t { Ended, Parked, Yielded, GaveWay };
   enum class Wake : uint8_t { Running, Parked, Notified };
 
   // __cxa_eh_globals of the Itanium C++ ABI.

@@ -16,7 +16,7 @@
 #include "runtime/heap/sync.h"
 #include "runtime/observe/hooks.h"
 #include "runtime/observe/trace.h"
-#include "runtime/tasks/outside.h"
+#include "runtime/tasks/alarm_clock.h"
 #include "runtime/tasks/scheduler.h"
 #include "runtime/tasks/thread_pool.h"
 

@@ -14,15 +14,18 @@
 // Progress. `activity` counts the jobs and fibers that are queued or running, and whatever waits
 // for the outside world. Only something that is counted can wake a fiber, and it counts the fiber
 // before it stops counting itself. So zero is final: the program has ended, or is deadlocked.
+//
+// Time slices. A task that only computes keeps its worker. But if a fiber has been ready for a while
+// and none has been resumed meanwhile, the running ones are told to give way at their next poll. So
+// `main` gets past its sleep although every worker is in a computation that never ends.
 #include "runtime/tasks/scheduler.h"
 
 #include <deque>
-#include <system_error>
-#include <thread>
 #include <utility>
 
 #include "runtime/heap/sync.h"
 #include "runtime/observe/trace.h"
+#include "runtime/tasks/alarm_clock.h"
 #include "runtime/tasks/sharing.h"
 #include "runtime/tasks/thread_pool.h"
 
@@ -44,6 +47,7 @@ constexpr uint64_t kOneInPool = 1;
 constexpr uint64_t kOneOutside = uint64_t{1} << 40U;
 // So many times a worker may put work ahead of what waits, before it must queue some behind.
 constexpr uint32_t kSubmissionsPerTurn = 64;
+constexpr std::chrono::milliseconds kTimeSlice{50};
 
 // Items for oneTBB: a ticket, a fiber with the low bit set, or null to look for urgent tickets.
 constexpr uintptr_t kFiberMark = 1;
@@ -116,14 +120,45 @@ void end_activity(uint64_t unit) {
 
 void push(void* item, Order order) {
   Thread& thread = this_thread();
-  if (order == Order::Soon && thread.in_pool && ++thread.submissions % kSubmissionsPerTurn != 0) {
+  if (order == Order::Soon && thread.in_pool && !thread.is_blocking && ++thread.submissions % kSubmissionsPerTurn != 0) {
     pool->push_own(item);
   } else {
     pool->push_shared(item);
   }
 }
 
+// A fiber is counted before the watch is looked at, and the watch ends before it looks at the count.
+// Those are sequentially consistent, so that one sees the other. The rest are hints, and relaxed.
+alignas(64) std::atomic<int64_t> ready_fibers = 0;
+std::atomic<bool> has_resumed_fiber = false;
+std::atomic<bool> is_watching = false;
+
+void watch_ready_fibers();
+
+void check_ready_fibers(void* /*context*/) {
+  is_watching.store(false);
+  if (ready_fibers.load() == 0) return;
+  if (!has_resumed_fiber.load(std::memory_order_relaxed)) {
+    for (Thread* thread = all_threads(); thread != nullptr; thread = thread->next) {
+      thread->must_give_way.store(true, std::memory_order_relaxed);
+      __atomic_store_n(&thread->share_at_poll, true, __ATOMIC_RELAXED);
+    }
+  }
+  watch_ready_fibers();
+}
+
+void watch_ready_fibers() {
+  if (is_watching.load() || is_watching.exchange(true)) return;
+  has_resumed_fiber.store(false, std::memory_order_relaxed);
+  set_alarm(kTimeSlice, check_ready_fibers, nullptr);
+}
+
 void push_fiber(Fiber& fiber, Order order) {
+  // One that had to give way does not claim a turn, or long tasks would all be under way at once.
+  if (fiber.exit != Fiber::Exit::GaveWay) {
+    ready_fibers.fetch_add(1);
+    if (work_is_waiting() && !(kObserved && schedule_is_dictated)) watch_ready_fibers();
+  }
   note_sent(&fiber);
   push(reinterpret_cast<char*>(&fiber) + kFiberMark, order);
 }
@@ -144,7 +179,7 @@ bool settle_parked(Fiber& fiber) {
 void run_fiber(Fiber& fiber) {
   while (true) {
     const Fiber::Exit reason = enter_fiber(fiber);
-    if (reason == Fiber::Exit::Yielded) return push_fiber(fiber, Order::InTurn);
+    if (reason == Fiber::Exit::Yielded || reason == Fiber::Exit::GaveWay) return push_fiber(fiber, Order::InTurn);
     if (reason == Fiber::Exit::Ended) {
       recycle_fiber(&fiber);
       break;
@@ -180,6 +215,10 @@ void run_item(void* item) {
   if ((reinterpret_cast<uintptr_t>(item) & kFiberMark) != 0) {
     void* fiber = static_cast<char*>(item) - kFiberMark;
     note_received(fiber);
+    if (static_cast<Fiber*>(fiber)->exit != Fiber::Exit::GaveWay) {
+      ready_fibers.fetch_sub(1, std::memory_order_relaxed);
+      has_resumed_fiber.store(true, std::memory_order_relaxed);
+    }
     run_fiber(*static_cast<Fiber*>(fiber));
   } else if (item != nullptr) {
     run_ticket(*static_cast<Ticket*>(item));
@@ -199,6 +238,7 @@ void sleep_until_released(Fiber& fiber) {
 
 void start_scheduler(unsigned workers) {
   worker_count = workers;
+  is_watching.store(false);
   ending->is_quiet = false;
   pool = new ThreadPool(workers, run_item);
   note_sent(&worker_count);
@@ -224,6 +264,11 @@ bool scheduler_is_running() { return pool != nullptr; }
 bool work_is_wanted() { return pool_load(activity.load()) < worker_count; }
 
 bool work_is_waiting() { return pool_load(activity.load()) > worker_count; }
+
+bool others_run_and_nothing_waits() {
+  const uint64_t load = pool_load(activity.load());
+  return load > 1 && load <= worker_count;
+}
 
 bool is_alone() { return activity.load() == kOneInPool && this_fiber().home == Fiber::Home::Pool; }
 
@@ -260,16 +305,12 @@ bool withdraw(Ticket* ticket) {
 
 void start_dedicated(Job job) {
   activity.fetch_add(kOneOutside);
-  try {
-    std::thread([job] {
-      Fiber* fiber = make_fiber(Fiber::Home::Dedicated, job.body, job.argument);
-      enter_fiber(*fiber);
-      recycle_fiber(fiber);
-      end_activity(kOneOutside);
-    }).detach();
-  } catch (const std::system_error&) {
-    fatal("cannot start a thread for a dedicated task");
-  }
+  start_thread([job] {
+    Fiber* fiber = make_fiber(Fiber::Home::Dedicated, job.body, job.argument);
+    enter_fiber(*fiber);
+    recycle_fiber(fiber);
+    end_activity(kOneOutside);
+  }).detach();
 }
 
 void park() {
@@ -302,9 +343,9 @@ void resume(Fiber& fiber) {
   fiber.released.notify_one();
 }
 
-void yield() {
-  Fiber& fiber = this_fiber();
-  if (fiber.home == Fiber::Home::Pool) leave_fiber(fiber, Fiber::Exit::Yielded);
+void yield(Fiber::Exit reason) {
+  const TracedPause traced(TraceKind::Yield);
+  leave_fiber(this_fiber(), reason);
 }
 
 OutsideWait::OutsideWait() { activity.fetch_add(kOneOutside); }

@@ -16,6 +16,8 @@ bool scheduler_is_running();
 // Whether a worker has nothing to do, or soon will have. When that becomes true, every thread's
 // share_at_spawn and share_at_poll are set.
 bool work_is_wanted();
+// For a fiber of the pool: whether another is running too, and nothing is queued for want of a worker.
+bool others_run_and_nothing_waits();
 // Whether the caller is a fiber of the pool, and the only thing that runs or waits to.
 bool is_alone();
 
@@ -48,8 +50,8 @@ void resume(Fiber& fiber);
 
 // Whether something is queued that no worker is free for.
 bool work_is_waiting();
-// Goes to the back of the queue. As for park, private tasks must have been published.
-void yield();
+// A fiber of the pool goes to the back of the queue. Its private tasks must have been published.
+void yield(Fiber::Exit reason);
 
 // While one exists, a fiber is waiting for the outside world, so the program is not deadlocked.
 class OutsideWait {

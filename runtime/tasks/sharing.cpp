@@ -17,7 +17,9 @@ namespace {
 
 // Handing a task over costs about this much, so one that is shorter was not worth it.
 constexpr std::chrono::nanoseconds kWorthwhile{1000};
+constexpr std::chrono::microseconds kRest{20};
 constexpr uint32_t kMaxBackoff = 1023;
+constexpr uint32_t kStreakForBatches = 8;
 constexpr size_t kLongList = 64;
 constexpr size_t kMaxBatch = 256;
 
@@ -26,11 +28,14 @@ Promotion promotion = Promotion::Lazy;
 // How many spawns and polls a thread lets pass after it has published. A hint, so relaxed.
 alignas(64) std::atomic<uint32_t> backoff = 0;
 
-void set_backoff(uint32_t turns) {
-  if (backoff.load(std::memory_order_relaxed) != turns) backoff.store(turns, std::memory_order_relaxed);
+// How many tasks in a row have been worth their trip, up to kStreakForBatches. Likewise a hint.
+std::atomic<uint32_t> streak = 0;
+
+void set_hint(std::atomic<uint32_t>& hint, uint32_t value) {
+  if (hint.load(std::memory_order_relaxed) != value) hint.store(value, std::memory_order_relaxed);
 }
 
-void back_off() { set_backoff(std::min(backoff.load(std::memory_order_relaxed) * 2 + 1, kMaxBackoff)); }
+
 
 bool has_private_tasks(const Thread& thread) { return thread.private_tasks.next != &thread.private_tasks; }
 
@@ -39,21 +44,20 @@ void set_flag(bool& flag, bool value) {
   if (__atomic_load_n(&flag, __ATOMIC_SEQ_CST) != value) __atomic_store_n(&flag, value, __ATOMIC_SEQ_CST);
 }
 
-// The oldest task of a recursion is its largest, so one is enough. A long list comes from a loop,
-// whose tasks are alike and are mostly awaited oldest first. There a run of them is published, from
-// far enough along that the owner does not ask for them at once.
+// The oldest task of a recursion is its largest, so that one is published. A long list comes from a
+// loop, whose tasks are alike and are mostly awaited oldest first. So there they are taken from far
+// enough along that the owner does not ask for them at once, and in a batch while that pays.
 void publish_some(Thread& thread) {
   Link& list = thread.private_tasks;
+  const bool in_batch = streak.load(std::memory_order_relaxed) == kStreakForBatches;
+  const size_t most = in_batch ? 2 * kMaxBatch : kLongList;
   size_t length = 0;
-  if (backoff.load(std::memory_order_relaxed) == 0) {
-    for (Link* link = list.next; link != &list && length != 2 * kMaxBatch; link = link->next) ++length;
-  }
+  for (Link* link = list.next; link != &list && length != most; link = link->next) ++length;
   // A continuation that is published takes its source along, so such a list goes in order.
-  if (length < kLongList || task_of(list.next)->status.step != TaskStep::Spawn)
-    return publish(task_of(list.next));
+  if (length < kLongList || task_of(list.next)->status.step != TaskStep::Spawn) return publish(task_of(list.next));
   Link* kept = &list;
   for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
-  for (size_t i = 0; i != length / 2 && kept->next != &list; ++i) {
+  for (size_t left = in_batch ? length / 2 : 1; left != 0; --left) {
     const uint64_t published = thread.published_tasks;
     publish(task_of(kept->next));
     if (thread.published_tasks != published + 1) return;  // it reached others, and maybe `kept`
@@ -95,7 +99,7 @@ void answer_request(Thread& thread) {
 
 void set_promotion(Promotion policy) {
   promotion = policy;
-  set_backoff(0);
+  set_hint(backoff, 0);
 }
 
 void share_at_spawn() noexcept {
@@ -108,6 +112,14 @@ void share_at_spawn() noexcept {
 
 void share_at_poll() noexcept {
   Thread& thread = this_thread();
+  // Relaxed: a request that is lost is made again.
+  if (thread.must_give_way.load(std::memory_order_relaxed)) {
+    thread.must_give_way.store(false, std::memory_order_relaxed);
+    if (this_fiber().home == Fiber::Home::Pool && work_is_waiting()) {
+      publish_private_tasks();
+      return yield(Fiber::Exit::GaveWay);
+    }
+  }
   if (has_private_tasks(thread)) return answer_request(thread);
   __atomic_store_n(&thread.share_at_poll, false, __ATOMIC_RELAXED);  // share_at_spawn keeps the request
 }
@@ -123,11 +135,22 @@ void publish_private_tasks() {
   while (has_private_tasks(thread)) publish(task_of(thread.private_tasks.next));
 }
 
-void note_taken_back() { back_off(); }
+void note_taken_back() {
+  set_hint(backoff, std::min(backoff.load(std::memory_order_relaxed) * 2 + 1, kMaxBackoff));
+  set_hint(streak, 0);
+}
 
-void note_ran_on_worker(std::chrono::nanoseconds duration) {
-  if (duration < kWorthwhile) return back_off();
-  set_backoff(0);
+// After a task that was not worth its trip, the worker holds back its next request. That costs the
+// busy threads nothing, where a request that they decline sends each spawn and poll the slow way.
+void note_ran_on_worker(std::chrono::steady_clock::time_point start, bool may_rest) {
+  const auto end = std::chrono::steady_clock::now();
+  const bool was_worthwhile = end - start >= kWorthwhile;
+  set_hint(backoff, 0);
+  set_hint(streak, was_worthwhile ? std::min(streak.load(std::memory_order_relaxed) + 1, kStreakForBatches) : 0);
+  if (was_worthwhile || !may_rest || promotion == Promotion::Spawn || schedule_is_hooked()) return;
+  while (others_run_and_nothing_waits() && std::chrono::steady_clock::now() - end < kRest) {
+    for (int turn = 0; turn != 16; ++turn) relax_processor();
+  }
 }
 
 }  // namespace beans::detail

@@ -70,11 +70,11 @@ uintptr_t Stack::inline_limit() const {
   return reinterpret_cast<uintptr_t>(top()) - usable_bytes() / (BEANS_TSAN ? 256 : 8);
 }
 
-void Stack::trim(bool always) {
+void Stack::trim() {
   // A recursion that passed these bytes has left return addresses in them.
-  constexpr size_t kProbedBytes = 512;
+  constexpr size_t kProbedBytes = 1024;
   char* kept = top() - kKeptBytes;
-  if (always || any_set(kept - kProbedBytes, kProbedBytes)) madvise(bottom(), kept - bottom(), MADV_DONTNEED);
+  if (any_set(kept - kProbedBytes, kProbedBytes)) madvise(bottom(), kept - bottom(), MADV_DONTNEED);
 }
 
 }  // namespace beans::detail

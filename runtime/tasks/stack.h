@@ -21,8 +21,8 @@ class Stack {
   uintptr_t inline_limit() const;
   bool guards(const void* address) const { return address >= mapping_ && address < bottom(); }
 
-  // Gives back all pages but the top few. Without `always`, only if a cheap look finds them used.
-  void trim(bool always);
+  // Gives back all pages but the top few. A cheap look tells whether they have been used.
+  void trim();
 
  private:
   char* mapping_ = nullptr;

@@ -139,6 +139,7 @@ class Runner {
       --task->status.pins;
       set_state(task, TaskState::Finished);
     }
+    has_passed_on_ = has_passed_on_ || is_awaited || dependents != nullptr;
     if (is_awaited) wake(task);
     ready(dependents, is_canceled);
     dec(result);
@@ -163,6 +164,9 @@ class Runner {
       run(task);
     }
   }
+
+ // Whether a task that it has finished made other work ready.
+  bool has_passed_on() const { return has_passed_on_; }
 
  private:
   // The second half of a bind.
@@ -255,10 +259,10 @@ class Runner {
   unsigned continuations_;
   Link* synchronous_ = nullptr;
   Task* next_ = nullptr;
+  bool has_passed_on_ = false;
 };
 
-void run_on_new_fiber(Task* task, unsigned continuations) {
-  Runner runner(continuations);
+void run_on_new_fiber(Task* task, Runner& runner) {
   runner.run(task);
   runner.run_ready();
   publish_private_tasks();  // only a cycle can still hold one
@@ -266,6 +270,7 @@ void run_on_new_fiber(Task* task, unsigned continuations) {
 
 void run_queued(void* argument) {
   auto* task = static_cast<Task*>(argument);
+  bool was_requested = false;
   {
     const Locked locked(task);
     // `get` or a drop may have come between the worker's taking of the ticket and this lock.
@@ -274,13 +279,19 @@ void run_queued(void* argument) {
       return;
     }
     set_state(task, TaskState::Running);
+    was_requested = !has(task, kHasEffects | kAttached);
   }
+  Runner runner(kMaxRunOfContinuations);
+  if (!was_requested) return run_on_new_fiber(task, runner);
   const auto start = std::chrono::steady_clock::now();
-  run_on_new_fiber(task, kMaxRunOfContinuations);
-  note_ran_on_worker(std::chrono::steady_clock::now() - start);
+  run_on_new_fiber(task, runner);
+  note_ran_on_worker(start, !runner.has_passed_on());
 }
 
-void run_dedicated(void* task) { run_on_new_fiber(static_cast<Task*>(task), 0); }
+void run_dedicated(void* task) {
+  Runner runner(0);
+  run_on_new_fiber(static_cast<Task*>(task), runner);
+}
 
 // Makes a task that has not started Running, with a pin for its runner, if it can run here.
 bool claim(Task* task) {
@@ -320,11 +331,20 @@ void unpin(Task* task, uint16_t pins) {
   task->status.pins -= pins;
 }
 
-// Tasks near their end are not worth a park, which publishes every private task.
+// A park publishes every private task, so a fiber first waits a little on its worker: for about as
+// long as that would take.
 bool finishes_soon(Task* task) {
-  constexpr unsigned kSpins = 200;
-  if (schedule_is_hooked() || work_is_waiting()) return false;
-  for (unsigned turn = 0; turn != kSpins && state_of(task) == TaskState::Running; ++turn) relax_processor();
+  constexpr size_t kSpinsPerTask = 8;
+  constexpr size_t kLeastSpins = 100;
+  const Link& list = this_thread().private_tasks;
+  if (schedule_is_hooked() || (list.next == &list && work_is_waiting())) return false;
+  const Link* paid_for = &list;
+  for (size_t turn = 1; state_of(task) == TaskState::Running; ++turn) {
+    relax_processor();
+    if (turn < kLeastSpins || turn % kSpinsPerTask != 0) continue;
+    paid_for = paid_for->next;
+    if (paid_for == &list || work_is_wanted()) break;
+  }
   return is_finished(task);
 }
 

@@ -69,7 +69,11 @@ void wake(const void* key, size_t most) {
 }
 
 void block() {
+  // They are mostly awaited in the order of their spawns. Run newest first, their results would pile up.
+  Thread& thread = this_thread();
+  thread.is_blocking = true;
   publish_private_tasks();
+  thread.is_blocking = false;
   const TracedPause traced(TraceKind::Block);
   park();
 }
@@ -86,10 +90,7 @@ void note_look() {
   // Irregular, or a loop that takes a lock might always yield while it holds it.
   fiber.looks_left = kLaterLooks + (scramble(++fiber.yields) >> 58U);
   publish_private_tasks();
-  if (fiber.home == Fiber::Home::Pool && (forced || work_is_waiting())) {
-    const TracedPause traced(TraceKind::Yield);
-    yield();
-  }
+  if (fiber.home == Fiber::Home::Pool && (forced || work_is_waiting())) yield(Fiber::Exit::Yielded);
 }
 
 }  // namespace detail

@@ -145,6 +145,21 @@ void flat_loops(const Round& round) {
   }
 }
 
+// It takes a time slice, so only rounds with few workers try it.
+void time_slices(const Round& round) {
+  if (round.workers > 2) return;
+  std::atomic<bool> released = false;
+  const auto compute = [](std::atomic<bool>* flag, List list) {
+    const Number child = spawn([](List own) { return sum(std::move(own)); }, list);
+    while (!flag->load(std::memory_order_relaxed)) poll();
+    return child.get() + sum(list);
+  };
+  const Vector<Number> tasks{as_task(0, compute, &released, iota(3)), as_task(0, compute, &released, iota(3))};
+  io_sleep(2);
+  released.store(true, std::memory_order_relaxed);
+  expect(tasks[0].get() + tasks[1].get() == 24, "tasks to go on after they gave way");
+}
+
 // Tasks are still running and queued each time.
 void start_and_stop(const Round& round) {
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
@@ -168,7 +183,7 @@ std::span<const Scenario> task_scenarios() {
       {"fork_join", fork_join},     {"random_graph", random_graph},
       {"publication", publication}, {"promises", promises},
       {"wait_any", wait_any},       {"locks", locks},
-      {"flat_loops", flat_loops},   {"start_and_stop", start_and_stop, true},
+      {"flat_loops", flat_loops}, {"time_slices", time_slices},   {"start_and_stop", start_and_stop, true},
   };
   return kAll;
 }

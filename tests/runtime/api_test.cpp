@@ -70,7 +70,7 @@ TEST_F(Api, ATaskMayWaitInsideAHandler) {
   std::vector<Future<int>> tasks(20);
   for (int i = 0; i != 20; ++i) {
     tasks[i] = spawn(
-        [](Future<void> opened, int number) {
+        [](const Future<void>& opened, int number) {
           try {
             try {
               throw std::runtime_error(std::to_string(number));

@@ -112,7 +112,7 @@ TEST_P(EverySchedule, BlockedTasksCostNoThreads) {
     std::vector<Number> tasks;
     for (uint64_t i = 0; i != kTasks; ++i) {
       tasks.push_back(as_task(
-          0, [](Number opened, Counter* count) { return ++*count, opened.get(); }, gate.future(), &started));
+          0, [](const Number& opened, Counter* count) { return ++*count, opened.get(); }, gate.future(), &started));
     }
     while (started != kTasks) io_check_canceled();
     EXPECT_LE(process_status("Threads:"), threads_before + workers());
@@ -205,6 +205,19 @@ TEST_P(EverySchedule, ABlockingCallStarvesNobody) {
   });
 }
 
+TEST_P(EverySchedule, MainWakesWhileEveryWorkerComputes) {
+  Counter released = 0;
+  run([&] {
+    const auto compute = [](Counter* flag) {
+      while (*flag == 0) poll();
+    };
+    for (unsigned i = 0; i != workers() + 1; ++i) as_task(0, compute, &released);
+    io_sleep(5);
+    ++released;
+  });
+  EXPECT_EQ(counted(Event::TaskPublished), workers() + 1);
+}
+
 TEST_P(EverySchedule, ShortTasksInTurnKeepMemoryFlat) {
   run([] {
     const auto never = Promise<uint64_t>::create();
@@ -226,7 +239,7 @@ TEST_P(EverySchedule, ADeadlockIsReported) {
   const auto wait_for_ever = [] {
     const auto never = Promise<void>::create();
     as_task(
-        kDedicated, [](Future<void> result) { result.get(); }, never.future());
+        kDedicated, [](const Future<void>& result) { result.get(); }, never.future());
     never.future().get();
   };
   EXPECT_EXIT(run(wait_for_ever), ExitedWithCode(1), "^beans: deadlock[^\n]*\n$");

@@ -1,0 +1,189 @@
+#!/usr/bin/env python3
+"""Measures the power of the checks: plants one fault at a time in a copy of the source, and shows
+which check catches it. It exits with 1 unless every fault is caught in every try.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+COPIED = ["CMakeLists.txt", "bench", "cmake", "compiler", "docs", "examples", "include", "runtime", "stress",
+          "tests"]
+CHECK_SECONDS = 120
+REPORT = re.compile(r"ThreadSanitizer: [a-zA-Z -]*[a-zA-Z]|beans: [^,;\n]*|after [a-z-]+: [^\n]*")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    target: str
+    command: tuple[str, ...]  # relative to the build directory; SEED stands for a number from the try
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    file: str
+    right: str  # occurs once in the file, white space aside
+    wrong: str
+    check: Check
+
+
+def scenario(name: str) -> Check:
+    return Check(f"TSan, {name}", "scenarios_tsan",
+                 ("stress/scenarios_tsan", name, "--rounds", "14", "--seed", "SEED"))
+
+
+def schedules(name: str) -> Check:
+    return Check(f"every schedule, {name}", "schedules", ("stress/schedules", name, "--preemptions", "3"))
+
+
+def program(name: str) -> Check:
+    source = ROOT / "tests" / "programs" / f"{name}.lean"
+    return Check(f"checked heap, {name}", "beans", ("bin/beans", "run", "-O0", "--check-heap", str(source)))
+
+
+COUNT = "runtime/heap/count.cpp"
+TASK = "runtime/tasks/task.cpp"
+LAZY = "runtime/tasks/lazy.cpp"
+REF = "runtime/tasks/ref.cpp"
+WAITING = "runtime/tasks/waiting.cpp"
+
+FAULTS = [
+    Fault("captures-not-promoted", TASK, "return {task->value, task->source};",
+          "return {hole(), task->source};", scenario("shared_captures")),
+    Fault("result-not-promoted", TASK, "mark_mt(result);", "", scenario("shared_results")),
+    Fault("finish-with-relaxed-order", TASK, "&state, __ATOMIC_RELEASE);", "&state, __ATOMIC_RELAXED);",
+          scenario("shared_results")),
+    Fault("result-moved-out-of-shared-task", TASK, "return count == 1 || count == -1;",
+          "return count == 1 || count < 0;", schedules("two_claims_against_a_worker")),
+    Fault("finish-wakes-nobody", TASK, "if (is_awaited) wake(task);", "(void)is_awaited;",
+          schedules("park_against_wake")),
+    Fault("ticket-taken-back-too-late", TASK, "if (withdraw(ticket_of(task))) --task->status.pins;",
+          "withdraw(ticket_of(task)); --task->status.pins;", schedules("claim_against_publish")),
+    Fault("drop-ignores-finished-source", TASK,
+          "has(task, kAttached) && source->status.state != TaskState::Finished", "has(task, kAttached)",
+          schedules("drop_against_start")),
+    Fault("stored-value-not-promoted", REF, "mark_mt(value); ref->value = value;", "ref->value = value;",
+          scenario("references")),
+    Fault("read-counted-after-unlock", REF, "inc(value); ref->guard.unlock();",
+          "ref->guard.unlock(); inc(value);", schedules("read_against_overwrite")),
+    Fault("thunk-value-not-promoted", LAZY, "mark_mt(result);", "", scenario("thunks")),
+    Fault("constant-not-persisted", LAZY, "mark_persistent(value);", "inc_by(value, 1000);",
+          scenario("constants")),
+    Fault("thunk-evaluated-twice", LAZY, "LazyState::Running) == LazyState::Pending",
+          "LazyState::Running) != LazyState::Done", schedules("thunk")),
+    Fault("array-elements-not-promoted", "runtime/heap/mark.cpp", "detail::for_each_child(object, push);",
+          "if (!detail::is_array(object)) detail::for_each_child(object, push);",
+          scenario("array_hand_offs")),
+    Fault("plain-decrement-on-mt", COUNT, "__atomic_fetch_add(&object->count, 1, __ATOMIC_ACQ_REL) == -1",
+          "object->count++ == -1", scenario("last_drops")),
+    Fault("decrement-with-relaxed-order", COUNT, "1, __ATOMIC_ACQ_REL) == -1", "1, __ATOMIC_RELAXED) == -1",
+          scenario("last_drops")),
+    Fault("last-owner-without-acquire", COUNT, "__atomic_load_n(&object->count, __ATOMIC_ACQUIRE)",
+          "__atomic_load_n(&object->count, __ATOMIC_RELAXED)", scenario("last_drops")),
+    Fault("borrowed-reference-reclaimed", COUNT, "add_mt_references(value, amount); }",
+          "detail::reclaim(value) ? add_to_st_count(value, 1) : add_mt_references(value, amount); }",
+          scenario("shared_captures")),
+    Fault("unlock-wakes-nobody", WAITING, "== kContended) detail::wake(this, 1);", "== kContended) return;",
+          schedules("reference")),
+    Fault("early-wake-up-lost", "runtime/tasks/scheduler.cpp",
+          "fiber.wake.compare_exchange_strong(expected, Fiber::Wake::Parked, std::memory_order_acq_rel)",
+          "(fiber.wake = Fiber::Wake::Parked, expected == Fiber::Wake::Running)",
+          schedules("park_against_wake")),
+    Fault("pass-omits-an-inc", "compiler/rc/insert_counts.cpp", "for (; missing > 0; --missing)",
+          "for (; missing > 1; --missing)", program("hazards/reset_twice")),
+    Fault("reuse-across-sizes", "compiler/rc/reuse_cells.cpp", "offer->words != words",
+          "offer->words > words", program("hazards/reset_twice")),
+]
+
+
+def plant(fault: Fault, source: str) -> str:
+    pattern = r"\s*".join(re.escape(word) for word in fault.right.split())
+    planted, places = re.subn(pattern, lambda _: fault.wrong, source)
+    if places != 1:
+        sys.exit(f"{fault.name}: `{fault.right}` occurs {places} times in {fault.file}, and not once")
+    return planted
+
+
+def run_tool(*command: str | Path) -> None:
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if result.returncode != 0:
+        sys.exit(result.stdout)
+
+
+def prepare(work: Path) -> Path:
+    """Copies the source with its times, so that a kept directory rebuilds only what has changed."""
+    work.mkdir(parents=True, exist_ok=True)
+    for name in COPIED:
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, work / name, dirs_exist_ok=True)
+        else:
+            shutil.copy2(ROOT / name, work / name)
+    build = work / "build" / "faults"
+    if not (build / "build.ninja").exists():
+        run_tool("cmake", "-S", work, "-B", build, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug")
+    return build
+
+
+def run_check(check: Check, build: Path, attempt: int) -> str | None:
+    """What the check reports, or None if it passes."""
+    arguments = [str(attempt * 100 + 1) if word == "SEED" else word for word in check.command[1:]]
+    result = subprocess.run([build / check.command[0], *arguments], capture_output=True, text=True,
+                            errors="replace", timeout=CHECK_SECONDS, check=False)
+    if result.returncode == 0:
+        return None
+    report = REPORT.search(result.stderr)
+    return report.group().removeprefix("beans: ") if report else f"exit status {result.returncode}"
+
+
+def measure(fault: Fault, work: Path, build: Path, tries: int) -> bool:
+    path = work / fault.file
+    source = path.read_text()
+    try:
+        path.write_text(plant(fault, source))
+        run_tool("cmake", "--build", build, "--target", fault.check.target)
+    finally:
+        path.write_text(source)
+    reports = [report for attempt in range(tries) if (report := run_check(fault.check, build, attempt))]
+    print(f"| {fault.name} | {fault.check.name} | {len(reports)} of {tries} | {next(iter(reports), '')} |",
+          flush=True)
+    return len(reports) == tries
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faults", nargs="*", help="those to plant (default: all)")
+    parser.add_argument("--tries", type=int, default=5)
+    parser.add_argument("--work", type=Path, help="build here, and keep the build for the next time")
+    parser.add_argument("--list", action="store_true", help="only name the faults, and see that each fits")
+    options = parser.parse_args()
+    if unknown := set(options.faults) - {fault.name for fault in FAULTS}:
+        parser.error(f"no such fault: {', '.join(sorted(unknown))}")
+    faults = [fault for fault in FAULTS if not options.faults or fault.name in options.faults]
+    for fault in faults:
+        plant(fault, (ROOT / fault.file).read_text())
+    if options.list:
+        print("\n".join(fault.name for fault in faults))
+        return 0
+
+    with tempfile.TemporaryDirectory(prefix="beans-faults-") as scratch:
+        work = (options.work or Path(scratch)).resolve()
+        build = prepare(work)
+        for check in dict.fromkeys(fault.check for fault in faults):
+            run_tool("cmake", "--build", build, "--target", check.target)
+            if report := run_check(check, build, 0):
+                sys.exit(f"{check.name} fails with no fault planted: {report}")
+        print("| Fault | Check | Caught | Report |\n|---|---|---|---|")
+        caught = [measure(fault, work, build, options.tries) for fault in faults]
+    return 0 if all(caught) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
