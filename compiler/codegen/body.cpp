@@ -38,6 +38,7 @@ BodyWriter::BodyWriter(const Surroundings& around, Statements& out, FunctionId f
 }
 
 void BodyWriter::write() {
+  instructions_.declare_roots();
   code_.line("{}:;", start_.label);
   write_block(function_.body, function_.span);
 }

@@ -132,7 +132,7 @@ Value Instructions::reset(const Instr& instr) {
   code_.otherwise();
   if (always_has_memory(instr)) {
     code_.line("{} = copy_for_reuse<{}>({}, {});", token, record.words + 1,
-               Statements::allocation(instr.ctor, record), cell);
+               out_.allocation(instr.ctor, record), cell);
   } else {
     code_.line("{} = nullptr;", token);
   }
@@ -172,7 +172,7 @@ Value Instructions::construct_in_token(const Instr& instr, const Record& record,
   if (reset == nullptr || !always_has_memory(*reset)) {
     code_.line("count_reuse({} != nullptr);", cell);
     code_.open(fmt::format("if (BEANS_UNLIKELY({} == nullptr))", cell));
-    code_.line("{} = {};", cell, Statements::allocation(instr.ctor, record));
+    code_.line("{} = {};", cell, out_.allocation(instr.ctor, record));
     store(true);
     code_.close();
   }

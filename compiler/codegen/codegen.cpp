@@ -28,6 +28,33 @@ std::vector<FunctionId> reachable_functions(const Program& program) {
   return functions;
 }
 
+// A small loop that calls nothing is worth a copy in its callers, which the optimiser of λpure does not make.
+bool is_small_leaf(const Module& module, FunctionId id) {
+  constexpr size_t kMostInstructions = 40;
+  size_t size = 0;
+  bool calls = false;
+  for_each_block(module.program[id].body, [&](const Block& block) {
+    if (rc::is_panic(block, module.panics)) return;
+    for (const Instr& instr : block.instrs) {
+      ++size;
+      const bool loops = &instr == rc::tail_call(block) && instr.callee == id;
+      calls |= instr.op == Op::Apply || (instr.op == Op::Call && !instr.args.empty() && !loops);
+    }
+  });
+  return !calls && size <= kMostInstructions;
+}
+
+std::string specifiers(const Module& module, FunctionId id, bool is_recursive) {
+  const Function& function = module.program[id];
+  if (is_long_script(function, is_recursive)) return "BEANS_LONG_SCRIPT ";
+  // A function that traces may still be hot, so only one that does little else is called cold.
+  const bool is_cold =
+      module.panics[id.index] && function.body.exit.kind == ExitKind::Return && id != module.program.entry;
+  const std::string heat = is_cold ? "[[gnu::cold]] " : "";
+  if (function.inline_hint == InlineHint::Never) return heat + "[[gnu::noinline]] ";
+  return heat + (is_small_leaf(module, id) ? "inline " : "");
+}
+
 // The state of a constant that is evaluated at first use, and the function that fills it.
 void declare_lazy_constant(Module& module, FunctionId constant, Code& code) {
   const std::string name = module.function_name(constant);
@@ -46,22 +73,18 @@ std::string generate_cpp(const Program& program, const Options& options) {
   const std::vector<FunctionId> functions = reachable_functions(program);
   Closures closures(module, functions);
 
+  const Components recursion = find_components(rc::call_graph(program));
   StaticConstants constants(program.functions.size());
   Code prototypes;
   for (FunctionId id : functions) {
     const Function& function = program[id];
     if (function.is_constant()) constants[id.index] = evaluate_static(module, closures, constants, function);
     if (constants[id.index]) continue;
-    // A function that traces may still be hot, so only one that does little else is called cold.
-    const bool is_cold =
-        module.panics[id.index] && function.body.exit.kind == ExitKind::Return && id != program.entry;
-    prototypes.line("{}{}{};", function.inline_hint == InlineHint::Never ? "[[gnu::noinline]] " : "",
-                    is_cold ? "[[gnu::cold]] " : "", prototype(module, id));
+    prototypes.line("{}{};", specifiers(module, id, recursion.on_cycle[id.index]), prototype(module, id));
     if (function.is_constant()) declare_lazy_constant(module, id, prototypes);
   }
 
   const Components groups = rc::tail_call_groups(program);
-  const Components recursion = find_components(rc::call_graph(program));
   Code bodies(options.line_directives);
   for (FunctionId id : functions) {
     const std::vector<uint32_t>& members = groups.members[groups.of[id.index]];

@@ -23,6 +23,15 @@ std::string result_type(Module& module, const Function& function) {
   return module.packed_type(module.slots_of(function.result));
 }
 
+size_t longest_path(const Block& block) {
+  size_t below = 0;
+  for (const Block& next : block.exit.blocks) {
+    below =
+        block.exit.kind == ExitKind::Join ? below + longest_path(next) : std::max(below, longest_path(next));
+  }
+  return block.instrs.size() + below;
+}
+
 // A group of one function, whose parameters are added to `declarations`.
 Group alone(Statements& out, FunctionId id, Expressions& declarations) {
   const Function& function = out.module.program[id];
@@ -68,6 +77,7 @@ void write_single(const Surroundings& around, FunctionId id, bool is_recursive, 
   const Function& function = module.program[id];
   const std::string name = module.function_name(id);
   Statements out(module, code);
+  out.outlines = is_long_script(function, is_recursive);
   Expressions declarations;
   const Group group = alone(out, id, declarations);
   code.attribute_to(function.span);
@@ -148,6 +158,13 @@ void write_merged(const Surroundings& around, const std::vector<FunctionId>& mem
 }
 
 }  // namespace
+
+bool is_long_script(const Function& function, bool is_recursive) {
+  constexpr size_t kLongestOptimisedPath = 3000;
+  const std::vector<bool> loops = rc::find_loops(function);
+  return !is_recursive && std::find(loops.begin(), loops.end(), true) == loops.end() &&
+         longest_path(function.body) > kLongestOptimisedPath;
+}
 
 std::string prototype(Module& module, FunctionId function) {
   Expressions types;

@@ -8,6 +8,12 @@ namespace beans::codegen {
 using namespace ir;
 using rc::Slot;
 
+namespace {
+
+std::string root_of(const Instr& empty_context) { return fmt::format("root{}", empty_context.result.index); }
+
+}  // namespace
+
 Instructions::Instructions(Statements& out, Closures& closures, const StaticConstants& constants,
                            const Function& function)
     : out_(out),
@@ -20,6 +26,12 @@ Instructions::Instructions(Statements& out, Closures& closures, const StaticCons
       values_(out, function),
       token_uses_(function.vars.size()) {
   survey_tokens();
+}
+
+void Instructions::declare_roots() {
+  for_each_instr(function_.body, [&](const Instr& instr) {
+    if (instr.op == Op::EmptyContext) code_.line("Word {};", root_of(instr));
+  });
 }
 
 Expressions Instructions::flatten(const std::vector<VarId>& vars) {
@@ -81,7 +93,7 @@ Value Instructions::compute(const Instr& instr) {
     case Op::MakeArray: return make_array(instr);
     case Op::Hole: return {{filler(slots_of(instr.result)[0])}};
     case Op::EmptyContext: {
-      const std::string root = '&' + out_.bind("Word", small(0), "root");
+      const std::string root = '&' + root_of(instr);
       return {{out_.bind("Word*", root), out_.bind("Word*", root)}};
     }
     case Op::Extend: {

@@ -27,6 +27,9 @@ class Instructions {
   Instructions(Statements& out, Closures& closures, const StaticConstants& constants,
                const ir::Function& function);
 
+  // A context points to the word that will hold its finished value. That word must outlive every
+  // block, so it is declared at the top of the function.
+  void declare_roots();
   void write(const ir::Instr& instr);
 
   Values& values() { return values_; }

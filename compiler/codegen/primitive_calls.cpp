@@ -51,6 +51,8 @@ Value Instructions::call_primitive(const Instr& instr) {
   if (instr.unique && called.has(kHasUniqueForm)) name += "_unique";
   if (!boxes)
     name += '<' + module_.packed_type(module_.slots_of(module_.program.types[array_type].args[0])) + '>';
+  // Some of the others are overloaded, or have default arguments.
+  if (rc::is_plain(instr) || called.has(kUpdates)) name = out_.callee(name);
   const std::string call = fmt::format("{}({})", name, join(args));
 
   const Slots& slots = slots_of(instr.result);

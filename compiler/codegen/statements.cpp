@@ -13,7 +13,7 @@ bool fits_word(const Slots& slots) {
   return slots.empty() || (slots.size() == 1 && (rc::is_reference(slots[0]) || rc::bytes_of(slots[0]) < 8));
 }
 
-std::string_view count_suffix(Slot slot) {
+std::string count_suffix(Slot slot) {
   if (slot == Slot::Pointer) return "_object";
   return slot == Slot::Number ? "_number" : "";
 }
@@ -74,11 +74,11 @@ bool Statements::needs_count(Slot slot, const std::string& word) const {
 }
 
 void Statements::inc(Slot slot, const std::string& word) {
-  if (needs_count(slot, word)) code.line("inc{}({});", count_suffix(slot), word);
+  if (needs_count(slot, word)) code.line("{}({});", callee("inc" + count_suffix(slot)), word);
 }
 
 void Statements::dec(Slot slot, const std::string& word) {
-  if (needs_count(slot, word)) code.line("dec{}({});", count_suffix(slot), word);
+  if (needs_count(slot, word)) code.line("{}({});", callee("dec" + count_suffix(slot)), word);
 }
 
 void Statements::inc(const Slots& slots, const Value& value) {
@@ -94,8 +94,9 @@ std::string Statements::place(const std::string& cell, const Record& record, uin
                      record.offsets[position]);
 }
 
-std::string Statements::allocation(uint32_t tag, const Record& record) {
-  return fmt::format("alloc_cell<{}>({}, {})", record.words + 1, tag, record.references);
+std::string Statements::allocation(uint32_t tag, const Record& record) const {
+  return fmt::format("{}({}, {})", callee(fmt::format("alloc_cell<{}>", record.words + 1)), tag,
+                     record.references);
 }
 
 std::string Statements::new_cell(uint32_t tag, const Record& record, const Expressions& contents) {

@@ -36,7 +36,7 @@ class Statements {
 
   // The place of one slot in a cell.
   static std::string place(const std::string& cell, const rc::Record& record, uint32_t position);
-  static std::string allocation(uint32_t tag, const rc::Record& record);
+  std::string allocation(uint32_t tag, const rc::Record& record) const;
   std::string new_cell(uint32_t tag, const rc::Record& record, const Expressions& contents);
   Value load_field(const std::string& cell, const rc::Record& record, uint32_t field);
 
@@ -52,8 +52,12 @@ class Statements {
   // As read_box, but takes the word's reference and gives an owned value.
   Value unbox(const Slots& slots, const std::string& word);
 
+  // How to call the runtime's inline function `name`.
+  std::string callee(const std::string& name) const { return outlines ? "outlined<" + name + '>' : name; }
+
   Module& module;
   Code& code;
+  bool outlines = false;  // in a function that is not optimised
 
  private:
   bool needs_count(rc::Slot slot, const std::string& word) const;

@@ -74,4 +74,16 @@ std::vector<bool> reachable(const Graph& graph, std::vector<uint32_t> starts) {
   return reached;
 }
 
+std::vector<bool> reaching(const Graph& graph, std::vector<bool> marked) {
+  for (const auto& members : find_components(graph).members) {
+    bool any = false;
+    for (uint32_t node : members) {
+      any = any || marked[node];
+      for (uint32_t target : graph[node]) any = any || marked[target];
+    }
+    for (uint32_t node : members) marked[node] = any;
+  }
+  return marked;
+}
+
 }  // namespace beans::ir

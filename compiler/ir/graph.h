@@ -20,4 +20,7 @@ Components find_components(const Graph& graph);
 // For each node, whether a path from one of `starts` leads to it.
 std::vector<bool> reachable(const Graph& graph, std::vector<uint32_t> starts);
 
+// For each node, whether it reaches one that is marked.
+std::vector<bool> reaching(const Graph& graph, std::vector<bool> marked);
+
 }  // namespace beans::ir

@@ -11,6 +11,7 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/rc/calls.h"
+#include "compiler/rc/implications.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 
@@ -27,61 +28,6 @@ enum class Fact : uint8_t {
   Owned,     // it does not rest on a borrowed parameter
 };
 constexpr uint32_t kFactCount = 4;
-
-struct Cause {
-  const char* text = nullptr;
-  Span span;
-  FunctionId callee;  // named after the text, if valid
-};
-
-// Facts, and which follow from which.
-class Implications {
- public:
-  explicit Implications(size_t count) : consequences_(count), causes_(count), holds_(count) {}
-
-  bool holds(uint32_t fact) const { return holds_[fact]; }
-  const Cause& cause(uint32_t fact) const { return causes_[fact]; }
-
-  // With no text of its own, `cause` is that of the premise.
-  void imply(uint32_t premise, uint32_t consequence, const Cause& cause = {}) {
-    if (holds_[premise]) {
-      establish(consequence, cause.text != nullptr ? cause : causes_[premise]);
-    } else {
-      consequences_[premise].emplace_back(consequence, cause);
-    }
-  }
-
-  void establish(uint32_t first, const Cause& first_cause) {
-    std::vector<std::pair<uint32_t, Cause>> pending{{first, first_cause}};
-    while (!pending.empty()) {
-      const auto [fact, cause] = pending.back();
-      pending.pop_back();
-      if (holds_[fact]) continue;
-      holds_[fact] = true;
-      causes_[fact] = cause;
-      for (const auto& [next, own] : consequences_[fact])
-        pending.emplace_back(next, own.text != nullptr ? own : cause);
-    }
-  }
-
- private:
-  std::vector<std::vector<std::pair<uint32_t, Cause>>> consequences_;
-  std::vector<Cause> causes_;
-  std::vector<bool> holds_;
-};
-
-// For each node, whether it reaches one that is marked.
-std::vector<bool> reaching(const Graph& graph, std::vector<bool> marked) {
-  for (const auto& members : find_components(graph).members) {
-    bool any = false;
-    for (uint32_t node : members) {
-      any = any || marked[node];
-      for (uint32_t target : graph[node]) any = any || marked[target];
-    }
-    for (uint32_t node : members) marked[node] = any;
-  }
-  return marked;
-}
 
 // For each type, whether its values may hold one of a type that `is_sought` picks.
 template <class Predicate>
@@ -133,6 +79,7 @@ class BorrowInference {
     // Which arguments a call's result may contain must be known before anything else.
     for_each_function([&] { find_escapes(); });
     for_each_function([&] { constrain_function(); });
+    own_spent_lists();
     if (will_reuse) for_each_function([&] { want_reused_cells(); });
     OwnershipReasons reasons;
     for_each_function([&] { reasons.push_back(decide()); });
@@ -277,10 +224,6 @@ class BorrowInference {
     if (read.op == Op::Project && !layouts_[function().type_of(source)].boxed && holds_references) {
       facts_.imply(fact(Fact::Consumed, read.result), fact(Fact::Consumed, source));
     }
-    // A lazy stream grows as it is walked, and its borrowed head would keep all of it.
-    if (program_.types.kind(function().type_of(source)) == TypeKind::Thunk) {
-      want(source, {"it is forced, and would keep its value alive", read.span});
-    }
   }
 
   void constrain_argument(const Instr& call, size_t position) {
@@ -309,12 +252,7 @@ class BorrowInference {
 
   // Tries the later passes on a copy that owns everything, to see which cells they would reuse.
   void want_reused_cells() {
-    bool builds_cells = false;
-    for_each_instr(function().body, [&](const Instr& instr) {
-      builds_cells |=
-          instr.op == Op::Construct && layouts_.cell_words(function().type_of(instr.result), instr.ctor) > 0;
-    });
-    if (!builds_cells) return;
+    if (!builds_cells()) return;
     Function trial = function();
     insert_counts(program_, layouts_, trial);
     reuse_cells(program_.types, layouts_, trial);
@@ -322,6 +260,69 @@ class BorrowInference {
     for_each_instr(trial.body, [&](const Instr& instr) {
       if (instr.op == Op::Reset) want(instr.args[0], {"a cell of it is reused", instr.span});
     });
+  }
+
+  // A loop that allocates while it walks a list should free the list as it goes, if no caller wants
+  // that any more: the cells are then still in the cache, and the two never take memory together.
+  void own_spent_lists() {
+    std::vector<bool> allocates;
+    std::vector<bool> kept_by_caller(first_variable_.back());
+    for_each_function([&] {
+      allocates.push_back(builds_cells());
+      note_arguments_that_live_on(kept_by_caller);
+    });
+    allocates = reaching(call_graph(program_), std::move(allocates));
+    for_each_function([&] {
+      if (!allocates[current_.index]) return;
+      const Definitions definitions(function());
+      for_each_block(function().body, [&](const Block& block) {
+        const Instr* call = tail_call(block);
+        for (size_t i = 0; call != nullptr && call->callee == current_ && i < call->args.size(); ++i) {
+          const Param& param = function().params[i];
+          const Instr* step = definitions.of(call->args[i]);
+          if (step == nullptr || step->op != Op::Project || step->args[0] != param.var || param.borrowed)
+            continue;
+          if (kept_by_caller[first_variable_[current_.index] + param.var.index]) continue;
+          facts_.establish(fact(Fact::Owned, param.var), {"the loop frees it as it goes", call->span});
+        }
+      });
+    });
+  }
+
+  // An argument is spent if it is the result of a call, and has no other use.
+  void note_arguments_that_live_on(std::vector<bool>& kept_by_caller) const {
+    const Definitions definitions(function());
+    std::vector<uint32_t> uses(function().vars.size());
+    for_each_block(function().body, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        for (VarId arg : instr.args) ++uses[arg.index];
+      }
+      for (VarId arg : block.exit.args) ++uses[arg.index];
+      if (block.exit.value.valid()) ++uses[block.exit.value.index];
+    });
+    for_each_block(function().body, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        if ((instr.op != Op::Call && instr.op != Op::Pap) ||
+            (&instr == tail_call(block) && instr.callee == current_))
+          continue;
+        const std::vector<Param>& params = program_[instr.callee].params;
+        for (size_t i = 0; i < params.size(); ++i) {
+          const Instr* source = instr.op == Op::Call ? definitions.of(instr.args[i]) : nullptr;
+          const bool spent = source != nullptr && source->op == Op::Call && !source->args.empty() &&
+                             uses[source->result.index] == 1;
+          if (!spent) kept_by_caller[first_variable_[instr.callee.index] + params[i].var.index] = true;
+        }
+      }
+    });
+  }
+
+  bool builds_cells() const {
+    bool builds = false;
+    for_each_instr(function().body, [&](const Instr& instr) {
+      builds |=
+          instr.op == Op::Construct && layouts_.cell_words(function().type_of(instr.result), instr.ctor) > 0;
+    });
+    return builds;
   }
 
   bool can_borrow(const Param& param) const {

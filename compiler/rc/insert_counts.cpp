@@ -275,8 +275,11 @@ class CountInserter {
     if (exit.kind == ExitKind::Jump) leave_by_jump(state, exit);
     block.instrs = std::exchange(output_, {});
 
-    if (exit.kind == ExitKind::Case) visit_arms(exit, std::move(state));
-    if (exit.kind == ExitKind::Join) visit_join(exit, std::move(state));
+    if (exit.kind == ExitKind::Case) {
+      visit_arms(exit, std::move(state));
+    } else if (exit.kind == ExitKind::Join) {
+      visit_join(exit, std::move(state));
+    }
     forget_ctors(learnt_before);
   }
 

@@ -21,7 +21,19 @@
 // The version of a function that takes over when a number is not small.
 #define BEANS_GENERAL_VERSION [[gnu::cold, gnu::noinline]]
 
+// A function too long to optimise.
+#ifdef __clang__
+#define BEANS_LONG_SCRIPT [[clang::optnone]]
+#else
+#define BEANS_LONG_SCRIPT [[gnu::optimize("O0"), gnu::noinline]]
+#endif
+
 namespace beans {
+
+template <auto Function, class... Arguments>
+[[gnu::noinline]] auto outlined(Arguments... arguments) {
+  return Function(arguments...);
+}
 
 // An entry of a closure's table. The caller casts it to its real type.
 using Entry = void (*)();

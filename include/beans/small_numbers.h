@@ -32,6 +32,8 @@ BEANS_INLINE bool nat_mul_small(Word a, Word b, Word& result) {
 }
 
 BEANS_INLINE Word nat_sub_small(Word a, Word b) {
+  // The pattern `n + 1` has just ruled out zero, which the C++ compiler sees only in this form.
+  if (__builtin_constant_p(bits_of(b)) && b == box(1)) return a == box(0) ? a : from_bits(bits_of(a) - 2);
   return from_bits(bits_of(a) >= bits_of(b) ? bits_of(a) - bits_of(b) + 1 : 1);
 }
 
