@@ -28,11 +28,23 @@ void Agenda::wait(const Pending& pending, std::span<const core::Term* const> typ
   queue_for(Effort::Patient).erase(pending.number);
 }
 
+// Work below the floor is woken only once the enclosing try has ended with the hole still filled.
+// Otherwise a try that fills a hole, fails and is undone would wake itself for ever.
 void Agenda::wake_for_filled_holes() {
-  for (const core::Meta* hole : unifier_.take_newly_filled()) {
+  std::vector<const core::Meta*> holes;
+  for (; !filled_inside_.empty() && filled_inside_.back().floor > floor; filled_inside_.pop_back()) {
+    holes.push_back(filled_inside_.back().hole);
+  }
+  for (const core::Meta* hole : unifier_.take_newly_filled()) holes.push_back(hole);
+  for (const core::Meta* hole : holes) {
     auto waiters = waiting_.find(hole);
-    if (waiters == waiting_.end()) continue;
-    for (uint32_t number : waiters->second) wake(number);
+    if (hole->value == nullptr || waiters == waiting_.end()) continue;
+    bool is_awaited_outside = false;
+    for (uint32_t number : waiters->second) {
+      if (number >= floor) wake(number);
+      is_awaited_outside |= number < floor;
+    }
+    if (is_awaited_outside) filled_inside_.push_back({floor, hole});
   }
 }
 

@@ -69,6 +69,10 @@ class Agenda {
 
  private:
   using Queue = std::set<uint32_t>;
+  struct FilledHole {
+    uint32_t floor;
+    const core::Meta* hole;
+  };
 
   void wake(uint32_t number);
   void wake_for_filled_holes();
@@ -82,6 +86,7 @@ class Agenda {
   // After an undo a number here may be stale, which only wakes something early.
   std::unordered_map<const core::Meta*, std::vector<uint32_t>> waiting_;
   std::vector<uint32_t> taken_;
+  std::vector<FilledHole> filled_inside_;  // by rising floor
 };
 
 }  // namespace beans::elab

@@ -17,6 +17,13 @@ bool readable(const SourceFile& file, Diagnostics& diagnostics) {
         {{&file}, fmt::format("the file is larger than the limit of {} MB", limits::file_bytes >> 20)});
     return false;
   }
+  // Lines that end in CR alone would vanish into a first `--` comment.
+  if (const size_t lone = text.find('\r');
+      lone != std::string::npos && text.find('\n') == std::string::npos) {
+    const auto offset = static_cast<uint32_t>(lone);
+    diagnostics.report({{&file, offset, offset + 1}, "lines must end in LF or CRLF, not in CR alone"});
+    return false;
+  }
   const auto invalid = static_cast<uint32_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin());
   if (invalid == text.size()) return true;
   diagnostics.report({{&file, invalid, invalid + 1}, "invalid UTF-8; save the file in that encoding"});

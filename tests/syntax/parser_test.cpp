@@ -169,6 +169,7 @@ TEST(Errors, ShowTheLineAndACaret) {
 TEST(Errors, BadTextIsLocated) {
   EXPECT_EQ(errors("def a :=\n\t1"), "2:1: tabs are not allowed; indent with spaces");
   EXPECT_EQ(errors("def a := \"\xFF\""), "1:11: invalid UTF-8; save the file in that encoding");
+  EXPECT_EQ(errors("-- a\rdef a := 1\r"), "1:5: lines must end in LF or CRLF, not in CR alone");
   EXPECT_EQ(errors("def a := 1 /- /- -/"), "1:12: unterminated comment");
   EXPECT_EQ(errors("def a := \"x"), "1:10: unterminated string");
   EXPECT_EQ(errors("def a :=\u00A01"), "1:9: unexpected character '\u00A0' (U+00A0); expected a term");
