@@ -138,7 +138,7 @@ class Fields : detail::NodeBase {
     std::array<size_t, sizeof...(Ts) + 1> offsets{};
     size_t index = 0;
     size_t refs_end = 0;
-    size_t end = kRefs * sizeof(Word);
+    size_t end = kRefs * sizeof(Handle);
     [[maybe_unused]] const auto place = [&](bool is_handle, size_t size, size_t alignment) {
       size_t& cursor = is_handle ? refs_end : end;
       offsets[index] = (cursor + alignment - 1) / alignment * alignment;

@@ -2,8 +2,6 @@
 // may be reusing, which is safe by its tags and which ThreadSanitizer would report.
 #include "runtime/heap/shared_stack.h"
 
-
-
 #include <boost/lockfree/stack.hpp>
 
 namespace beans::detail {

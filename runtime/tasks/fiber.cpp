@@ -26,7 +26,6 @@ SharedStack& fiber_pool() {
   return *pool;
 }
 
-
 void arrive_in([[maybe_unused]] Fiber& fiber) {
 #if BEANS_ASAN
   __sanitizer_finish_switch_fiber(fiber.sanitizer_state, &fiber.resumer_bottom, &fiber.resumer_bytes);
@@ -59,7 +58,7 @@ Fiber* find_fiber() {
   void* pooled = fiber_pool().pop();
   if (pooled == nullptr) return create_fiber();
   note_received(pooled);
-  
+
   return static_cast<Fiber*>(pooled);
 }
 

@@ -9,8 +9,6 @@ namespace beans {
 namespace detail {
 namespace {
 
-
-
 // Something that another thread will say has happened.
 class Signal {
  public:
@@ -35,8 +33,6 @@ bool may_block_thread() {
 
 }  // namespace
 
-
-
 }  // namespace detail
 
 void io_sleep(uint32_t milliseconds) noexcept {
@@ -47,7 +43,8 @@ void io_sleep(uint32_t milliseconds) noexcept {
   }
   const detail::OutsideWait outside;
   detail::Signal signal;
-  detail::set_alarm(duration, [](void* raised) { static_cast<detail::Signal*>(raised)->raise(); }, &signal);
+  detail::set_alarm(
+      duration, [](void* raised) { static_cast<detail::Signal*>(raised)->raise(); }, &signal);
   signal.wait();
 }
 

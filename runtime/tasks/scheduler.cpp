@@ -120,7 +120,8 @@ void end_activity(uint64_t unit) {
 
 void push(void* item, Order order) {
   Thread& thread = this_thread();
-  if (order == Order::Soon && thread.in_pool && !thread.is_blocking && ++thread.submissions % kSubmissionsPerTurn != 0) {
+  if (order == Order::Soon && thread.in_pool && !thread.is_blocking &&
+      ++thread.submissions % kSubmissionsPerTurn != 0) {
     pool->push_own(item);
   } else {
     pool->push_shared(item);
@@ -179,7 +180,8 @@ bool settle_parked(Fiber& fiber) {
 void run_fiber(Fiber& fiber) {
   while (true) {
     const Fiber::Exit reason = enter_fiber(fiber);
-    if (reason == Fiber::Exit::Yielded || reason == Fiber::Exit::GaveWay) return push_fiber(fiber, Order::InTurn);
+    if (reason == Fiber::Exit::Yielded || reason == Fiber::Exit::GaveWay)
+      return push_fiber(fiber, Order::InTurn);
     if (reason == Fiber::Exit::Ended) {
       recycle_fiber(&fiber);
       break;

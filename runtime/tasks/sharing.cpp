@@ -35,8 +35,6 @@ void set_hint(std::atomic<uint32_t>& hint, uint32_t value) {
   if (hint.load(std::memory_order_relaxed) != value) hint.store(value, std::memory_order_relaxed);
 }
 
-
-
 bool has_private_tasks(const Thread& thread) { return thread.private_tasks.next != &thread.private_tasks; }
 
 // Sequentially consistent: see `activity` in scheduler.cpp.
@@ -54,7 +52,8 @@ void publish_some(Thread& thread) {
   size_t length = 0;
   for (Link* link = list.next; link != &list && length != most; link = link->next) ++length;
   // A continuation that is published takes its source along, so such a list goes in order.
-  if (length < kLongList || task_of(list.next)->status.step != TaskStep::Spawn) return publish(task_of(list.next));
+  if (length < kLongList || task_of(list.next)->status.step != TaskStep::Spawn)
+    return publish(task_of(list.next));
   Link* kept = &list;
   for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
   for (size_t left = in_batch ? length / 2 : 1; left != 0; --left) {
@@ -146,7 +145,8 @@ void note_ran_on_worker(std::chrono::steady_clock::time_point start, bool may_re
   const auto end = std::chrono::steady_clock::now();
   const bool was_worthwhile = end - start >= kWorthwhile;
   set_hint(backoff, 0);
-  set_hint(streak, was_worthwhile ? std::min(streak.load(std::memory_order_relaxed) + 1, kStreakForBatches) : 0);
+  set_hint(streak,
+           was_worthwhile ? std::min(streak.load(std::memory_order_relaxed) + 1, kStreakForBatches) : 0);
   if (was_worthwhile || !may_rest || promotion == Promotion::Spawn || schedule_is_hooked()) return;
   while (others_run_and_nothing_waits() && std::chrono::steady_clock::now() - end < kRest) {
     for (int turn = 0; turn != 16; ++turn) relax_processor();

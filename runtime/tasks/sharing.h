@@ -23,7 +23,7 @@ void publish_private_tasks();
 
 // How publishing has turned out of late. It is done less often while it does not pay.
 void note_taken_back();
-// The caller is a worker that has just finished a task that was published on request. 
+// The caller is a worker that has just finished a task that was published on request.
 void note_ran_on_worker(std::chrono::steady_clock::time_point start, bool may_rest);
 
 }  // namespace beans::detail

@@ -165,7 +165,7 @@ class Runner {
     }
   }
 
- // Whether a task that it has finished made other work ready.
+  // Whether a task that it has finished made other work ready.
   bool has_passed_on() const { return has_passed_on_; }
 
  private:

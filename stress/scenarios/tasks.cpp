@@ -154,7 +154,8 @@ void time_slices(const Round& round) {
     while (!flag->load(std::memory_order_relaxed)) poll();
     return child.get() + sum(list);
   };
-  const Vector<Number> tasks{as_task(0, compute, &released, iota(3)), as_task(0, compute, &released, iota(3))};
+  const Vector<Number> tasks{as_task(0, compute, &released, iota(3)),
+                             as_task(0, compute, &released, iota(3))};
   io_sleep(2);
   released.store(true, std::memory_order_relaxed);
   expect(tasks[0].get() + tasks[1].get() == 24, "tasks to go on after they gave way");
@@ -180,9 +181,8 @@ void start_and_stop(const Round& round) {
 
 std::span<const Scenario> task_scenarios() {
   static constexpr Scenario kAll[] = {
-      {"fork_join", fork_join},     {"random_graph", random_graph},
-      {"publication", publication}, {"promises", promises},
-      {"wait_any", wait_any},       {"locks", locks},
+      {"fork_join", fork_join},   {"random_graph", random_graph}, {"publication", publication},
+      {"promises", promises},     {"wait_any", wait_any},         {"locks", locks},
       {"flat_loops", flat_loops}, {"time_slices", time_slices},   {"start_and_stop", start_and_stop, true},
   };
   return kAll;

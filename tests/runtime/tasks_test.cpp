@@ -112,7 +112,8 @@ TEST_P(EverySchedule, BlockedTasksCostNoThreads) {
     std::vector<Number> tasks;
     for (uint64_t i = 0; i != kTasks; ++i) {
       tasks.push_back(as_task(
-          0, [](const Number& opened, Counter* count) { return ++*count, opened.get(); }, gate.future(), &started));
+          0, [](const Number& opened, Counter* count) { return ++*count, opened.get(); }, gate.future(),
+          &started));
     }
     while (started != kTasks) io_check_canceled();
     EXPECT_LE(process_status("Threads:"), threads_before + workers());
