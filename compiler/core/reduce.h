@@ -10,7 +10,7 @@
 namespace beans::core {
 
 // Replaces variables all at once, renaming binders where needed. Applications of a substituted
-// lambda are reduced. Throws CompileError, with no span, for a term of millions of parts.
+// function of types are reduced. Throws CompileError, with no span, for a term of millions of parts.
 class Substitution {
  public:
   void add(const Var* var, const Term* value);
@@ -38,6 +38,7 @@ const Term* fill_metas(const Term* term);
 // Whether `test` holds of some part of `term`, looking through filled holes and at binders' types.
 bool any_part(const Term* term, const std::function<bool(const Term*)>& test);
 bool mentions(const Term* term, const Var* var);
+bool has_holes(const Term* term);
 
 enum class Unfold : uint8_t {
   Nothing,    // only beta, let, and projections and matches of constructors

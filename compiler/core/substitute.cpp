@@ -22,6 +22,15 @@ bool map_items(const Term* term, Terms& mapped, Map map) {
   return changed;
 }
 
+// Whether `lambda`, which has taken the place of `function`, may be applied on the spot. Reducing code
+// could repeat work, and a hole in the lambda may yet be filled with a term that names its variable.
+bool may_reduce(const Term* function, const Term* lambda) {
+  const Term* type = function->is(TermKind::Var)    ? function->var->type
+                     : function->is(TermKind::Meta) ? function->meta->type
+                                                    : nullptr;
+  return type != nullptr && is_type_former(type) && !has_holes(lambda);
+}
+
 // Maps the parts of a term that binds nothing.
 template <typename Map>
 const Term* map_parts(const Term* term, Map map) {
@@ -31,10 +40,7 @@ const Term* map_parts(const Term* term, Map map) {
   if (!map_items(term, items, map) && head == term->head) return term;
   switch (term->kind) {
     case TermKind::App:
-      if (head->is(TermKind::Lambda) && !term->head->is(TermKind::Lambda) &&
-          !term->head->is(TermKind::Meta)) {
-        return beta(head, items);
-      }
+      if (head->is(TermKind::Lambda) && may_reduce(term->head, head)) return beta(head, items);
       return make_app(head, items, term->span);
     case TermKind::Proj: return make_proj(term->declaration, term->index, head);
     case TermKind::Erased: return make_erased(head);
@@ -106,13 +112,6 @@ class MetaFiller {
           alternative.body = fill(alternative.body);
         }
         return make_match(discriminants, std::move(alternatives), fill(term->head), term->span);
-      }
-      case TermKind::App: {
-        // Only a type is reduced: reducing a function that the program runs could repeat work.
-        const Term* filled = map_parts(term, map);
-        bool reduces = term->head->is(TermKind::Meta) && filled->head->is(TermKind::Lambda) &&
-                       is_type_former(term->head->meta->type);
-        return reduces ? beta(filled->head, filled->items) : filled;
       }
       default: return map_parts(term, map);
     }
@@ -262,6 +261,10 @@ const Term* fill_metas(const Term* term) { return term->has_meta ? MetaFiller().
 
 bool any_part(const Term* term, const std::function<bool(const Term*)>& test) {
   return PartFinder(test).find(term);
+}
+
+bool has_holes(const Term* term) {
+  return term->has_meta && any_part(term, [](const Term* part) { return part->is(TermKind::Meta); });
 }
 
 bool mentions(const Term* term, const Var* var) {

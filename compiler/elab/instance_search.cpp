@@ -24,6 +24,15 @@ bool keys_fit(const std::vector<TypeKey>& a, const std::vector<TypeKey>& b) {
                     [](TypeKey x, TypeKey y) { return x == nullptr || y == nullptr || x == y; });
 }
 
+// A decision holds parts of its proposition. Taking those out of a lambda renames its variable, which
+// must wait until no hole can come to mention it.
+bool decides_unfinished_predicate(const Term* goal) {
+  const Declaration* type_class = goal->has_meta ? class_of(goal) : nullptr;
+  return type_class != nullptr && type_class->name == "Decidable" && any_part(goal, [](const Term* part) {
+           return (part->is(TermKind::Lambda) || part->is(TermKind::Pi)) && has_holes(part->body);
+         });
+}
+
 // Equal up to which holes are open: a goal that recurs so inside itself would loop.
 bool is_variant(const Term* a, const Term* b) {
   a = resolve(a);
@@ -68,6 +77,7 @@ InstanceSearch::InstanceSearch(Environment& environment, Unifier& unifier, const
       first_own_hole_(next_id()) {}
 
 SearchResult InstanceSearch::find(const Term* goal) {
+  if (decides_unfinished_predicate(goal)) return {Search::Stuck};
   goal = unfold_abbreviations(goal);
   if (is_unknown(goal)) return {Search::Stuck};
   const Declaration* type_class = constant_of(goal);

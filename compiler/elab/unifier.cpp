@@ -90,8 +90,6 @@ void collect_holes(const Term* term, std::vector<const Meta*>& holes) {
   });
 }
 
-bool has_holes(const Term* term) { return term->has_meta && any_part(term, is_hole); }
-
 void Unifier::assign(Meta* meta, const Term* value) {
   meta->value = value;
   trail_.push_back(meta);

@@ -58,6 +58,5 @@ bool is_unknown(const core::Term* term);
 
 // Appends the unfilled holes of `term`.
 void collect_holes(const core::Term* term, std::vector<const core::Meta*>& holes);
-bool has_holes(const core::Term* term);
 
 }  // namespace beans::elab
