@@ -20,10 +20,12 @@ struct StaticString {
 };
 
 // Defines the persistent string `name`, whose address is its Word.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name and an array's initialiser take none.
 #define BEANS_STATIC_STRING(name, characters, text)                                                       \
   constexpr ::beans::StaticString<sizeof(text)> name {                                                    \
     {::beans::static_header(::beans::kStringTag), sizeof(text) - 1, sizeof(text) - 1, (characters)}, text \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 BEANS_INLINE String* as_string(Word string) {
   check_live(string);
