@@ -92,10 +92,12 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
         for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
             yield [*counted, option]
     if program.is_core or full or program.source.parent.name == "language":
-        yield [*counted, "--no-pass=all"]
+        # Without inlining a monadic loop recurses through closures, and frames at -O0 are too large.
+        unoptimised = ["--check-ir", "--stats", "-O1"]
+        yield [*unoptimised, "--no-pass=all"]
         # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
         for name in passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]:
-            yield [*counted, f"--no-pass={name}"]
+            yield [*unoptimised, f"--no-pass={name}"]
     if program.mentions(USES_TASKS) and not program.is_hazard:
         yield ["--sanitize=thread", "-O0"]
         yield ["--sanitize=address", "-O0"]
