@@ -37,6 +37,15 @@ Typed branch_on(Elaborator& elaborator, const Node* node, Typed condition, const
     if (!is_bool) pattern.parts.push_back({.type = fact});
     alternatives.push_back({{std::move(pattern)}, body});
   }
+  if (node->text.empty() && whnf(type, Unfold::Nothing)->is(TermKind::Prop)) {
+    // A proposition is decided by the instance for `ite`, which cannot see into a match.
+    const Term* instance = is_bool
+                               ? elaborator.instance_later(elaborator.apply("Decidable", {proposition}), span)
+                               : decision.term;
+    return {elaborator.apply("ite", {type, proposition, instance, alternatives[0].body, alternatives[1].body},
+                             node->span),
+            type};
+  }
   return {make_match({decision.term}, std::move(alternatives), type, node->span), type};
 }
 
