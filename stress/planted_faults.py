@@ -13,8 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-COPIED = ["CMakeLists.txt", "bench", "cmake", "compiler", "docs", "examples", "include", "runtime", "stress",
-          "tests"]
 CHECK_SECONDS = 120
 REPORT = re.compile(r"ThreadSanitizer: [a-zA-Z -]*[a-zA-Z]|beans: [^,;\n]*|after [a-z-]+: [^\n]*")
 
@@ -100,7 +98,7 @@ FAULTS = [
     Fault("pass-omits-an-inc", "compiler/rc/insert_counts.cpp", "for (; missing > 0; --missing)",
           "for (; missing > 1; --missing)", program("hazards/reset_twice")),
     Fault("reuse-across-sizes", "compiler/rc/reuse_cells.cpp", "offer->words != words",
-          "offer->words > words", program("hazards/reset_twice")),
+          "offer->words > words", program("core/reuse_layouts")),
 ]
 
 
@@ -120,12 +118,9 @@ def run_tool(*command: str | Path) -> None:
 
 def prepare(work: Path) -> Path:
     """Copies the source with its times, so that a kept directory rebuilds only what has changed."""
-    work.mkdir(parents=True, exist_ok=True)
-    for name in COPIED:
-        if (ROOT / name).is_dir():
-            shutil.copytree(ROOT / name, work / name, dirs_exist_ok=True)
-        else:
-            shutil.copy2(ROOT / name, work / name)
+    if work.is_relative_to(ROOT) and not work.is_relative_to(ROOT / "build"):
+        sys.exit("the work directory must lie outside the source, or under build/")
+    shutil.copytree(ROOT, work, ignore=shutil.ignore_patterns("build", ".*"), dirs_exist_ok=True)
     build = work / "build" / "faults"
     if not (build / "build.ninja").exists():
         run_tool("cmake", "-S", work, "-B", build, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Debug")

@@ -59,6 +59,8 @@ struct Registry {
   std::unordered_map<const detail::Thread*, Tally> tallies;
   // Persistent references, thunks and tasks: what they hold at the end has not leaked.
   std::vector<Word> mutable_roots;
+  // The program may forget a persistent object. This list keeps it within LeakSanitizer's reach.
+  std::vector<Word> persistent;
 };
 
 Registry& registry() {
@@ -139,9 +141,10 @@ detail::Statistics statistics() {
 
 void note_persisted(Word object) {
   persistent_objects.fetch_add(1, std::memory_order_relaxed);
-  if (!detail::is_mutable(object)) return;
+  if (!BEANS_ASAN && !detail::is_mutable(object)) return;
   const std::lock_guard guard(registry().mutex);
-  registry().mutable_roots.push_back(object);
+  if (BEANS_ASAN) registry().persistent.push_back(object);
+  if (detail::is_mutable(object)) registry().mutable_roots.push_back(object);
 }
 
 void count(Event event, uint64_t amount) noexcept {

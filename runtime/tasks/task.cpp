@@ -31,7 +31,10 @@ TaskContents move_contents(Task* task) {
 // Holds a task's lock, and frees its cell afterwards if the last pin went meanwhile.
 class Locked {
  public:
-  explicit Locked(Task* task) : task_(task) { lock_byte(task->status.locked); }
+  explicit Locked(Task* task) : task_(task) {
+    lock_byte(task->status.locked);
+    check_live(task);  // a pin that was dropped too early shows here
+  }
   Locked(const Locked&) = delete;
   Locked& operator=(const Locked&) = delete;
   ~Locked() {

@@ -19,10 +19,12 @@ List combine(List first, const List& second, uint64_t salt) {
 }
 
 Future<List> start_node(uint64_t kind, Future<List> first, Future<List> second, uint64_t salt) {
-  const auto by_get = [](Future<List> a, Future<List> b, uint64_t n) {
+  const auto by_get = [](Future<List> a, const Future<List>& b, uint64_t n) {
     return combine(std::move(a).get(), b.get(), n);
   };
-  const auto by_map = [](List a, Future<List> b, uint64_t n) { return combine(std::move(a), b.get(), n); };
+  const auto by_map = [](List a, const Future<List>& b, uint64_t n) {
+    return combine(std::move(a), b.get(), n);
+  };
   const auto by_bind = [](List a, Future<List> b, uint64_t n) {
     return std::move(b).map(
         [](const List& late, List early, uint64_t m) { return combine(std::move(early), late, m); },
@@ -77,7 +79,7 @@ void publication(const Round& round) {
 }
 
 void promises(const Round& round) {
-  const auto resolve_or_wait = [](unsigned index, Promise<List> promise) {
+  const auto resolve_or_wait = [](unsigned index, const Promise<List>& promise) {
     const Future<List> result = promise.future();
     const Number counted = map_task(result, index == 0, [](List list) { return sum(std::move(list)); });
     if (index < 2) promise.resolve(add_to_each(iota(10), index));
@@ -99,7 +101,7 @@ void promises(const Round& round) {
 
 void wait_any(const Round& round) {
   const auto never = Promise<uint64_t>::create();
-  const auto wait_often = [](unsigned, Number pending) {
+  const auto wait_often = [](unsigned, const Number& pending) {
     for (uint64_t i = 0; i != 8; ++i) {
       const auto echo = [](uint64_t n) { return n; };
       const Vector<Number> tasks{pending, spawn(echo, i), as_task(0, echo, i), pending};
@@ -136,8 +138,9 @@ void flat_loops(const Round& round) {
   const auto busy = as_task(0, [] { return fork_fib(8); });
   for (uint64_t i = 0; i != 300 * round.scale; ++i) {
     tasks.push_back(
-        i % 7 == 6 ? spawn([](Number earlier, uint64_t n) { return earlier.get() * 0 + n; }, tasks[i / 2], i)
-                   : spawn([](uint64_t n) { return sum(iota(20)) * 0 + n; }, i));
+        i % 7 == 6
+            ? spawn([](const Number& earlier, uint64_t n) { return earlier.get() * 0 + n; }, tasks[i / 2], i)
+            : spawn([](uint64_t n) { return sum(iota(20)) * 0 + n; }, i));
   }
   for (uint64_t i = 0; i != tasks.size(); ++i) {
     poll();
@@ -149,7 +152,7 @@ void flat_loops(const Round& round) {
 void time_slices(const Round& round) {
   if (round.workers > 2) return;
   std::atomic<bool> released = false;
-  const auto compute = [](std::atomic<bool>* flag, List list) {
+  const auto compute = [](std::atomic<bool>* flag, const List& list) {
     const Number child = spawn([](List own) { return sum(std::move(own)); }, list);
     while (!flag->load(std::memory_order_relaxed)) poll();
     return child.get() + sum(list);
