@@ -317,6 +317,18 @@ class Application {
 
 }  // namespace
 
+void Arguments::add(std::span<const Node* const> written) {
+  for (const Node* argument : written) {
+    if (argument->is(Kind::NamedArg)) {
+      named.push_back({argument->text, (*argument)[0]});
+    } else if (argument->is(Kind::Ellipsis)) {
+      ellipsis = true;
+    } else {
+      positional.push_back(argument);
+    }
+  }
+}
+
 Typed apply_arguments(Elaborator& elaborator, Typed function, Arguments arguments, const Term* expected) {
   return Application(elaborator, function, std::move(arguments), expected).run();
 }

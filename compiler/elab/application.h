@@ -21,6 +21,9 @@ struct Arguments {
   // Whether a result type that an instance determines, as in `a[0]`, may call for default instances.
   bool defaults_for_result = true;
   Span span;
+
+  // Sorts the arguments of an App node by kind.
+  void add(std::span<const Node* const> written);
 };
 
 Typed apply_arguments(Elaborator& elaborator, Typed function, Arguments arguments,

@@ -1,10 +1,9 @@
 // The variables in scope at a term.
 #pragma once
 
-#include <utility>
-
 #include "compiler/core/term.h"
 #include "compiler/elab/scope.h"
+#include "compiler/support/restore.h"
 
 namespace beans::elab {
 
@@ -23,21 +22,6 @@ struct Context {
 struct Typed {
   const core::Term* term = nullptr;
   const core::Term* type = nullptr;
-};
-
-// Puts a variable's old value back at the end of the block.
-template <typename T>
-class Restore {
- public:
-  explicit Restore(T& place) : place_(place), saved_(place) {}
-  Restore(T& place, T value) : place_(place), saved_(std::exchange(place, std::move(value))) {}
-  Restore(const Restore&) = delete;
-  Restore& operator=(const Restore&) = delete;
-  ~Restore() { place_ = std::move(saved_); }
-
- private:
-  T& place_;
-  T saved_;
 };
 
 }  // namespace beans::elab

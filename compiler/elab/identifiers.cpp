@@ -198,15 +198,7 @@ const Declaration* resolve_dot_identifier(Elaborator& elaborator, const Node* no
 Typed elaborate_application(Elaborator& elaborator, const Node* node, const Term* expected) {
   Arguments arguments{.span = node->span};
   if (!node->is(Kind::App)) return Call(elaborator, arguments, expected).of(node, {});
-  for (const Node* argument : std::span(node->kids).subspan(1)) {
-    if (argument->is(Kind::NamedArg)) {
-      arguments.named.push_back({argument->text, (*argument)[0]});
-    } else if (argument->is(Kind::Ellipsis)) {
-      arguments.ellipsis = true;
-    } else {
-      arguments.positional.push_back(argument);
-    }
-  }
+  arguments.add(std::span(node->kids).subspan(1));
   return Call(elaborator, std::move(arguments), expected).of((*node)[0], {});
 }
 

@@ -192,15 +192,7 @@ class PatternReader {
       throw CompileError(head->span, "'" + head->text + "' is not a constructor" +
                                          suggest(head->text, spellings(elaborator_.environment, scope)));
     }
-    for (const Node* argument : written) {
-      if (argument->is(Kind::NamedArg)) {
-        arguments.named.push_back({argument->text, (*argument)[0]});
-      } else if (argument->is(Kind::Ellipsis)) {
-        arguments.ellipsis = true;
-      } else {
-        arguments.positional.push_back(argument);
-      }
-    }
+    arguments.add(written);
     return read_constructor(node, constructor, arguments, type);
   }
 

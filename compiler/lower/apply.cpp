@@ -66,7 +66,7 @@ const Value* Evaluator::apply(const Value* function, Values arguments, Target* t
       return apply(function->parts[0], std::move(arguments), tail);
     case ValueKind::TypeFunction: {
       if (arguments.empty()) return function;
-      Override in_type(site_.in_type, true);
+      Restore in_type(site_.in_type, true);
       return apply(representatives_.at(function), std::move(arguments));
     }
     default: return function;
@@ -161,7 +161,7 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
 }
 
 const Value* Evaluator::unfold(const Value* function, Values arguments, Target* tail) {
-  Override deeper(unfolding_depth_, unfolding_depth_ + 1);
+  Restore deeper(unfolding_depth_, unfolding_depth_ + 1);
   if (unfolding_depth_ > kDeepestUnfolding) {
     refuse(fmt::format(
         "'{}' gives a type, an instance or a polymorphic function by recursion, or nests more than "
@@ -212,7 +212,7 @@ const Value* Evaluator::force_instance(const Value* instance) {
   if (!is_instance_call(instance)) return instance;
   if (auto known = unfolded_.find(instance); known != unfolded_.end()) return known->second;
   bool has_arguments = instance->is(ValueKind::Applied);
-  Override deeper(unfolding_depth_, unfolding_depth_ + 1);
+  Restore deeper(unfolding_depth_, unfolding_depth_ + 1);
   const Value* record =
       force_instance(has_arguments ? unfold(instance->parts[0],
                                             {instance->parts.begin() + 1, instance->parts.end()}, nullptr)

@@ -41,7 +41,7 @@ const core::Var* eta_reduct(const core::Term* lambda) {
 
 const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values arguments, Target* tail) {
   Scope scope(frame);
-  Override restore_span(site_.span, site_.span);
+  Restore restore_span(site_.span, site_.span);
   for (;;) {
     term = resolve(term);
     site_.span = span_within(term);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/lower/value.h"
+#include "compiler/support/restore.h"
 
 namespace beans::lower {
 
@@ -33,20 +34,6 @@ class Scope {
  private:
   Frame& frame_;
   std::vector<std::pair<const Value**, const Value*>> hidden_;
-};
-
-// Gives a variable of the evaluator another value until it ends.
-template <class T>
-class Override {
- public:
-  Override(T& variable, T value) : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { variable_ = std::move(before_); }
-
- private:
-  T& variable_;
-  T before_;
 };
 
 }  // namespace beans::lower

@@ -196,7 +196,7 @@ void Evaluator::build(const Specialisation& specialisation) {
   const Value* head = specialisation.head;
   bool is_lambda = !function.result.valid();
   FunctionBuilder builder(function);
-  Override site(site_, Site{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
+  Restore site(site_, Site{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
 
   const Declaration* declaration = head->declaration;
   bool is_wrapper = head->is(ValueKind::Constant) &&
@@ -215,7 +215,7 @@ void Evaluator::build_entry(const Declaration& main) {
       program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
   ir::Function& entry = program_[program_.entry];
   FunctionBuilder builder(entry);
-  Override site(site_, Site{.builder = &builder, .span = main.span});
+  Restore site(site_, Site{.builder = &builder, .span = main.span});
   Values inputs;
   for (ir::TypeId type : {program_.types.array(ir::kString), ir::kWorld}) {
     entry.params.push_back({entry.new_var(type)});
