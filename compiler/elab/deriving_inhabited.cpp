@@ -52,7 +52,8 @@ class NeedsAnalysis {
 
     Needs best;
     for (const core::Declaration* constructor : constant->constructors) {
-      Needs needs = of_fields(binders_of(constructor->type, arguments.first(constant->parameter_count)), depth + 1);
+      Needs needs =
+          of_fields(binders_of(constructor->type, arguments.first(constant->parameter_count)), depth + 1);
       if (needs && needs->empty()) return needs;
       if (!best) best = needs;
     }

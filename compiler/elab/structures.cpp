@@ -217,7 +217,7 @@ void StructureBuilder::defer_defaults() {
     Elaborator& elaborator = group->elaborator;
     Restore inside(elaborator.context, context);
     std::vector<StructureInfo::Default> defaults;
- defaults.reserve(written.size());
+    defaults.reserve(written.size());
     for (const WrittenDefault& entry : written) {
       defaults.push_back({entry.leaf, elaborator.check(entry.value, info.leaves[entry.leaf]->type).term});
     }
