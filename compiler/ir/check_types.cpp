@@ -344,6 +344,7 @@ void check_entry(const Program& program) {
       entry.result != kU32) {
     reject(entry, entry.span, "the entry must take array<string> and world, and return u32");
   }
+  if (entry.params[0].borrowed) reject(entry, entry.span, "the entry owns its arguments: remove the `&`");
 }
 
 }  // namespace

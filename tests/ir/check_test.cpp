@@ -93,6 +93,8 @@ TEST(Types, FaultsNameTheVariable) {
 TEST(Types, TheEntryHasAFixedSignature) {
   EXPECT_EQ(verdict("lrc 1 pure entry main def main(w: world) -> u32 { unreachable }"),
             "1: in `main`: the entry must take array<string> and world, and return u32");
+  EXPECT_EQ(verdict("lrc 1 rc entry main def main(&args: array<string>, w: world) -> u32 { unreachable }"),
+            "1: in `main`: the entry owns its arguments: remove the `&`");
 }
 
 }  // namespace
