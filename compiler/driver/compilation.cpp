@@ -74,6 +74,7 @@ class Compilation {
   std::string finish(ir::Program& program) const {
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };
     if (output_ == Output::Lowered) return ir::print(program);
+    program.source_map = ir::SourceMap(program);
     if (output_ == Output::Explanation) return pipeline::explain(program, options_.passes);
     // Only that promise can turn out false in the passes.
     if (output_ == Output::Nothing && !options_.passes.check &&
@@ -83,6 +84,7 @@ class Compilation {
     pipeline::run_passes(program, output_ == Output::Pure ? ir::Stage::Pure : ir::Stage::Rc, options_.passes);
     if (output_ == Output::Nothing) return {};
     if (output_ != Output::Cpp) return ir::print(program);
+    ir::name_copies_after_their_users(program);
     return codegen::generate_cpp(program, {.small_numbers = pipeline::assumes_small_numbers(options_.passes),
                                            .sites = options_.stats || options_.check_heap,
                                            .count_borrows = options_.check_heap});

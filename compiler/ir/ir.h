@@ -26,6 +26,7 @@
 #include <vector>
 
 #include "compiler/ir/handle.h"
+#include "compiler/ir/source_map.h"
 #include "compiler/ir/types.h"
 #include "compiler/support/source.h"
 
@@ -171,6 +172,7 @@ struct Program {
   TypeTable types;
   std::deque<Function> functions;  // references stay valid while it grows
   FunctionId entry;                // (array<string>, world) -> u32, the exit code
+  SourceMap source_map;            // for reports; empty unless the driver fills it
 
   FunctionId add(Function function);
   Function& operator[](FunctionId id) { return functions[id.index]; }

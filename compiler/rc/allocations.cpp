@@ -62,6 +62,17 @@ class Updates {
   std::vector<bool> holds_;
 };
 
+const char* kind_of_object(TypeKind kind) {
+  switch (kind) {
+    case TypeKind::Array: return "an array";
+    case TypeKind::String: return "a string";
+    case TypeKind::Task: return "a task";
+    case TypeKind::Thunk: return "a thunk";
+    case TypeKind::Ref: return "a reference";
+    default: return "an object of the runtime";
+  }
+}
+
 std::string describe_new_memory(const Program& program, const Layouts& layouts, const Function& function,
                                 const Instr& instr) {
   if (instr.op == Op::Construct && !instr.token.valid() &&
@@ -72,23 +83,30 @@ std::string describe_new_memory(const Program& program, const Layouts& layouts, 
     auto has_slots = [&](VarId arg) { return !layouts[function.type_of(arg)].slots.empty(); };
     if (std::any_of(instr.args.begin(), instr.args.end(), has_slots)) return "allocates a closure";
   }
-  if (instr.op == Op::MakeArray) return "allocates an array";
-  if (has_property(instr, kAllocates)) return fmt::format("allocates in {}", primitive(instr.primitive).name);
-  return {};
+  if (instr.op != Op::MakeArray && !has_property(instr, kAllocates)) return {};
+  return fmt::format("allocates {}", kind_of_object(program.types.kind(function.type_of(instr.result))));
 }
 
-// An argument that is incremented just for this instruction is still held elsewhere.
-std::string describe_copy(const Program& program, const Updates& updates, FunctionId id, const Block& block,
-                          size_t position) {
+// Whether the variable is a constant or a part of one, and so never unique.
+bool rests_on_constant(const Definitions& definitions, VarId var) {
+  const Instr* source = definitions.of(var);
+  while (source != nullptr && source->op == Op::Project) source = definitions.of(source->args[0]);
+  return source != nullptr && source->op == Op::Call && source->args.empty();
+}
+
+std::string describe_copy(const Program& program, const Updates& updates, const Function& function,
+                          const Definitions& definitions, const Block& block, size_t position) {
   const Instr& instr = block.instrs[position];
-  for (size_t i = position; i-- > 0 && block.instrs[i].op == Op::Inc;) {
-    const VarId shared = block.instrs[i].args[0];
-    for (size_t k = 0; k < instr.args.size(); ++k) {
-      const bool changes = instr.op == Op::Call
-                               ? updates.is_updated(instr.callee, program[instr.callee].params[k].var)
-                               : k == 0 && has_property(instr, kUpdates);
-      if (instr.args[k] != shared || !changes) continue;
-      const std::string& name = program[id].vars[shared.index].name;
+  for (size_t k = 0; k < instr.args.size(); ++k) {
+    const bool changes = instr.op == Op::Call
+                             ? updates.is_updated(instr.callee, program[instr.callee].params[k].var)
+                             : k == 0 && (instr.op == Op::Reset || has_property(instr, kUpdates));
+    if (!changes) continue;
+    if (rests_on_constant(definitions, instr.args[k])) return "copies a constant";
+    // An argument that is incremented just for this instruction is still held elsewhere.
+    for (size_t i = position; i-- > 0 && block.instrs[i].op == Op::Inc;) {
+      if (block.instrs[i].args[0] != instr.args[k]) continue;
+      const std::string& name = function.vars[instr.args[k].index].name;
       return fmt::format("copies {}, which is still in use", name.empty() ? "a value" : '`' + name + '`');
     }
   }
@@ -135,12 +153,12 @@ std::vector<std::vector<Allocation>> find_allocations(const Program& program) {
   std::vector<std::vector<Allocation>> found(program.functions.size());
   for (uint32_t index = 0; index < found.size(); ++index) {
     const Function& function = program.functions[index];
+    const Definitions definitions(function);
     for_each_normal_block(function, panics, [&](const Block& block) {
       for (size_t i = 0; i < block.instrs.size(); ++i) {
         const Instr& instr = block.instrs[i];
         std::string text = describe_new_memory(program, layouts, function, instr);
-        if (text.empty() && instr.op != Op::Inc)
-          text = describe_copy(program, updates, FunctionId(index), block, i);
+        if (text.empty()) text = describe_copy(program, updates, function, definitions, block, i);
         if (!text.empty()) found[index].push_back({&instr, std::move(text)});
       }
     });
@@ -161,7 +179,8 @@ void check_in_place(const Program& program) {
       if (allocations[culprit].empty()) return;
       const Allocation& first = allocations[culprit][0];
       const Span place = first.instr->span;
-      const std::string& name = program.functions[culprit].lean_name;
+      const SourceDefinition* written = program.source_map.find(place);
+      const std::string& name = written != nullptr ? written->name : program.functions[culprit].lean_name;
       throw CompileError(
           is_users(place) ? place : marked.span,
           fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,

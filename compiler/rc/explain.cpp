@@ -1,12 +1,12 @@
-// The report of `beans explain`.
+// The report of `beans explain`: a section for each of the user's definitions, wherever its code went.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "compiler/ir/primitives.h"
-#include "compiler/ir/print.h"
 #include "compiler/rc/calls.h"
 #include "compiler/rc/costs.h"
 #include "compiler/rc/ownership.h"
@@ -22,15 +22,47 @@ std::string location(Span span) {
   return fmt::format("{}:{}:{}", span.file->path(), place.line, place.column);
 }
 
-// A piece of the report. They come out in source order, and equal ones once.
-struct Entry {
+bool start_together(Span a, Span b) { return a.file == b.file && a.begin == b.begin; }
+
+// As near to Lean's spelling as the IR knows it.
+std::string spell_type(const TypeTable& types, TypeId id) {
+  static const std::map<TypeKind, std::string> kHeads = {
+      {TypeKind::Unit, "Unit"},   {TypeKind::World, "IO.RealWorld"},
+      {TypeKind::Bool, "Bool"},   {TypeKind::U8, "UInt8"},
+      {TypeKind::U16, "UInt16"},  {TypeKind::U32, "UInt32"},
+      {TypeKind::U64, "UInt64"},  {TypeKind::F32, "Float32"},
+      {TypeKind::F64, "Float"},   {TypeKind::Nat, "Nat"},
+      {TypeKind::Int, "Int"},     {TypeKind::String, "String"},
+      {TypeKind::Array, "Array"}, {TypeKind::Task, "Task"},
+      {TypeKind::Thunk, "Thunk"}, {TypeKind::Ref, "IO.Ref"}};
+  const Type& type = types[id];
+  if (type.kind == TypeKind::Data) return type.name.substr(0, type.name.rfind('#'));
+  if (type.kind == TypeKind::Function) {
+    const bool is_nested = types.kind(type.args[0]) == TypeKind::Function;
+    return fmt::format(fmt::runtime(is_nested ? "({}) → {}" : "{} → {}"), spell_type(types, type.args[0]),
+                       spell_type(types, type.args[1]));
+  }
+  std::string text = kHeads.contains(type.kind) ? kHeads.at(type.kind) : type.name;
+  for (TypeId argument : type.args) {
+    const std::string inner = spell_type(types, argument);
+    text += inner.find(' ') == std::string::npos ? ' ' + inner : " (" + inner + ')';
+  }
+  return text;
+}
+
+struct Note {
   Span span;
   std::string text;
 
-  bool operator<(const Entry& other) const {
-    return std::tie(span.file->path(), span.begin, text) <
-           std::tie(other.span.file->path(), other.span.begin, other.text);
+  bool operator<(const Note& other) const {
+    return std::tie(span.begin, text) < std::tie(other.span.begin, other.text);
   }
+};
+
+// Sets, since the copies of a definition mostly say the same.
+struct Section {
+  std::set<std::string> parameter_lists;
+  std::set<Note> notes;
 };
 
 class Explainer {
@@ -40,39 +72,62 @@ class Explainer {
         reasons_(reasons),
         layouts_(program.types),
         groups_(tail_call_groups(program)),
-        allocations_(find_allocations(program)) {}
+        allocations_(find_allocations(program)) {
+    find_library_allocations();
+  }
 
   std::string run() {
-    std::set<Entry> sections;
-    for (uint32_t index = 0; index < program_.functions.size(); ++index) {
-      const Function& function = program_.functions[index];
-      if (function.is_constant()) continue;
-      const std::set<Entry> notes = notes_on(index);
-      // A copy of a library function matters only for the user's code that was inlined into it.
-      if (!is_users(function.span) && notes.empty()) continue;
-      const Span span = is_users(function.span) ? function.span : notes.begin()->span;
-      std::string text = fmt::format("{}: {}\n", location(span),
-                                     function.lean_name.empty() ? function.name : function.lean_name);
-      if (is_users(function.span)) text += parameters_of(index);
-      for (const Entry& note : notes) text += fmt::format("  {}: {}\n", location(note.span), note.text);
-      sections.insert({span, std::move(text)});
-    }
+    for (uint32_t index = 0; index < program_.functions.size(); ++index) survey(index);
     std::string report;
-    for (const Entry& section : sections) report += (report.empty() ? "" : "\n") + section.text;
+    for (const SourceDefinition& definition : program_.source_map.definitions()) {
+      const Section& section = sections_[&definition];
+      report += fmt::format("{}{}: {}{}\n", report.empty() ? "" : "\n", location(definition.span),
+                            definition.name, section.parameter_lists.empty() ? " is inlined" : "");
+      const char* separator = "";
+      for (const std::string& parameters : section.parameter_lists) {
+        if (!parameters.empty()) report += std::exchange(separator, "  in another copy:\n") + parameters;
+      }
+      for (const Note& note : section.notes)
+        report += fmt::format("  {}: {}\n", location(note.span), note.text);
+    }
     return report;
   }
 
  private:
+  // For each function of the library, something that it or those that it calls allocate.
+  void find_library_allocations() {
+    const Graph calls = call_graph(program_);
+    const std::vector<bool> panics = find_panics(program_);
+    library_allocations_.resize(calls.size());
+    for (const std::vector<uint32_t>& component : find_components(calls).members) {
+      std::string found;
+      auto is_library = [&](uint32_t index) {
+        const Function& function = program_.functions[index];
+        return !is_users(function.span) && !function.is_constant() && !panics[index];
+      };
+      for (uint32_t index : component) {
+        if (!is_library(index)) continue;
+        if (!allocations_[index].empty()) found = allocations_[index][0].text;
+        for (uint32_t callee : calls[index]) {
+          if (found.empty()) found = library_allocations_[callee];
+        }
+      }
+      for (uint32_t index : component) {
+        if (is_library(index)) library_allocations_[index] = found;
+      }
+    }
+  }
+
   std::string parameters_of(uint32_t index) const {
     const Function& function = program_.functions[index];
+    if (function.is_constant()) return "  a constant: evaluated once, and never counted\n";
     std::string text;
-    for (size_t i = 0; i < function.params.size(); ++i) {
+    for (size_t i = 0; i < function.params.size() && FunctionId(index) != program_.entry; ++i) {
       const Param& param = function.params[i];
       const Variable& variable = function.vars[param.var.index];
       if (layouts_[variable.type].references() == 0) continue;
-      text += fmt::format("  parameter {} : {} is {}",
-                          variable.name.empty() ? std::to_string(i + 1) : variable.name,
-                          print_type(program_.types, variable.type), param.borrowed ? "borrowed" : "owned");
+      text += fmt::format("  parameter {} : {} is {}", variable.name.empty() ? "_" : variable.name,
+                          spell_type(program_.types, variable.type), param.borrowed ? "borrowed" : "owned");
       if (index < reasons_.size() && !reasons_[index][i].text.empty()) {
         const OwnershipReason& reason = reasons_[index][i];
         text += ": " + reason.text + (is_users(reason.span) ? " (" + location(reason.span) + ')' : "");
@@ -95,40 +150,53 @@ class Explainer {
       return fmt::format("updates {} in place {}", what,
                          instr.unique ? "always" : "if it is unique, and else copies it");
     }
+    if (instr.op == Op::Call && !library_allocations_[instr.callee.index].empty()) {
+      return fmt::format("calls {}, which {}", program_[instr.callee].lean_name,
+                         library_allocations_[instr.callee.index]);
+    }
     return {};
   }
 
-  std::set<Entry> notes_on(uint32_t index) const {
+  // What lies at the entry's own place is the prelude's code that starts `main`.
+  void note(const Function& function, Span span, std::string text) {
+    if (!is_users(span)) span = function.span;
+    const SourceDefinition* definition = program_.source_map.find(span);
+    if (definition == nullptr || text.empty() || start_together(span, program_[program_.entry].span)) return;
+    sections_[definition].notes.insert({span, std::move(text)});
+  }
+
+  void survey(uint32_t index) {
     const Function& function = program_.functions[index];
-    const Definitions definitions(function);
-    const std::vector<bool> loops = find_loops(function);
-    std::set<Entry> notes;
-    auto note = [&](Span span, std::string text) {
-      if (!is_users(span)) span = function.span;
-      if (is_users(span) && !text.empty()) notes.insert({span, std::move(text)});
-    };
+    const SourceDefinition* own = program_.source_map.find(function.span);
+    if (own != nullptr && own->name == function.lean_name && start_together(own->span, function.span))
+      sections_[own].parameter_lists.insert(parameters_of(index));
+    if (function.is_constant()) return;
 
     std::set<const Instr*> allocating;
     for (const Allocation& allocation : allocations_[index]) {
-      note(allocation.instr->span, allocation.text);
+      note(function, allocation.instr->span, allocation.text);
       allocating.insert(allocation.instr);
     }
+    const Definitions definitions(function);
+    const std::vector<bool> loops = find_loops(function);
     for_each_block(function.body, [&](const Block& block) {
       bool extends = false;
       for (const Instr& instr : block.instrs) {
-        if (!allocating.contains(&instr)) note(instr.span, describe(function, definitions, instr));
+        if (!allocating.contains(&instr)) note(function, instr.span, describe(function, definitions, instr));
         extends |= instr.op == Op::Extend;
       }
       const Instr* call = tail_call(block);
-      if (call != nullptr && groups_.of[call->callee.index] == groups_.of[index])
-        note(call->span, "a tail call became a loop");
+      if (call != nullptr && groups_.of[call->callee.index] == groups_.of[index]) {
+        const bool is_written = own != nullptr && own->name == function.lean_name;
+        note(function, is_written ? call->span : function.span,
+             is_written ? "a tail call became a loop" : "runs as a loop");
+      }
       if (extends) {
-        note(block.exit.span, "a call under a constructor became a loop");
+        note(function, block.exit.span, "a call under a constructor became a loop");
       } else if (block.exit.kind == ExitKind::Join && loops[block.exit.join.index]) {
-        note(block.exit.span, "runs as a loop");
+        note(function, block.exit.span, "runs as a loop");
       }
     });
-    return notes;
   }
 
   const Program& program_;
@@ -136,6 +204,8 @@ class Explainer {
   Layouts layouts_;
   Components groups_;
   std::vector<std::vector<Allocation>> allocations_;
+  std::vector<std::string> library_allocations_;
+  std::map<const SourceDefinition*, Section> sections_;
 };
 
 }  // namespace

@@ -32,6 +32,38 @@ class Reports(CommandTest):
         self.assertRegex(total, r"List Nat\S* is borrowed")
         self.assertRegex(total, r"lists.lean:11:\d+: a tail call became a loop")
 
+    def test_explain_goes_by_the_users_definitions_wherever_their_code_went(self):
+        report = self.beans("explain", self.write("loop.lean", """
+            def squares (n : Nat) : Array Nat := Id.run do
+              let mut done := Array.emptyWithCapacity n
+              for i in [0:n] do
+                done := done.push (i * i)
+              return done
+
+            def main (args : List String) : IO Unit := IO.println (squares args.length).size
+        """)).stdout
+        squares, main = report.split("\n\n")
+        self.assertEqual(squares.splitlines(), [
+            "loop.lean:1:5: squares is inlined",
+            "  loop.lean:2:19: allocates an array",
+            "  loop.lean:3:3: runs as a loop",
+            "  loop.lean:4:13: updates an array in place always"])
+        self.assertRegex(main, r"^loop.lean:7:5: main\n")
+        self.assertNotIn("7:5:", main.partition("\n")[2])
+
+    def test_in_place_sees_the_library_and_constants(self):
+        for body, fault in [("List.range xs.length", "allocates List.cons"),
+                            ("xs ++ xs", "copies `xs`, which is still in use"),
+                            ("table ++ xs", "copies a constant")]:
+            with self.subTest(body):
+                errors = self.errors(f"""
+                    def table := List.range 10
+                    -- beans: in-place
+                    def f (xs : List Nat) := {body}
+                    def main (args : List String) : IO Unit := IO.println (f (args.map String.length))
+                """)
+                self.assertIn(f"bad.lean:3:26: error: `f` is marked in-place, but it {fault}", errors)
+
     def test_in_place_is_held_to_its_promise(self):
         def marked(name):
             return LISTS.replace(f"@[noinline] def {name}", f"-- beans: in-place\n    def {name}")
