@@ -101,7 +101,7 @@ class BenchSession {
   BenchSession(const Invocation& invocation, const BenchOptions& options)
       : invocation_(invocation),
         options_(options),
-        workers_(options.workers > 0 ? options.workers : available_cpus()),
+        workers_(options.workers > 0 ? options.workers : std::min(available_cpus(), kMostWorkers)),
         variants_(variants_for(workers_)),
         executables_(build_variants(invocation.source, builds_for(invocation.options))),
         input_(redirected_input()) {}
@@ -164,7 +164,7 @@ class BenchSession {
       launch(variant, kBuildCount + variant.build, {{"BEANS_STATS_FILE", file}});
       Json stats = Json::parse(read_file(file));
       for (const auto& [name, value] : stats.items()) {
-        if (value.is_number() && name != "format" && name != "version") variant.counts[name] = value;
+        if (value.is_number() && name != "version") variant.counts[name] = value;
       }
     }
   }
@@ -173,9 +173,8 @@ class BenchSession {
     const Variant& baseline = variants_[0];
     constexpr const char* kRow = "{:<16} {:>9} {:>6} {:>13} {:>9} {:>13} {:>13}{}\n";
     fmt::print(
-        "{} workers, {} interleaved rounds; all outputs agree. A ratio above 1 is slower than the "
-        "default.\n\n",
-        workers_, baseline.seconds.size());
+        "{}, {} interleaved rounds; all outputs agree. A ratio above 1 is slower than the default.\n\n",
+        counted(workers_, "worker"), baseline.seconds.size());
     fmt::print(kRow, "variant", "median s", "ratio", "95% interval", "peak MB", "plain ops", "atomic ops",
                "");
     for (const Variant& variant : variants_) {

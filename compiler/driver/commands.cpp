@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <new>
 
@@ -16,6 +17,9 @@ namespace beans::driver {
 namespace {
 
 [[noreturn]] void run(const Invocation& invocation, unsigned workers) {
+  // Else a run that does not stop would seem to show that nothing is copied.
+  if (std::getenv("BEANS_STOP_AT_COPY") != nullptr && !invocation.options.stats)
+    fmt::print(stderr, "beans: warning: BEANS_STOP_AT_COPY needs --stats\n");
   std::vector<std::string> arguments = invocation.arguments;
   arguments.insert(arguments.begin(), cached_executable(invocation.source, invocation.options));
   Environment environment;
@@ -23,12 +27,15 @@ namespace {
   become(arguments, environment);
 }
 
-void build(const Invocation& invocation, const std::string& output_path) {
+// Before the work that would fill it.
+void check_output(const Source& source, const std::filesystem::path& output) {
   std::error_code missing;
-  if (std::filesystem::equivalent(invocation.source.path, output_path, missing)) {
-    throw Failure(fmt::format("the output would overwrite the source file '{}'", output_path));
+  if (std::filesystem::equivalent(source.path, output, missing)) {
+    throw Failure(fmt::format("the output would overwrite the source file '{}'", output.string()));
   }
-  install_executable(cached_executable(invocation.source, invocation.options), output_path);
+  if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), missing)) {
+    throw Failure(fmt::format("cannot write '{}': there is no such directory", output.string()));
+  }
 }
 
 void print(const std::string& text) {
@@ -43,9 +50,11 @@ int dispatch(const Request& request) {
   if (command == "run") run(invocation, request.workers);
   if (command == "stress") return stress(invocation, request.stress);
   if (command == "bench") {
+    check_output(invocation.source, request.bench.json_path);
     bench(invocation, request.bench);
   } else if (command == "build") {
-    build(invocation, request.output_path);
+    check_output(invocation.source, request.output_path);
+    install_executable(cached_executable(invocation.source, invocation.options), request.output_path);
   } else {
     Output output = command == "check"     ? Output::Nothing
                     : command == "explain" ? Output::Explanation

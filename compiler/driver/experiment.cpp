@@ -81,8 +81,15 @@ std::vector<std::string> spell_options(const BuildOptions& options) {
 // A pipe that is still silent after the builds is one that was merely inherited.
 std::string redirected_input() {
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-  if (isatty(STDIN_FILENO) != 0 || poll(&input, 1, 100) <= 0) return {};
-  return try_read_file("/dev/stdin").value_or("");
+  if (isatty(STDIN_FILENO) != 0) return {};
+  if (poll(&input, 1, 100) > 0) return try_read_file("/dev/stdin").value_or("");
+  fmt::print(stderr,
+             "Standard input has sent nothing yet, so the runs get none. Redirect a file to give some.\n");
+  return {};
+}
+
+std::string counted(uint64_t number, const std::string& noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
 std::string describe_difference(const std::string& expected, const std::string& actual) {

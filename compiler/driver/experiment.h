@@ -1,6 +1,7 @@
 // What `stress` and `bench` share: building several variants, and running each many times.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,14 @@ std::vector<std::string> spell_options(const BuildOptions& options);
 // What was piped or redirected into this process, so that every run can be given the same.
 std::string redirected_input();
 
+// "1 run", "2 runs".
+std::string counted(uint64_t number, const std::string& noun);
+
 // Where two outputs first differ, in three lines.
 std::string describe_difference(const std::string& expected, const std::string& actual);
+
+// Seconds on a steady clock.
+double now();
 
 // A line of standard error that is overwritten on a terminal, and repeated now and then elsewhere.
 class Progress {
@@ -37,10 +44,7 @@ class Progress {
 
  private:
   bool on_screen_ = false;
-  double last_shown_ = 0;
+  double last_shown_ = now();
 };
-
-// Seconds on a steady clock.
-double now();
 
 }  // namespace beans::driver

@@ -9,12 +9,12 @@
 namespace {
 
 using beans::driver::BuildOptions;
+using beans::driver::kMostWorkers;
 using beans::driver::Output;
 using beans::driver::Request;
 using beans::driver::Sanitizer;
 
 constexpr int kUsageError = 2;
-constexpr unsigned kMostWorkers = 1024;
 
 template <class T>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, T& target,
@@ -108,7 +108,8 @@ void describe_commands(CLI::App& app, Request& request) {
       ->check(CLI::Range(0.0, 1e7).description(""));
   stress.add_option("--runs", request.stress.most_runs, "Stop after this many runs")
       ->check(CLI::Range(1, 1 << 30).description(""));
-  stress.add_option("--seed", request.stress.first_seed, "The first schedule's seed (default: 1)");
+  stress.add_option("--seed", request.stress.first_seed, "The first schedule's seed (default: 1)")
+      ->check(CLI::Range(int64_t{0}, int64_t{1} << 62).description(""));
   stress.add_option("--timeout", request.stress.hang_seconds, "Seconds after which a run counts as a hang")
       ->check(CLI::Range(0.01, 1e7).description(""));
   stress.add_flag("--ignore-output", request.stress.ignore_output,

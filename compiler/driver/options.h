@@ -9,6 +9,8 @@
 
 namespace beans::driver {
 
+inline constexpr unsigned kMostWorkers = 255;  // as the runtime allows
+
 enum class Sanitizer : uint8_t { None, Thread, Address };
 
 struct BuildOptions {

@@ -75,8 +75,12 @@ class StressSession {
       ++runs;
     }
     progress_.clear();
-    fmt::print("Passed: {} runs in {:.1f} s (seeds {} to {}) gave no report, leak, hang or difference.\n",
-               runs, now() - start, options_.first_seed, options_.first_seed + runs - 1);
+    fmt::print("Passed: {} in {:.1f} s (seeds {} to {}) gave no report, leak, hang or difference.\n",
+               counted(runs, "run"), now() - start, options_.first_seed, options_.first_seed + runs - 1);
+    // It may have failed before its tasks, for want of an argument.
+    if (reference_.status != 0) {
+      fmt::print("But every run ended with status {}.\n{}", reference_.status, reference_.errors);
+    }
     return 0;
   }
 
@@ -114,8 +118,9 @@ class StressSession {
     again.insert(again.end(), invocation_.arguments.begin(), invocation_.arguments.end());
     std::string when = &run == &reference_ ? "in the first run, which has no seed"
                                            : fmt::format("with seed {}", configuration.seed);
-    fmt::print("FAILED {}, under {}: {}\nTo try this configuration again:\n  {}\n", when,
-               kCheckNames[configuration.check], fault, quote_command(again, configuration.environment));
+    fmt::print("FAILED {}, under {}: {}\nTo try this configuration again{}:\n  {}\n", when,
+               kCheckNames[configuration.check], fault, input_.empty() ? "" : ", with the same input",
+               quote_command(again, configuration.environment));
     return false;
   }
 

@@ -67,6 +67,10 @@ void write_json(const Statistics& statistics, std::vector<Place> places, const c
   if (!file) fatal(("cannot write the statistics to " + std::string(path)).c_str());
 }
 
+std::string amount(uint64_t count, const char* one, const char* many) {
+  return std::to_string(count) + ' ' + (count == 1 ? one : many);
+}
+
 template <class Explain>
 void print_worst(const char* title, std::vector<Place> places, Event event, Explain explain) {
   std::erase_if(places, [&](const Place& place) { return place.counts[event] == 0; });
@@ -94,8 +98,8 @@ void print_tables(const Statistics& statistics, const std::vector<Place>& places
   print_total("peak_live", statistics.peak_live);
   print_worst("Copies of a shared array or string", places, Event::CopiedBytes,
               [](const EventCounts& counts) {
-                return to_string(counts[Event::Copy]) + " copies, " + to_string(counts[Event::CopiedBytes]) +
-                       " bytes";
+                return amount(counts[Event::Copy], "copy", "copies") + ", " +
+                       amount(counts[Event::CopiedBytes], "byte", "bytes");
               });
   print_worst("Reuse that found its cell shared", places, Event::ReuseMiss, [](const EventCounts& counts) {
     const uint64_t misses = counts[Event::ReuseMiss];
@@ -103,7 +107,7 @@ void print_tables(const Statistics& statistics, const std::vector<Place>& places
     return to_string(misses) + " of " + to_string(tries) + ", " + to_string(misses * 100 / tries) + "%";
   });
   print_worst("Cells promoted", places, Event::Promotion,
-              [](const EventCounts& counts) { return to_string(counts[Event::Promotion]) + " cells"; });
+              [](const EventCounts& counts) { return amount(counts[Event::Promotion], "cell", "cells"); });
   print_worst("Atomic operations", places, Event::AtomicOp, [](const EventCounts& counts) {
     return to_string(counts[Event::AtomicOp]) + " atomic, " + to_string(counts[Event::PlainOp]) + " plain";
   });

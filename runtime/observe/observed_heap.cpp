@@ -129,7 +129,10 @@ std::string place(const Site* site) {
 }
 
 [[noreturn]] void trap(const char* fault, const Object* object) {
-  std::string message = std::string("heap check: ") + fault + ", at " + place(detail::this_thread().site);
+  const Site* site = detail::this_thread().site;
+  // A C++ program has no sites.
+  std::string message = std::string("heap check: ") + fault +
+                        (site != nullptr ? ", at " + place(site) : "; to see where, break at beans::fatal");
   // A block that has gone back to the system has forgotten its sites.
   if (arena().contains(object) && record_of(object).site != nullptr) {
     message += "; the object was allocated at " + place(record_of(object).site);

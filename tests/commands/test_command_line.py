@@ -27,6 +27,7 @@ class Usage(CommandTest):
         for arguments, named in [
             ((), "Usage"), (("fly",), "fly"), (("run",), "FILE"), (("run", "--fast", file), "--fast"),
             (("run", "--rc=none", file), "none"), (("run", "-j", "0", file), "workers"),
+            (("run", "-j", "256", file), "255"), (("stress", "--seed", "-1", file), "seed"),
             (("build", file), "--output"), (("emit", "--stage=asm", file), "asm"),
             (("emit", "--no-pass=magic", file), "magic"), (("check", file, "extra"), "extra"),
         ]:
@@ -59,9 +60,10 @@ class Running(CommandTest):
         os.remove(self.directory / "hello.lean")
         self.assertEqual(self.execute("./hello").stdout, "hello\n")
 
-    def test_build_spares_its_source(self):
+    def test_outputs_spare_the_source(self):
         file = self.write("hello.lean", HELLO)
         self.assertIn("overwrite", self.beans("build", file, "-o", "./hello.lean", status=1).stderr)
+        self.assertIn("overwrite", self.beans("bench", "--json", file, file, status=1).stderr)
         self.assertEqual((self.directory / file).read_text(), HELLO)
 
     def test_build_reports_an_unwritable_output(self):

@@ -13,6 +13,7 @@ COUNTER = """
           match args with
           | ["racy"] => counter.set ((← counter.get) + 1)
           | ["hang"] => IO.sleep 100000
+          | ["fail"] => throw (IO.userError "no luck")
           | _ => counter.modify (· + 1)
       for task in tasks do IO.ofExcept task.get
       IO.println (← counter.get)
@@ -35,6 +36,8 @@ class Stress(CommandTest):
         self.assertIn("BEANS_SCHEDULE_SEED", variables)
         self.assertRegex(self.execute(BEANS, *words[start + 1:], **variables).stdout, r"^\d+\n$")
         self.assertIn("a hang", self.beans("stress", "--timeout", 0.5, file, "hang", status=1).stdout)
+        self.assertRegex(self.beans("stress", "--runs", 3, file, "fail").stdout,
+                         r"every run ended with status 1.\n.*no luck")
 
     def test_catches_a_leak(self):
         report = self.beans("stress", self.write("cycle.lean", """
@@ -43,7 +46,7 @@ class Stress(CommandTest):
               knot.set (do discard knot.get)
               (← knot.get)
         """), status=1).stdout
-        self.assertIn("cycle", report)
+        self.assertRegex(report, r"2 allocated at cycle.lean:2:14 \(in main\), held by a cycle")
 
 
 class Bench(CommandTest):
