@@ -162,14 +162,14 @@ Future<T> ready(T value) {
   return Handle::adopt<Future<T>>(task_pure(detail::encode(std::move(value))));
 }
 
-// The giving end of a Future. The first resolution wins. If the last handle dies before there is
-// one, the Future throws std::future_error with broken_promise.
+// The giving end of a Future. Any thread may hold either. The first resolution wins. If the last
+// handle dies before there is one, the Future throws std::future_error with broken_promise.
 template <class T>
 class Promise : public Handle {
  public:
   static Promise create() {
     const std::future_error broken(std::future_errc::broken_promise);
-    return adopt<Promise>(promise_new(detail::encode_exception(std::make_exception_ptr(broken))));
+    return share(adopt<Promise>(promise_new(detail::encode_exception(std::make_exception_ptr(broken)))));
   }
 
   Future<T> future() const { return adopt<Future<T>>(promise_task(object())); }
@@ -178,7 +178,10 @@ class Promise : public Handle {
     settle(detail::encode(std::move(value)));
   }
   void resolve() const requires std::is_void_v<T> { settle(hole()); }
-  void reject(std::exception_ptr exception) const { settle(detail::encode_exception(std::move(exception))); }
+  void reject(std::exception_ptr exception) const {
+    if (!exception) throw std::invalid_argument("beans: a promise is rejected with no exception");
+    settle(detail::encode_exception(std::move(exception)));
+  }
 
  private:
   void settle(Word result) const {

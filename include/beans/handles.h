@@ -14,8 +14,10 @@
 #include <beans/array.h>
 
 #include <array>
+#include <functional>
 #include <initializer_list>
 #include <new>
+#include <span>
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
@@ -66,20 +68,24 @@ concept IsHandle = std::is_base_of_v<Handle, T>;
 namespace detail {
 struct NodeBase {};
 
+template <class T>
+concept IsCounted = requires {
+  sizeof(T);
+}
+&&(IsHandle<T> || std::is_base_of_v<NodeBase, T> || std::is_base_of_v<Object, T>);
+
 // A pointer to a handle or into a node would carry a reference that marking cannot find.
 template <class T>
-constexpr bool points_into_heap() {
-  if constexpr (std::is_pointer_v<T>) {
-    using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
-    if constexpr (requires { sizeof(Target); }) {
-      return IsHandle<Target> || std::is_base_of_v<NodeBase, Target> || std::is_base_of_v<Object, Target>;
-    }
-  }
-  return false;
-}
+inline constexpr bool kPointsIntoHeap = false;
+template <class T>
+inline constexpr bool kPointsIntoHeap<T*> = IsCounted<T>;
+template <class T>
+inline constexpr bool kPointsIntoHeap<std::reference_wrapper<T>> = IsCounted<T>;
+template <class T, size_t Extent>
+inline constexpr bool kPointsIntoHeap<std::span<T, Extent>> = IsCounted<T>;
 
 template <class T>
-concept IsPlain = std::is_trivially_copyable_v<T> && alignof(T) <= 8 && !points_into_heap<T>();
+concept IsPlain = std::is_trivially_copyable_v<T> && alignof(T) <= 8 && !kPointsIntoHeap<std::remove_cv_t<T>>;
 }  // namespace detail
 
 // What nodes, vectors, tasks and promises can hold: a handle, or plain bytes.

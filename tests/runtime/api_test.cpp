@@ -22,6 +22,9 @@ TEST_F(Api, AnUnsharedValueCannotBeSmuggledIntoATask) {
   EXPECT_FALSE(kCanSpawn<decltype(captures_by_itself)>);
   EXPECT_FALSE((kCanSpawn<decltype(takes_anything), const List*>));
   EXPECT_FALSE((kCanSpawn<decltype(takes_anything), const Cons*>));
+  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::reference_wrapper<const List>>));
+  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::span<const List>>));
+  EXPECT_TRUE((kCanSpawn<decltype(takes_anything), std::span<const int>>));
   EXPECT_FALSE((kCanSpawn<decltype(takes_anything), Borrowed<Cons>>));
   EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::vector<List>>));
   EXPECT_TRUE((kCanSpawn<decltype(takes_anything), List>));
@@ -51,6 +54,7 @@ TEST_F(Api, MisuseThrows) {
   EXPECT_THROW(List()->head(), std::logic_error);
   EXPECT_THROW(Future<int>().get(), std::logic_error);
   EXPECT_THROW(Vector<List>({iota(1)}).set(1, iota(1)), std::out_of_range);
+  EXPECT_THROW(Promise<int>::create().reject(nullptr), std::invalid_argument);
   const Runtime runtime(1);
   EXPECT_THROW(Runtime(1), std::logic_error);
 }
@@ -98,6 +102,14 @@ TEST_F(Api, APromiseIsResolvedOnceOrBroken) {
   EXPECT_EQ(promise.future().get(), 1);
   const Future<int> broken = Promise<int>::create().future();
   EXPECT_THROW(broken.get(), std::future_error);
+}
+
+TEST_F(Api, APromiseMayGoToAHostThreadAsItIs) {
+  const Runtime runtime(1);
+  const auto promise = Promise<List>::create();
+  EXPECT_TRUE(is_mt(promise));
+  const std::jthread giver([promise] { promise.resolve(iota(3)); });
+  EXPECT_EQ(sum(promise.future().get()), 6U);
 }
 
 TEST_F(Api, WorksFromHostThreadsAndBesideOneTbbAcrossRestarts) {
