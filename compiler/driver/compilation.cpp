@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <future>
 #include <memory>
 #include <optional>
@@ -31,7 +32,7 @@ class Compilation {
 
   Compiled run() {
     try {
-      std::optional<ir::Program> program = source_.path.ends_with(".lrc") ? read_ir() : read_lean();
+      std::optional<ir::Program> program = boost::iends_with(source_.path, ".lrc") ? read_ir() : read_lean();
       if (program) result_.text = finish(*program);
     } catch (const CompileError& error) {
       diagnostics_.report(error);

@@ -98,6 +98,10 @@ class Emitting(CommandTest):
                 self.write("again.lrc", self.beans("emit", f"--stage={stage}", file).stdout)
                 self.assertEqual(self.beans("run", "-O0", "again.lrc").stdout, "hello\n")
 
+    def test_extension_may_be_in_capitals(self):
+        self.write("HELLO.LRC", self.beans("emit", self.write("HELLO.LEAN", HELLO)).stdout)
+        self.assertEqual(self.beans("check", "HELLO.LRC").stderr, "")
+
     def test_cpp_includes_one_header(self):
         text = self.beans("emit", "--stage=cpp", self.write("hello.lean", HELLO)).stdout
         self.assertEqual(text.count("#include"), 1)
