@@ -15,8 +15,13 @@ install(EXPORT beans_targets NAMESPACE beans:: FILE beans-targets.cmake DESTINAT
 write_basic_package_version_file(beans-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/beans-config.cmake ${PROJECT_BINARY_DIR}/beans-config-version.cmake
   DESTINATION lib/cmake/beans)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/beans.pc.in beans.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/beans.pc DESTINATION lib/pkgconfig)
+
+function(beans_pkg_config package archive definitions)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/beans.pc.in ${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION lib/pkgconfig)
+endfunction()
+beans_pkg_config(beans beans_runtime "")
+beans_pkg_config(beans-checked beans_runtime_observed "-DBEANS_OBSERVED -DBEANS_CHECK_HEAP")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The beans project")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import textwrap
@@ -13,6 +14,17 @@ BUILD = Path(os.environ.get("BEANS_BUILD_DIR", ROOT / "build" / "release")).reso
 BEANS = BUILD / "bin" / "beans"
 WORKLOADS = ROOT / "bench" / "workloads"
 HELLO = 'def main : IO Unit := IO.println "hello"\n'
+
+
+def page(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def fenced_blocks(path, language):
+    """The examples in that language on a page of the manual. There is at least one."""
+    blocks = re.findall(rf"^```{language}\n(.*?)^```", page(path), re.MULTILINE | re.DOTALL)
+    assert blocks, f"{path} has no {language} block"
+    return blocks
 
 
 class CommandTest(unittest.TestCase):
@@ -32,7 +44,8 @@ class CommandTest(unittest.TestCase):
 
     def execute(self, *command, status=0, stdin="", **variables):
         run = subprocess.run([str(word) for word in command], cwd=self.directory, input=stdin, timeout=500,
-                             env=self.environment | variables, capture_output=True, text=True)
+                             env=self.environment | variables, capture_output=True, text=True,
+                             errors="replace")
         self.assertEqual(run.returncode, status, f"{command}\n{run.stdout}{run.stderr}")
         return run
 

@@ -1,11 +1,12 @@
 """An installation works wherever it is moved to, and so does the runtime in another project."""
 
 import os
-import shlex
+import re
 import shutil
 
-from harness import BUILD, ROOT, WORKLOADS, CommandTest
+from harness import BUILD, ROOT, WORKLOADS, CommandTest, fenced_blocks, page
 
+MANUAL = "docs/installing.md"
 EMBED = ROOT / "examples" / "embed"
 EMBED_OUTPUT = """\
 sums: 5000050000 before the insert, 5000000000 after
@@ -23,10 +24,16 @@ class Installation(CommandTest):
                            24, 18, BEANS_CACHE_DIR="cache")
         self.assertEqual(run.stdout, (WORKLOADS / "fork_fib.small.out").read_text())
 
-    def assert_embeds(self, source, *settings):
-        self.execute("cmake", "-S", source, "-B", "embedded", "-G", "Ninja", *settings)
-        self.execute("cmake", "--build", "embedded")
-        self.assertEqual(self.execute("embedded/embed").stdout, EMBED_OUTPUT)
+    def assert_embeds(self, source, program, *settings):
+        self.execute("cmake", "-S", source, "-B", program, "-G", "Ninja", *settings)
+        self.execute("cmake", "--build", program)
+        self.assertEqual(self.execute(f"{program}/{program}").stdout, EMBED_OUTPUT)
+
+    def project(self, lines):
+        """Around lines of the manual, which link `app`."""
+        self.write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(user CXX)\n"
+                   f'add_executable(app "{EMBED}/embed.cpp")\n{lines}')
+        return "project"
 
     def test_moved_prefix(self):
         self.execute("cmake", "--install", BUILD, "--prefix", self.directory / "first place")
@@ -34,11 +41,23 @@ class Installation(CommandTest):
         self.assertEqual([path for path in prefix.rglob("*") if path.is_symlink()], [])
         self.assert_runs_in_parallel(prefix)
         self.assert_runs_in_parallel(prefix, "--sanitize=thread")
-        self.assert_embeds(EMBED, f"-DCMAKE_PREFIX_PATH={prefix}")
-        flags = self.execute("pkg-config", "--cflags", "--libs", "beans",
-                             PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
-        self.execute("c++", *EMBED.glob("*.cpp"), *shlex.split(flags.stdout), "-o", "by_hand")
-        self.assertEqual(self.execute("./by_hand").stdout, EMBED_OUTPUT)
+        listed = re.findall(r"`((?:bin|include|lib|share)/[\w/]+)`", page(MANUAL))
+        self.assertIn("bin/beans", listed)
+        self.assertEqual([path for path in listed if not (prefix / path).exists()], [])
+        self.assert_embeds(EMBED, "embed", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.assert_embeds(self.project(fenced_blocks(MANUAL, "cmake")[0]), "app",
+                           f"-DCMAKE_PREFIX_PATH={prefix}")
+
+        by_hand = self.directory / "by hand"
+        by_hand.mkdir()
+        command = f"cd 'by hand' && {fenced_blocks(MANUAL, 'sh')[0].strip()} && ./app"
+        packages = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+        shutil.copy(EMBED / "embed.cpp", by_hand / "app.cpp")
+        self.assertEqual(self.execute("sh", "-c", command, **packages).stdout, EMBED_OUTPUT)
+        self.write("by hand/app.cpp", fenced_blocks("docs/cpp-api.md", "cpp")[1])
+        smuggling = self.execute("sh", "-c", command.replace("beans", "beans-checked"), status=1, **packages)
+        self.assertIn("does not own it", smuggling.stderr)
+        self.assertIn(smuggling.stderr, page("docs/cpp-api.md"))
 
     def test_fetch_content_builds_the_runtime_alone(self):
         repository = self.directory / "repository"
@@ -46,18 +65,9 @@ class Installation(CommandTest):
         git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"]
         for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Copy"]):
             self.execute(*git, *command)
-        self.write("project/CMakeLists.txt", f"""
-            cmake_minimum_required(VERSION 3.25)
-            project(user CXX)
-            include(FetchContent)
-            FetchContent_Declare(beans GIT_REPOSITORY "file://{repository}" GIT_TAG main)
-            FetchContent_MakeAvailable(beans)
-            file(GLOB sources "{EMBED}/*.cpp")
-            add_executable(embed ${{sources}})
-            target_link_libraries(embed PRIVATE beans::runtime)
-        """)
-        self.assert_embeds("project")
-        built = [path.name for path in (self.directory / "embedded").rglob("libbeans_*.a")]
+        lines = fenced_blocks(MANUAL, "cmake")[1].replace("<URL>", f'"file://{repository}"')
+        self.assert_embeds(self.project(lines), "app")
+        built = [path.name for path in (self.directory / "app").rglob("libbeans_*.a")]
         self.assertEqual(built, ["libbeans_runtime.a"])
 
     def test_debian_package(self):
