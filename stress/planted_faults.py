@@ -31,6 +31,7 @@ class Fault:
     right: str  # occurs once in the file, white space aside
     wrong: str
     check: Check
+    unguard: tuple[str, str, str] | None = None  # file, right and wrong of a guard that would hide it
 
 
 def scenario(name: str) -> Check:
@@ -68,6 +69,8 @@ FAULTS = [
     Fault("drop-ignores-finished-source", TASK,
           "has(task, kAttached) && source->status.state != TaskState::Finished", "has(task, kAttached)",
           schedules("drop_against_start")),
+    Fault("shared-result-handed-on-unmarked", TASK, "may_keep(heir) && is_last_handle(task);",
+          "may_keep(heir);", schedules("hand_on_against_get")),
     Fault("stored-value-not-promoted", REF, "mark_mt(value); ref->value = value;", "ref->value = value;",
           scenario("references")),
     Fault("read-counted-after-unlock", REF, "inc(value); ref->guard.unlock();",
@@ -98,15 +101,25 @@ FAULTS = [
     Fault("pass-omits-an-inc", "compiler/rc/insert_counts.cpp", "for (; missing > 0; --missing)",
           "for (; missing > 1; --missing)", program("hazards/reset_twice")),
     Fault("reuse-across-sizes", "compiler/rc/reuse_cells.cpp", "offer->words != words",
-          "offer->words > words", program("core/reuse_layouts")),
+          "offer->words > words", program("core/reuse_layouts"),
+          ("compiler/codegen/cell_instructions.cpp", "token_uses_[instr.token.index].words != record.words",
+           "token_uses_[instr.token.index].words == 0")),
+    Fault("lent-argument-also-moved", "compiler/rc/insert_counts.cpp", "use.last && !use.lent &&",
+          "use.last &&", program("codegen/lent_and_moved")),
+    Fault("published-fork-keeps-borrowing", "compiler/codegen/forks.cpp", "out.inc(captures[i], args[i]);",
+          "continue;", program("codegen/forks")),
 ]
 
 
-def plant(fault: Fault, source: str) -> str:
-    pattern = r"\s*".join(re.escape(word) for word in fault.right.split())
-    planted, places = re.subn(pattern, lambda _: fault.wrong, source)
-    if places != 1:
-        sys.exit(f"{fault.name}: `{fault.right}` occurs {places} times in {fault.file}, and not once")
+def plant(fault: Fault) -> dict[str, str]:
+    """The new text of each file that the fault changes."""
+    planted = {}
+    for file, right, wrong in filter(None, [(fault.file, fault.right, fault.wrong), fault.unguard]):
+        pattern = r"\s*".join(re.escape(word) for word in right.split())
+        parts = re.split(pattern, (ROOT / file).read_text())
+        if len(parts) != 2:
+            sys.exit(f"{fault.name}: `{right}` occurs {len(parts) - 1} times in {file}, and not once")
+        planted[file] = wrong.join(parts)
     return planted
 
 
@@ -139,13 +152,14 @@ def run_check(check: Check, build: Path, attempt: int) -> str | None:
 
 
 def measure(fault: Fault, work: Path, build: Path, tries: int) -> bool:
-    path = work / fault.file
-    source = path.read_text()
+    planted = plant(fault)
     try:
-        path.write_text(plant(fault, source))
+        for file, text in planted.items():
+            (work / file).write_text(text)
         run_tool("cmake", "--build", build, "--target", fault.check.target)
     finally:
-        path.write_text(source)
+        for file in planted:
+            (work / file).write_text((ROOT / file).read_text())
     reports = [report for attempt in range(tries) if (report := run_check(fault.check, build, attempt))]
     print(f"| {fault.name} | {fault.check.name} | {len(reports)} of {tries} | {next(iter(reports), '')} |",
           flush=True)
@@ -163,7 +177,7 @@ def main() -> int:
         parser.error(f"no such fault: {', '.join(sorted(unknown))}")
     faults = [fault for fault in FAULTS if not options.faults or fault.name in options.faults]
     for fault in faults:
-        plant(fault, (ROOT / fault.file).read_text())
+        plant(fault)
     if options.list:
         print("\n".join(fault.name for fault in faults))
         return 0

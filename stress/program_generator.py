@@ -92,6 +92,9 @@ GENERAL = [
     "match {result} with | .ok $a => {T:a=array} | .error $e => {T:e=text}",
     "match {pair} with | ($a, $b) => {T:a=list,b=tree}",
     "let $t := Task.spawn fun _ => {U}; let $b := {T}; let $a := $t.get; {T:a=U,b=T}",
+    "let $t := Task.spawn fun _ => {U}; let $u := Task.spawn fun _ => {T}; let $c := {T}; "
+    "if {bool:c=T} then let $a := $t.get; let $b := $u.get; {T:a=U,b=T,c=T} "
+    "else let $b := $u.get; let $a := hidden $t.get; {T:a=U,b=T}",
     "let $t := Task.spawn fun _ => {U}; if {bool} then {T} else ($t.map fun $a => {T:a=U}).get",
     "((Task.spawn fun _ => {U}).bind fun $a => Task.spawn fun _ => {T:a=U}).get",
     "let $h := Thunk.mk fun _ => {U}; let $t := Task.spawn fun _ => $h.get; let $a := $h.get; "

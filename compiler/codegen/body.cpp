@@ -88,7 +88,7 @@ void BodyWriter::write_block(const Block& block, Span user_span) {
     if (rc::is_users(instr.span)) user_span = instr.span;
     code_.attribute_to(rc::is_users(user_span) ? user_span : instr.span);
     if (module_.options.sites && rc::is_users(user_span) && causes_events(instr)) {
-      const std::string site = module_.site(user_span, function_);
+      const std::string site = module_.site(user_span);
       if (std::exchange(current_site, site) != site) code_.line("at_site({});", site);
       if (!rc::is_plain(instr)) current_site.clear();
     }
@@ -172,7 +172,7 @@ std::string BodyWriter::selector(VarId var) {
   const TypeId type = function_.type_of(var);
   const rc::Layout& layout = module_.layouts[type];
   const Expressions& words = instructions_.value(var).slots;
-  if (type == kNat) return fmt::format("nat_label({})", words[0]);
+  if (type == kNat) return fmt::format("bits_of({})", words[0]);
   if (!layout.boxed) return words.back();
   return fmt::format(fmt::runtime(layout.slots[0] == Slot::Pointer ? "({})->tag" : "constructor_of({})"),
                      words[0]);
@@ -219,12 +219,15 @@ void BodyWriter::write_case(const Exit& exit, Span user_span) {
 }
 
 void BodyWriter::write_switch(const Exit& exit, const Block& last_written, Span user_span) {
+  const bool is_nat =
+      function_.type_of(exit.value) == kNat;  // compared as a word, so a big one matches no label
   code_.open(fmt::format("switch (uint64_t({}))", selector(exit.value)));
   for (const Block& arm : exit.blocks) {
     std::string head = "default:";
     if (&arm != &exit.blocks.back()) {
       head.clear();
-      for (uint64_t label : arm.labels) head += fmt::format("{}case {}U:", head.empty() ? "" : " ", label);
+      for (uint64_t label : arm.labels)
+        head += fmt::format("{}case {}U:", head.empty() ? "" : " ", is_nat ? 2 * label + 1 : label);
     }
     if (&arm == &last_written) {
       code_.line("{} break;", head);

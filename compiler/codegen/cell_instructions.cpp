@@ -60,6 +60,14 @@ Value Instructions::construct(const Instr& instr) {
     return construct_flat(layout, instr.ctor, values_of(instr.args));
   }
   const Expressions contents = arrange(record, values_of(instr.args));
+  const Instr* source = instr.token.valid() ? definitions_.of(instr.token) : nullptr;
+  if (source != nullptr && source->op == Op::Reserve && source->ctor == instr.ctor &&
+      reserved_type(*source) == function_.type_of(instr.result)) {
+    const std::string cell = out_.bind("Word", value(instr.token).slots[0]);
+    for (uint32_t i = 0; i < contents.size(); ++i)
+      code_.line("{} = {};", Statements::place(cell, record, i), contents[i]);
+    return {{cell}};
+  }
   if (instr.token.valid()) return construct_in_token(instr, record, contents);
   return {{out_.new_cell(instr.ctor, record, contents)}};
 }
@@ -140,6 +148,16 @@ Value Instructions::reset(const Instr& instr) {
   code_.close();
   if (always_has_memory(instr)) code_.line("count_reuse({} == {});", token, cell);
   return {{token}};
+}
+
+TypeId Instructions::reserved_type(const Instr& reserve) const {
+  return module_.program.types[function_.type_of(reserve.result)].args[0];
+}
+
+Value Instructions::reserve(const Instr& instr) {
+  const Record& record = module_.layouts[reserved_type(instr)].constructors[instr.ctor];
+  if (record.words == 0) return {{"Word()"}};
+  return {{out_.bind("Word", out_.allocation(instr.ctor, record), "token")}};
 }
 
 void Instructions::free_token(VarId token) {

@@ -25,6 +25,8 @@ class Closures {
                     const ir::Instr* origin = nullptr) const;
   // The function through which the runtime applies a closure, for a primitive's parameter of this shape.
   std::string adapter(ir::TypeId type, const ir::TypePattern& shape, const ir::Instr* origin);
+  // The ForkKind through which the runtime makes a closure for a fork of `callee`. In forks.cpp.
+  std::string fork_kind(ir::FunctionId callee, const std::string& site);
 
   // Prototypes and tables.
   std::string declarations() const { return declarations_.text(); }
@@ -51,6 +53,7 @@ class Closures {
   std::map<ir::TypeId, std::set<Kind>> kinds_;
   std::map<ir::TypeId, std::set<size_t>> applications_;  // with how many arguments
   std::map<std::string, std::string> adapters_;
+  std::map<std::pair<ir::FunctionId, std::string>, std::string> fork_kinds_;
   Code declarations_;
   Code definitions_;
 };

@@ -15,7 +15,8 @@ std::vector<FunctionId> reachable_functions(const Program& program) {
   Graph mentions(program.functions.size());
   for (size_t index = 0; index < mentions.size(); ++index) {
     for_each_instr(program.functions[index].body, [&](const Instr& instr) {
-      if (instr.op == Op::Call || instr.op == Op::Pap) mentions[index].push_back(instr.callee.index);
+      if (instr.op == Op::Call || instr.op == Op::Pap || instr.op == Op::Fork)
+        mentions[index].push_back(instr.callee.index);
     });
   }
   const std::vector<bool> reached = reachable(mentions, {program.entry.index});
@@ -44,6 +45,12 @@ bool is_small_leaf(const Module& module, FunctionId id) {
   return !calls && size <= kMostInstructions;
 }
 
+// Such as the lambda of a fork, which only calls the function that forked it.
+bool is_wrapper(const Function& function) {
+  constexpr size_t kMostInstructions = 8;
+  return function.body.exit.kind == ExitKind::Return && function.body.instrs.size() <= kMostInstructions;
+}
+
 std::string specifiers(const Module& module, FunctionId id, bool is_recursive) {
   const Function& function = module.program[id];
   if (is_long_script(function, is_recursive)) return "BEANS_LONG_SCRIPT ";
@@ -52,7 +59,8 @@ std::string specifiers(const Module& module, FunctionId id, bool is_recursive) {
       module.panics[id.index] && function.body.exit.kind == ExitKind::Return && id != module.program.entry;
   const std::string heat = is_cold ? "[[gnu::cold]] " : "";
   if (function.inline_hint == InlineHint::Never) return heat + "[[gnu::noinline]] ";
-  return heat + (is_small_leaf(module, id) ? "inline " : "");
+  if (function.role == Role::Guard) return "BEANS_INLINE ";
+  return heat + (is_small_leaf(module, id) || is_wrapper(function) ? "inline " : "");
 }
 
 // The state of a constant that is evaluated at first use, and the function that fills it.

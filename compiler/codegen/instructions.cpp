@@ -47,7 +47,8 @@ std::vector<Value> Instructions::values_of(const std::vector<VarId>& vars, size_
 }
 
 bool Instructions::leaves_cells_alone(const Instr& instr) const {
-  if (instr.op == Op::Inc || instr.op == Op::Poll || rc::is_immortal(instr)) return true;
+  if (instr.op == Op::Inc || instr.op == Op::Poll || instr.op == Op::Reserve || rc::is_immortal(instr))
+    return true;
   if (instr.op == Op::Dec || instr.op == Op::Open) {
     const Slots& slots = slots_of(instr.args[0]);
     return std::all_of(slots.begin(), slots.end(), [](Slot slot) { return slot >= Slot::Number; });
@@ -90,6 +91,8 @@ Value Instructions::compute(const Instr& instr) {
                                                   values_of(instr.args, 1), definitions_.of(closure));
       return out_.bind_packed(slots_of(instr.result), applied, name_of(instr.result));
     }
+    case Op::Fork: return fork(instr);
+    case Op::Await: return await(instr);
     case Op::MakeArray: return make_array(instr);
     case Op::Hole: return {{filler(slots_of(instr.result)[0])}};
     case Op::EmptyContext: {
@@ -109,6 +112,7 @@ Value Instructions::compute(const Instr& instr) {
       code_.line("*{} = {};", context[1], value(instr.args[1]).slots[0]);
       return {{out_.bind("Word", '*' + context[0])}};
     }
+    case Op::Reserve: return reserve(instr);
     default: return reset(instr);
   }
 }
@@ -117,6 +121,14 @@ Value Instructions::literal(const Instr& instr) {
   const TypeId type = function_.type_of(instr.result);
   if (std::optional<Value> known = static_literal(module_, type, instr)) return *known;
   return {{out_.bind("Word", module_.big_number(type, instr.text))}};
+}
+
+void Instructions::mark_borrows(std::string_view hook, const std::vector<VarId>& lent) {
+  if (!module_.options.count_borrows) return;
+  for (VarId var : lent) {
+    for (uint32_t i = 0; i < layout_of(var).references(); ++i)
+      code_.line("{}({});", hook, value(var).slots[i]);
+  }
 }
 
 Value Instructions::call(const Instr& instr) {
@@ -128,16 +140,11 @@ Value Instructions::call(const Instr& instr) {
     return out_.read_box(result, out_.bind("Word", fmt::format("force({0}_constant, {0}_boxed)", name)));
   }
 
-  auto mark_borrows = [&](std::string_view hook) {
-    for (size_t i = 0; module_.options.count_borrows && i < instr.args.size(); ++i) {
-      const uint32_t references = callee.params[i].borrowed ? layout_of(instr.args[i]).references() : 0;
-      for (uint32_t k = 0; k < references; ++k) code_.line("{}({});", hook, value(instr.args[i]).slots[k]);
-    }
-  };
-  mark_borrows("begin_borrow");
+  const std::vector<VarId> lent = lent_arguments(module_.program, instr);
+  mark_borrows("begin_borrow", lent);
   Value returned =
       out_.bind_packed(result, fmt::format("{}({})", name, join(flatten(instr.args))), name_of(instr.result));
-  mark_borrows("end_borrow");
+  mark_borrows("end_borrow", lent);
   return returned;
 }
 

@@ -54,8 +54,12 @@ class Instructions {
   std::string_view name_of(ir::VarId var) const { return function_.vars[var.index].name; }
 
   Value literal(const ir::Instr& instr);
+  void mark_borrows(std::string_view hook, const std::vector<ir::VarId>& lent);
   Value call(const ir::Instr& instr);
   Value make_array(const ir::Instr& instr);
+  // In forks.cpp.
+  Value fork(const ir::Instr& instr);
+  Value await(const ir::Instr& instr);
   // In primitive_calls.cpp.
   Value call_primitive(const ir::Instr& instr);
   // In cell_instructions.cpp.
@@ -64,6 +68,8 @@ class Instructions {
   Value project(const ir::Instr& instr);
   void open(const ir::Instr& instr);
   Value reset(const ir::Instr& instr);
+  Value reserve(const ir::Instr& instr);
+  ir::TypeId reserved_type(const ir::Instr& reserve) const;
   void free_token(ir::VarId token);
   bool always_has_memory(const ir::Instr& reset) const;
 

@@ -110,10 +110,10 @@ std::string Module::big_number(TypeId type, const std::string& digits) {
   return fmt::format("force({0}, parse_{0})", name);
 }
 
-std::string Module::site(Span span, const Function& function) {
+std::string Module::site(Span span) {
   const LineColumn place = span.file->locate(span.begin);
   const std::string value = fmt::format("{{{}, {}, {}, {}}}", quote(span.file->path()), place.line,
-                                        place.column, quote(function.lean_name));
+                                        place.column, quote(program.source_map.name_at(span)));
   const auto [name, is_new] = intern("site " + value);
   if (is_new) data_.line("const Site {} = {};", name, value);
   return '&' + name;

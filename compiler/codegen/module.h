@@ -50,7 +50,7 @@ class Module {
   std::string static_array(const Slots& element, const std::vector<Value>& elements);
   // A number too large for a word, which is parsed at first use.
   std::string big_number(ir::TypeId type, const std::string& digits);
-  std::string site(Span span, const ir::Function& function);
+  std::string site(Span span);
 
   const std::string& types() const { return types_.text(); }
   const std::string& data() const { return data_.text(); }

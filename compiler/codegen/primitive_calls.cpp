@@ -34,9 +34,11 @@ Value Instructions::call_primitive(const Instr& instr) {
     const VarId arg = instr.args[i];
     if (shape.name == "world") continue;
     if (shape.is_variable() && boxes) {
-      if (shape.borrowed) out_.inc(slots_of(arg), value(arg));
+      const bool lends_box =
+          shape.borrowed && !(slots_of(arg).size() == 1 && rc::is_reference(slots_of(arg)[0]));
+      if (lends_box) out_.inc(slots_of(arg), value(arg));
       args.push_back(out_.box(slots_of(arg), value(arg)));
-      if (shape.borrowed) lent_boxes.push_back(args.back());
+      if (lends_box) lent_boxes.push_back(args.back());
     } else {
       args.push_back(module_.pack(slots_of(arg), value(arg).slots));
     }
@@ -45,7 +47,7 @@ Value Instructions::call_primitive(const Instr& instr) {
   }
 
   // The trace names a task by the place of its spawn.
-  if (called.has(kSpawns) && rc::is_users(instr.span)) args.push_back(module_.site(instr.span, function_));
+  if (called.has(kSpawns) && rc::is_users(instr.span)) args.push_back(module_.site(instr.span));
 
   std::string name(called.name);
   if (instr.unique && called.has(kHasUniqueForm)) name += "_unique";

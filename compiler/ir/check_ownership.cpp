@@ -110,6 +110,10 @@ class OwnershipChecker {
     switch (instr.op) {
       case Op::Project: return read(instr.args[0], held);
       case Op::Inc: return increment(instr.args[0], held);
+      case Op::Await:
+        for (VarId arg : instr.args) read(arg, held);
+        return take(instr.args[0], held);
+      case Op::Fork:
       case Op::Call: return pass(instr.args, program_[instr.callee].params, held);
       case Op::Primitive: return pass(instr.args, primitive(instr.primitive).params, held);
       default:

@@ -138,6 +138,27 @@ class TypeChecker {
     }
   }
 
+  void fork(const Instr& instr) const {
+    if (instr.callee.index >= program_.functions.size()) fail("{} calls no function", instr.result);
+    const Function& callee = program_[instr.callee];
+    if (instr.args.size() + 1 != callee.params.size() || callee.type_of(callee.params.back().var) != kUnit)
+      fail("a fork of `" + callee.name + "` must leave out just a last argument of type unit");
+    for (size_t i = 0; i < instr.args.size(); ++i)
+      require(instr.args[i], callee.type_of(callee.params[i].var));
+    if (argument_of(instr.result, TypeKind::Task) != callee.result)
+      fail("{} is not a task of the result of `" + callee.name + '`', instr.result);
+  }
+
+  void await(const Instr& instr) const {
+    const Instr* fork = instr.args.empty() ? nullptr : defined_by(instr.args[0], Op::Fork);
+    if (fork == nullptr) fail("`await` needs the result of a `fork`");
+    require(instr.result, program_[fork->callee].result);
+    const std::vector<VarId> lent =
+        program_.stage == Stage::Rc ? lent_arguments(program_, *fork) : std::vector<VarId>();
+    if (!std::equal(instr.args.begin() + 1, instr.args.end(), lent.begin(), lent.end()))
+      fail("`await` must list just what {} has borrowed, in order", instr.args[0]);
+  }
+
   void primitive_call(const Instr& instr) const {
     if (instr.primitive.index >= all_primitives().size()) fail("{} calls no primitive", instr.result);
     const Primitive& called = primitive(instr.primitive);
@@ -206,6 +227,11 @@ class TypeChecker {
     }
   }
 
+  void reserve(const Instr& instr) const {
+    if (instr.ctor >= types_[argument_of(instr.result, TypeKind::Token)].constructors.size())
+      fail("the type of {} has no such constructor", instr.result);
+  }
+
   void operation(const Instr& instr) const {
     switch (instr.op) {
       case Op::Literal: return literal(instr);
@@ -217,6 +243,8 @@ class TypeChecker {
       case Op::Pap: return call(instr);
       case Op::Primitive: return primitive_call(instr);
       case Op::Apply: return apply(instr);
+      case Op::Fork: return fork(instr);
+      case Op::Await: return await(instr);
       case Op::MakeArray: {
         TypeId element = argument_of(instr.result, TypeKind::Array);
         for (VarId arg : instr.args) require(arg, element);
@@ -235,6 +263,7 @@ class TypeChecker {
       case Op::Dec: return count(instr);
       case Op::Open:
       case Op::Reset: return open(instr);
+      case Op::Reserve: return reserve(instr);
       case Op::Poll: return;
     }
   }
@@ -244,17 +273,22 @@ class TypeChecker {
     if (program_.stage == Stage::Pure && (instr.op >= Op::Inc || instr.token.valid() || instr.unique)) {
       fail("counting and reuse belong to λRC, and this program is λpure");
     }
-    for (VarId arg : instr.args) {
+    for (const VarId& arg : instr.args) {
       use(arg);
+      if (instr.op != Op::Await || &arg != instr.args.data()) require_no_fork(arg);
       if (instr.op != Op::Construct) require_no_hole(arg);
     }
-    if (instr.op < Op::Inc || instr.op == Op::Reset) bind(instr.result, &instr);
+    if (instr.op < Op::Inc || instr.op == Op::Reset || instr.op == Op::Reserve) bind(instr.result, &instr);
     operation(instr);
   }
 
   void require_no_hole(VarId var) const {
     if (defined_by(var, Op::Hole) != nullptr && types_.kind(function_.type_of(var)) != TypeKind::Token)
       fail("the hole {} can only be a field of a new cell", var);
+  }
+
+  void require_no_fork(VarId var) const {
+    if (defined_by(var, Op::Fork) != nullptr) fail("the fork {} can only be awaited", var);
   }
 
   uint64_t greatest_label(VarId value) const {
@@ -296,6 +330,7 @@ class TypeChecker {
   void pass_on(VarId var, TypeId type) const {
     use(var);
     require_no_hole(var);
+    require_no_fork(var);
     require(var, type);
   }
 

@@ -1,4 +1,4 @@
-// Constructors of the IR's nodes.
+// Constructors of the IR's nodes, and questions that all stages ask about them.
 #include "compiler/ir/ir.h"
 
 #include <utility>
@@ -33,6 +33,29 @@ VarId Function::new_var(TypeId type, std::string var_name) {
 FunctionId Program::add(Function function) {
   functions.push_back(std::move(function));
   return FunctionId(functions.size() - 1);
+}
+
+std::vector<uint32_t> count_uses(const Function& function) {
+  std::vector<uint32_t> uses(function.vars.size());
+  for_each_block(function.body, [&](const Block& block) {
+    for (const Instr& instr : block.instrs) {
+      for (VarId arg : instr.args) ++uses[arg.index];
+    }
+    if (block.exit.kind == ExitKind::Return || block.exit.kind == ExitKind::Case)
+      ++uses[block.exit.value.index];
+    for (VarId arg : block.exit.args) ++uses[arg.index];
+  });
+  return uses;
+}
+
+std::vector<VarId> lent_arguments(const Program& program, const Instr& call) {
+  const Function& callee = program[call.callee];
+  std::vector<VarId> lent;
+  for (size_t i = 0; i < call.args.size(); ++i) {
+    const Param& param = callee.params[i];
+    if (param.borrowed && program.types.is_counted(callee.type_of(param.var))) lent.push_back(call.args[i]);
+  }
+  return lent;
 }
 
 }  // namespace beans::ir

@@ -18,7 +18,8 @@
 //   fields, Pap without arguments, holes, constants, and whatever is read from these.
 // - No reference is left at Return. All jumps to a join point agree on the references that outer
 //   variables hold. Unreachable demands nothing.
-// - Tokens and contexts are used exactly once on each path, and never incremented.
+// - Fork passes its arguments as a call does, and the borrowed ones must stay alive until its Await.
+// - Tokens, contexts and forks are used exactly once on each path, and never incremented.
 #pragma once
 
 #include <deque>
@@ -48,12 +49,17 @@ enum class Op : uint8_t {
   Extend,        // result = context args[0] filled with the new cell args[1], whose hole is `ctor`.`field`
   Plug,          // result = context args[0] filled with args[1]
 
+  // A task that does not outlive its function. These too appear only after the λpure optimiser.
+  Fork,   // result = a task of callee(args, ()), whose one use on each path is an Await
+  Await,  // result = the result of the Fork args[0]; λRC: the other args are what the Fork has borrowed
+
   // λRC only.
-  Inc,    // adds a reference to args[0]
-  Dec,    // gives up a reference to args[0], or frees a token
-  Open,   // Inc of each of `kept`, then Dec of args[0], known to be `ctor`; no counting if it is unique
-  Reset,  // as Open, and result = a token: the cell if it was unique, else nothing
-  Poll,   // publishes private tasks if a worker has asked for work
+  Inc,      // adds a reference to args[0]
+  Dec,      // gives up a reference to args[0], or frees a token
+  Open,     // Inc of each of `kept`, then Dec of args[0], known to be `ctor`; no counting if it is unique
+  Reset,    // as Open, and result = a token: the cell if it was unique, else nothing
+  Reserve,  // result = a token with new memory, for constructor `ctor` of its type
+  Poll,     // publishes private tasks if a worker has asked for work
 };
 
 // A variable that was projected from the operand of Open or Reset. A field is listed at most once.
@@ -143,6 +149,9 @@ struct Variable {
 
 enum class InlineHint : uint8_t { Default, Always, Never };
 
+// Why a pass to λRC has made a function from another one. Reports speak of the original.
+enum class Role : uint8_t { Original, Owning, Borrowing, Guard };
+
 // A function without parameters is a constant: evaluated once, at first use, and persistent.
 struct Function {
   std::string name;       // unique in the program; any text
@@ -155,6 +164,7 @@ struct Function {
   InlineHint inline_hint = InlineHint::Default;
   bool specialize = false;  // `@[specialize]`
   bool in_place = false;    // `-- beans: in-place`
+  Role role = Role::Original;
 
   std::vector<Variable> vars;
   uint32_t join_count = 0;
@@ -178,6 +188,12 @@ struct Program {
   Function& operator[](FunctionId id) { return functions[id.index]; }
   const Function& operator[](FunctionId id) const { return functions[id.index]; }
 };
+
+// By variable: how often it is an operand.
+std::vector<uint32_t> count_uses(const Function& function);
+
+// The arguments of a Call or Fork that are of counted types and borrowed.
+std::vector<VarId> lent_arguments(const Program& program, const Instr& call);
 
 // Calls `visit` on `block` and every block below it, parents first. `B` is Block or const Block.
 template <class B, class Visit>

@@ -166,10 +166,13 @@ class Parser : TokenReader {
   }
 
   uint32_t constructor(const Token& token, VarId value) const {
-    auto found = constructors_.find(function_->type_of(value));
+    return constructor(token, function_->type_of(value));
+  }
+
+  uint32_t constructor(const Token& token, TypeId type) const {
+    auto found = constructors_.find(type);
     if (found != constructors_.end()) return found->second.find(token);
-    throw CompileError(token.span, fmt::format("`{}` has no constructors",
-                                               print_type(program_.types, function_->type_of(value))));
+    throw CompileError(token.span, fmt::format("`{}` has no constructors", print_type(program_.types, type)));
   }
 
   bool boolean() {
@@ -260,11 +263,16 @@ class Parser : TokenReader {
     if (is("new", Op::Construct)) return construct(instr);
     if (is("prim", Op::Primitive)) return primitive_call(instr);
     if (is("reset", Op::Reset)) return opened_cell(instr);
-    if (is("array", Op::MakeArray) || is("plug", Op::Plug)) return arguments(instr.args);
+    if (is("array", Op::MakeArray) || is("plug", Op::Plug) || is("await", Op::Await))
+      return arguments(instr.args);
     if (is("hole", Op::Hole) || is("context", Op::EmptyContext)) return;
-    if (is("call", Op::Call) || is("pap", Op::Pap)) {
+    if (is("call", Op::Call) || is("pap", Op::Pap) || is("fork", Op::Fork)) {
       instr.callee = functions_.find(name("a function"));
       arguments(instr.args);
+    } else if (is("reserve", Op::Reserve)) {
+      const Type& type = program_.types[function_->type_of(instr.result)];
+      if (type.kind != TypeKind::Token) throw CompileError(instr.span, "`reserve` gives a token");
+      instr.ctor = constructor(name("a constructor"), type.args[0]);
     } else if (is("apply", Op::Apply)) {
       instr.args = {variable()};
       arguments(instr.args);

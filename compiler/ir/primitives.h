@@ -32,6 +32,7 @@ enum PrimitiveProperty : uint32_t {
   kNoReturn = 1U << 7,
   kHasUniqueForm = 1U << 8,  // NAME_unique does the same for a first argument that is known to be unique
   kSmallResult = 1U << 9,    // its result is a Nat or Int that always fits a word
+  kTestsCount = 1U << 10,    // looks at its argument's count, which means something only to an owner
 };
 
 struct TypePattern {

@@ -125,6 +125,8 @@ class FunctionPrinter {
       case Op::Call: return "call " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
       case Op::Primitive: return "prim " + std::string(primitive(instr.primitive).name) + args(instr.args);
       case Op::Pap: return "pap " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
+      case Op::Fork: return "fork " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
+      case Op::Await: return "await" + args(instr.args);
       case Op::Apply:
         return "apply " + name(instr.args.at(0)) + args({instr.args.begin() + 1, instr.args.end()});
       case Op::MakeArray: return "array" + args(instr.args);
@@ -136,6 +138,8 @@ class FunctionPrinter {
       case Op::Dec: return "dec " + name(instr.args.at(0));
       case Op::Open: return "open " + opened(instr);
       case Op::Reset: return "reset " + opened(instr);
+      case Op::Reserve:
+        return "reserve " + label(program_.types[type_of(instr.result)].args.at(0), instr.ctor);
       case Op::Poll: break;
     }
     return "poll";

@@ -1,6 +1,7 @@
 // Evaluation of terms. Arguments travel inwards, through lets and into the arms of matches, so a
 // definition that takes all arguments of its type builds no closure on the way.
 #include <algorithm>
+#include <optional>
 
 #include "compiler/lower/evaluator.h"
 
@@ -41,7 +42,9 @@ const core::Var* eta_reduct(const core::Term* lambda) {
 
 const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values arguments, Target* tail) {
   Scope scope(frame);
-  Restore restore_span(site_.span, site_.span);
+  // An action in tail position becomes code only when it is delivered, and must keep its place until then.
+  std::optional<Restore<Span>> restore_span;
+  if (tail == nullptr) restore_span.emplace(site_.span);
   for (;;) {
     term = resolve(term);
     site_.span = span_within(term);

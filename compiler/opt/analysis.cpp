@@ -73,17 +73,6 @@ bool is_record(const TypeTable& types, TypeId type) {
   return types[type].constructors.size() == 1 && !is_recursive(types, type);
 }
 
-std::vector<uint32_t> count_uses(const Function& function) {
-  std::vector<uint32_t> uses(function.vars.size());
-  for_each_block(function.body, [&](const Block& block) {
-    for (const Instr& instr : block.instrs) {
-      for (VarId arg : instr.args) ++uses[arg.index];
-    }
-    for_each_operand(block.exit, [&](VarId var) { ++uses[var.index]; });
-  });
-  return uses;
-}
-
 std::vector<const Instr*> definitions(const Function& function) {
   std::vector<const Instr*> defined(function.vars.size());
   for_each_instr(function.body, [&](const Instr& instr) { defined[instr.result.index] = &instr; });

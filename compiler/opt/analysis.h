@@ -37,8 +37,7 @@ void for_each_operand(E& exit, Visit&& visit) {
   for (auto& arg : exit.args) visit(arg);
 }
 
-// By variable: how often it is an operand, and the instruction that binds it (null for a parameter).
-std::vector<uint32_t> count_uses(const Function& function);
+// By variable: the instruction that binds it, or null for a parameter.
 std::vector<const Instr*> definitions(const Function& function);
 
 // By function: how many calls and closures name it. The roots count as named once more.

@@ -355,6 +355,8 @@ class Rewriter {
       for (Operand& captured : invocation.args) captured.sole &= closure.sole;
       invocation.append(later, 1);
       invocation.callee = instr.op == Op::Apply ? FunctionId() : instr.callee;
+      invocation.span =
+          attribute(instr.span, invocation.span);  // an action is blamed on the line that wrote it
       invocation.sole = closure.sole && definition.owns_callee;
       invocation.through_closure = instr.op == Op::Pap;
     }

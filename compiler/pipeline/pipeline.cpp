@@ -56,12 +56,18 @@ void simply(Run& run) {
   Transform(run.program);
 }
 
+void split_by_ownership(Run& run) {
+  if (run.is_enabled("borrow")) rc::split_by_ownership(run.program, run.is_enabled("reuse"));
+}
+
 void infer_borrowing(Run& run) { run.reasons = rc::infer_borrowing(run.program, run.is_enabled("reuse")); }
 
 // Literals go first, as a cell that is static needs no reuse. Loops and projections take their final
 // shape before borrowing is decided on it. Reuse pairs the releases that the counts pass has placed.
 constexpr std::array kRcPasses = {
+    Pass{"forks", simply<rc::find_forks>},
     Pass{"static-literals", simply<rc::hoist_literals>},
+    Pass{"ownership-versions", split_by_ownership},
     Pass{"trmc", simply<rc::loop_under_constructors>},
     Pass{"early-projections", simply<rc::hoist_projections>},
     Pass{"borrow", infer_borrowing, false, rc::own_all_parameters},
@@ -69,12 +75,25 @@ constexpr std::array kRcPasses = {
     Pass{"reuse", simply<rc::reuse_cells>},
     Pass{"specialise-drops", simply<rc::specialise_drops>},
     Pass{"specialise-reuse", simply<rc::specialise_reuse>},
+    Pass{"parents-first", simply<rc::reserve_parents>},
     Pass{"uniqueness", simply<rc::prove_uniqueness>},
     Pass{"polls", simply<rc::insert_polls>},
+    Pass{"base-cases", simply<rc::peel_base_cases>},
 };
+
+// The optimiser of λpure knows nothing of what the later passes introduce.
+void refuse_later_instructions(const Program& program) {
+  for (const ir::Function& function : program.functions) {
+    ir::for_each_instr(function.body, [](const ir::Instr& instr) {
+      if (instr.op >= ir::Op::Hole)
+        throw CompileError(instr.span, "this instruction belongs to λRC, and this program is λpure");
+    });
+  }
+}
 
 void advance(Run& run, ir::Stage until) {
   if (run.program.stage == ir::Stage::Rc) return;
+  refuse_later_instructions(run.program);
   run.after("lowering");
   opt::optimise(run.program, {.enabled = [&](std::string_view name) { return run.is_enabled(name); },
                               .after = [&](std::string_view name) { run.after(name); }});

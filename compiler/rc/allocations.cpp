@@ -79,6 +79,10 @@ std::string describe_new_memory(const Program& program, const Layouts& layouts, 
       layouts.cell_words(function.type_of(instr.result), instr.ctor) > 0) {
     return "allocates " + constructor_name(program.types, function.type_of(instr.result), instr.ctor);
   }
+  if (instr.op == Op::Reserve)
+    return "allocates " +
+           constructor_name(program.types, program.types[function.type_of(instr.result)].args[0], instr.ctor);
+  if (instr.op == Op::Fork) return "allocates a task if another worker takes it";
   if (instr.op == Op::Pap) {
     auto has_slots = [&](VarId arg) { return !layouts[function.type_of(arg)].slots.empty(); };
     if (std::any_of(instr.args.begin(), instr.args.end(), has_slots)) return "allocates a closure";

@@ -2,6 +2,7 @@
 #include "compiler/rc/calls.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/ir/primitives.h"
 
@@ -35,6 +36,25 @@ Components tail_call_groups(const Program& program) {
   return find_components(graph);
 }
 
+std::vector<bool> find_observers(const Program& program) {
+  std::vector<bool> observes(program.functions.size());
+  for (size_t index = 0; index < observes.size(); ++index) {
+    for_each_instr(program.functions[index].body, [&](const Instr& instr) {
+      const bool acts = instr.op == Op::Primitive && primitive(instr.primitive).takes_world;
+      if (acts || instr.op == Op::Apply || has_property(instr, kBlocks)) observes[index] = true;
+    });
+  }
+  return reaching(call_graph(program), std::move(observes));
+}
+
+bool ever_spawns(const Program& program) {
+  bool spawns = false;
+  for (const Function& function : program.functions) {
+    for_each_instr(function.body, [&](const Instr& instr) { spawns |= has_property(instr, kSpawns); });
+  }
+  return spawns;
+}
+
 std::vector<bool> find_panics(const Program& program) {
   std::vector<bool> panics(program.functions.size());
   for (const std::vector<uint32_t>& component : find_components(call_graph(program)).members) {
@@ -64,6 +84,8 @@ std::vector<bool> find_loops(const Function& function) {
 }
 
 bool has_property(const Instr& instr, uint32_t mask) {
+  if (instr.op == Op::Fork) return (mask & (kSpawns | kShares)) != 0;
+  if (instr.op == Op::Await) return (mask & (kShares | kBlocks)) != 0;
   return instr.op == Op::Primitive && primitive(instr.primitive).has(mask);
 }
 

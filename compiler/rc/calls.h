@@ -15,6 +15,11 @@ ir::Graph call_graph(const ir::Program& program);
 // Groups of functions that reach each other by tail calls alone. A call within one takes no stack.
 ir::Components tail_call_groups(const ir::Program& program);
 
+// For each function, whether it may wait or act on the outside world.
+std::vector<bool> find_observers(const ir::Program& program);
+
+bool ever_spawns(const ir::Program& program);
+
 // For each function, whether its first block panics.
 std::vector<bool> find_panics(const ir::Program& program);
 // Whether the instructions of `block` itself panic.
@@ -23,7 +28,7 @@ bool is_panic(const ir::Block& block, const std::vector<bool>& panics);
 // For each join point, whether its own body jumps to it.
 std::vector<bool> find_loops(const ir::Function& function);
 
-// Whether `instr` is a primitive with any of the properties in `mask`.
+// Whether `instr` is a primitive with any of the properties in `mask`, or a Fork or Await that acts as one.
 bool has_property(const ir::Instr& instr, uint32_t mask);
 
 // Whether `instr` only computes: it runs no other code, changes nothing and waits for nobody.

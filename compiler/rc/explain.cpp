@@ -140,6 +140,7 @@ class Explainer {
   std::string describe(const Function& function, const Definitions& definitions, const Instr& instr) const {
     if (instr.op == Op::Construct && instr.token.valid()) {
       const Instr* reset = definitions.of(instr.token);
+      if (reset != nullptr && reset->op == Op::Reserve) return {};
       return fmt::format("reuses a cell for {}{}, and writes {} of {} fields",
                          constructor_name(program_.types, function.type_of(instr.result), instr.ctor),
                          reset != nullptr && reset->unique ? " always" : " if it is unique",
@@ -150,6 +151,10 @@ class Explainer {
       return fmt::format("updates {} in place {}", what,
                          instr.unique ? "always" : "if it is unique, and else copies it");
     }
+    if (instr.op == Op::Call && program_[instr.callee].role == Role::Owning)
+      return fmt::format("calls a copy of {} that frees what it walks", program_[instr.callee].lean_name);
+    if (instr.op == Op::Call && program_[instr.callee].role == Role::Borrowing)
+      return "hands what tasks share to a copy that borrows it, and reuses none of it";
     if (instr.op == Op::Call && !library_allocations_[instr.callee.index].empty()) {
       return fmt::format("calls {}, which {}", program_[instr.callee].lean_name,
                          library_allocations_[instr.callee.index]);
@@ -167,6 +172,7 @@ class Explainer {
 
   void survey(uint32_t index) {
     const Function& function = program_.functions[index];
+    if (function.role != Role::Original) return;
     const SourceDefinition* own = program_.source_map.find(function.span);
     if (own != nullptr && own->name == function.lean_name && start_together(own->span, function.span))
       sections_[own].parameter_lists.insert(parameters_of(index));

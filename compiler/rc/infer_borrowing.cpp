@@ -45,18 +45,6 @@ std::vector<bool> types_holding(const TypeTable& types, Predicate is_sought) {
   return reaching(parts, std::move(sought));
 }
 
-// For each function, whether it may wait or act on the outside world.
-std::vector<bool> find_observers(const Program& program) {
-  std::vector<bool> observes(program.functions.size());
-  for (size_t index = 0; index < observes.size(); ++index) {
-    for_each_instr(program.functions[index].body, [&](const Instr& instr) {
-      const bool acts = instr.op == Op::Primitive && primitive(instr.primitive).takes_world;
-      if (acts || instr.op == Op::Apply || has_property(instr, kBlocks)) observes[index] = true;
-    });
-  }
-  return reaching(call_graph(program), std::move(observes));
-}
-
 std::vector<uint32_t> first_variables(const Program& program) {
   std::vector<uint32_t> first{0};
   for (const Function& function : program.functions) first.push_back(first.back() + function.vars.size());
@@ -79,7 +67,6 @@ class BorrowInference {
     // Which arguments a call's result may contain must be known before anything else.
     for_each_function([&] { find_escapes(); });
     for_each_function([&] { constrain_function(); });
-    own_spent_lists();
     if (will_reuse) for_each_function([&] { want_reused_cells(); });
     OwnershipReasons reasons;
     for_each_function([&] { reasons.push_back(decide()); });
@@ -125,7 +112,7 @@ class BorrowInference {
         for (size_t i = 0; i < instr.args.size(); ++i) {
           if (!updatable(instr.args[i])) continue;
           const uint32_t escapes = fact(Fact::Escapes, instr.args[i]);
-          if (instr.op == Op::Call) {
+          if (instr.op == Op::Call || instr.op == Op::Fork) {
             facts_.imply(fact(Fact::Escapes, instr.callee, program_[instr.callee].params[i].var), escapes);
           } else if (i == 0 && is_read(instr)) {
             facts_.imply(fact(Fact::Escapes, instr.result), escapes);
@@ -175,7 +162,7 @@ class BorrowInference {
 
     for (const Param& param : function().params) constrain_param(param, inspected);
     for_each_block(function().body, [&](const Block& block) {
-      for (const Param& param : block.exit.params) constrain_param({param.var}, inspected);
+      for (const Param& param : block.exit.params) constrain_param(param, inspected);
     });
   }
 
@@ -207,8 +194,10 @@ class BorrowInference {
     } else if (!is_immortal(instr)) {
       facts_.establish(fact(Fact::Owned, instr.result), {});
     }
+    if (has_property(instr, kTestsCount))
+      facts_.establish(fact(Fact::Owned, instr.args[0]), {"it is freed on the way", instr.span});
     for (size_t i = 0; i < instr.args.size(); ++i) {
-      if (instr.op == Op::Call) {
+      if (instr.op == Op::Call || instr.op == Op::Fork) {
         constrain_argument(instr, i);
       } else if (takes(program_, instr, i)) {
         constrain_operand(instr, i);
@@ -259,60 +248,6 @@ class BorrowInference {
 
     for_each_instr(trial.body, [&](const Instr& instr) {
       if (instr.op == Op::Reset) want(instr.args[0], {"a cell of it is reused", instr.span});
-    });
-  }
-
-  // A loop that allocates while it walks a list should free the list as it goes, if no caller wants
-  // that any more: the cells are then still in the cache, and the two never take memory together.
-  void own_spent_lists() {
-    std::vector<bool> allocates;
-    std::vector<bool> kept_by_caller(first_variable_.back());
-    for_each_function([&] {
-      allocates.push_back(builds_cells());
-      note_arguments_that_live_on(kept_by_caller);
-    });
-    allocates = reaching(call_graph(program_), std::move(allocates));
-    for_each_function([&] {
-      if (!allocates[current_.index]) return;
-      const Definitions definitions(function());
-      for_each_block(function().body, [&](const Block& block) {
-        const Instr* call = tail_call(block);
-        for (size_t i = 0; call != nullptr && call->callee == current_ && i < call->args.size(); ++i) {
-          const Param& param = function().params[i];
-          const Instr* step = definitions.of(call->args[i]);
-          if (step == nullptr || step->op != Op::Project || step->args[0] != param.var || param.borrowed)
-            continue;
-          if (kept_by_caller[first_variable_[current_.index] + param.var.index]) continue;
-          facts_.establish(fact(Fact::Owned, param.var), {"the loop frees it as it goes", call->span});
-        }
-      });
-    });
-  }
-
-  // An argument is spent if it is the result of a call, and has no other use.
-  void note_arguments_that_live_on(std::vector<bool>& kept_by_caller) const {
-    const Definitions definitions(function());
-    std::vector<uint32_t> uses(function().vars.size());
-    for_each_block(function().body, [&](const Block& block) {
-      for (const Instr& instr : block.instrs) {
-        for (VarId arg : instr.args) ++uses[arg.index];
-      }
-      for (VarId arg : block.exit.args) ++uses[arg.index];
-      if (block.exit.value.valid()) ++uses[block.exit.value.index];
-    });
-    for_each_block(function().body, [&](const Block& block) {
-      for (const Instr& instr : block.instrs) {
-        if ((instr.op != Op::Call && instr.op != Op::Pap) ||
-            (&instr == tail_call(block) && instr.callee == current_))
-          continue;
-        const std::vector<Param>& params = program_[instr.callee].params;
-        for (size_t i = 0; i < params.size(); ++i) {
-          const Instr* source = instr.op == Op::Call ? definitions.of(instr.args[i]) : nullptr;
-          const bool spent = source != nullptr && source->op == Op::Call && !source->args.empty() &&
-                             uses[source->result.index] == 1;
-          if (!spent) kept_by_caller[first_variable_[instr.callee.index] + params[i].var.index] = true;
-        }
-      }
     });
   }
 

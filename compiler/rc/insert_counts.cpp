@@ -321,9 +321,20 @@ class CountInserter {
   Span span_;
 };
 
+// What a fork borrows must live until its await, so that becomes a use of it.
+void lend_until_await(const Program& program, Function& function) {
+  const Definitions definitions(function);
+  for_each_instr(function.body, [&](Instr& instr) {
+    if (instr.op != Op::Await) return;
+    const std::vector<VarId> lent = lent_arguments(program, *definitions.of(instr.args[0]));
+    instr.args.insert(instr.args.end(), lent.begin(), lent.end());
+  });
+}
+
 }  // namespace
 
 void insert_counts(const Program& program, const Layouts& layouts, Function& function) {
+  lend_until_await(program, function);
   CountInserter(program, layouts, function).run();
 }
 

@@ -17,14 +17,6 @@ using namespace ir;
 
 namespace {
 
-bool ever_spawns(const Program& program) {
-  bool spawns = false;
-  for (const Function& function : program.functions) {
-    for_each_instr(function.body, [&](const Instr& instr) { spawns |= has_property(instr, kSpawns); });
-  }
-  return spawns;
-}
-
 // The call graph, with a last node that stands for every closure.
 Components find_recursion(const Program& program) {
   Graph graph = call_graph(program);

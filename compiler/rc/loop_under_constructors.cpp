@@ -70,7 +70,7 @@ class LoopBuilder {
     std::vector<Param> loop_params;
     std::vector<VarId> args;
     for (Param& param : function_.params) {
-      loop_params.push_back({param.var});
+      loop_params.push_back(param);
       const Variable old = function_.vars[param.var.index];
       param.var = args.emplace_back(function_.new_var(old.type, old.name));
     }

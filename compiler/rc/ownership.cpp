@@ -9,8 +9,10 @@ using namespace ir;
 
 bool takes(const Program& program, const Instr& instr, size_t position) {
   switch (instr.op) {
+    case Op::Fork:
     case Op::Call: return !program[instr.callee].params[position].borrowed;
     case Op::Primitive: return !primitive(instr.primitive).params[position].borrowed;
+    case Op::Await: return position == 0;
     case Op::Project:
     case Op::Inc: return false;
     default: return true;

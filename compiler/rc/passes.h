@@ -19,7 +19,9 @@ struct OwnershipReason {
 // By function, then by parameter.
 using OwnershipReasons = std::vector<std::vector<OwnershipReason>>;
 
+void find_forks(ir::Program& program);
 void hoist_literals(ir::Program& program);
+void split_by_ownership(ir::Program& program, bool will_reuse);
 void loop_under_constructors(ir::Program& program);
 void hoist_projections(ir::Program& program);
 OwnershipReasons infer_borrowing(ir::Program& program, bool will_reuse);
@@ -29,8 +31,10 @@ void insert_counts(ir::Program& program);
 void reuse_cells(ir::Program& program);
 void specialise_drops(ir::Program& program);
 void specialise_reuse(ir::Program& program);
+void reserve_parents(ir::Program& program);
 void prove_uniqueness(ir::Program& program);
 void insert_polls(ir::Program& program);
+void peel_base_cases(ir::Program& program);
 
 // The same for one function, which may be a copy.
 void insert_counts(const ir::Program& program, const Layouts& layouts, ir::Function& function);

@@ -109,6 +109,9 @@ class UniquenessProver {
       case Op::Call: return constrain_call(instr);
       case Op::Primitive: return constrain_primitive(instr);
       case Op::MakeArray: return;
+      case Op::Fork:
+        for (VarId lent : lent_arguments(program_, instr)) retain(of(lent));
+        [[fallthrough]];
       case Op::Pap: distrust_parameters(instr.callee); [[fallthrough]];
       default:
         if (instr.result.valid()) share(of(instr.result));

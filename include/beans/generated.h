@@ -3,6 +3,7 @@
 #pragma once
 
 #include <beans/array.h>
+#include <beans/fork.h>
 #include <beans/lazy.h>
 #include <beans/program.h>
 #include <beans/ref.h>
@@ -59,8 +60,20 @@ BEANS_INLINE void dec_number(Word number) {
 
 BEANS_INLINE uintptr_t constructor_of(Word value) { return is_small(value) ? unbox(value) : value->tag; }
 
-// A Nat as the selector of a switch. A big one matches no label.
-BEANS_INLINE uintptr_t nat_label(Word number) { return is_small(number) ? unbox(number) : UINTPTR_MAX; }
+// Whether an owned value has another owner. This only chooses between two versions of a function, so
+// a stale answer does no harm.
+BEANS_INLINE bool is_shared(Word value) {
+  if (is_small(value)) return false;
+  const int32_t count = detail::peek_count(value);
+  return BEANS_UNLIKELY(count != 1) && count != -1;
+}
+
+// The same, if its count is atomic too. The update that asks then gives up on reuse.
+BEANS_INLINE bool is_contended(Word value) {
+  if (is_small(value) || BEANS_LIKELY(detail::peek_count(value) >= -1)) return false;
+  count_reuse(false);
+  return true;
+}
 
 // Fills `copy` with the slots of `cell`, and counts nothing.
 template <size_t Words>

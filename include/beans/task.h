@@ -63,29 +63,30 @@ BEANS_INLINE void unlink(Link& link) {
 
 BEANS_INLINE void link_before(Link& place, Link& link) {
   Link* previous = place.previous;
-  link = {previous, &place};
+  // In this order the link's stores are not merged into a vector, which is slow to read back in halves.
+  link.previous = previous;
   previous->next = &link;
+  link.next = &place;
   place.previous = &link;
 }
 
-// Puts a new task on the running fiber's list, and offers work to any thread that wants some.
-BEANS_INLINE void keep_private(Task* task) {
+// Puts a new task or fork on the running fiber's list, and offers work to any thread that wants some.
+BEANS_INLINE void keep_private(Link& link) {
   Worker* worker = this_worker();
-  link_before(worker->private_tasks, task->link);
+  link_before(worker->private_tasks, link);
   // Relaxed: a hint; the slow path reads the truth.
   if (BEANS_UNLIKELY(__atomic_load_n(&worker->share_at_spawn, __ATOMIC_RELAXED))) share_at_spawn();
 }
 
-// A task that forks over a structure counts the root of each part long before it walks that part,
-// which defeats the processor's own prefetching. Cells that were built together lie together, so
-// the memory around the last capture is what the coming tasks will touch.
-BEANS_INLINE void prefetch_around_capture(Word closure) {
-  constexpr ptrdiff_t kDistance = 4096;
-  if (is_small(closure) || closure->refs == 0) return;
-  const uintptr_t capture = bits_of(fields(closure)[closure->refs - 1]);
-  if (is_small(from_bits(capture))) return;
-  __builtin_prefetch(from_bits(capture - kDistance));
-  __builtin_prefetch(from_bits(capture + kDistance));
+// A private task that is in no list yet.
+BEANS_INLINE Task* new_spawn(Word closure, Action action, const Site* site) {
+  auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));
+  task->status = {};
+  task->action = action;
+  task->value = closure;
+  task->source = hole();
+  task->site = site;
+  return task;
 }
 
 // Whether a task run on this stack would still have room for a deep recursion of its own.
@@ -111,15 +112,9 @@ BEANS_INLINE void poll() {
 
 BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
   if (priority != box(0)) return detail::spawn_with_priority(closure, action, priority, site);
-  detail::prefetch_around_capture(closure);
-  auto* task = static_cast<Task*>(alloc_cell<detail::kTaskWords>(kTaskTag, 0));
-  task->status = {};
-  task->action = action;
-  task->value = closure;
-  task->source = hole();
-  task->site = site;
+  Task* task = detail::new_spawn(closure, action, site);
   count_event(Event::TaskSpawned);
-  detail::keep_private(task);
+  detail::keep_private(task->link);
   return task;
 }
 

@@ -52,13 +52,13 @@ void publish_some(Thread& thread) {
   size_t length = 0;
   for (Link* link = list.next; link != &list && length != most; link = link->next) ++length;
   // A continuation that is published takes its source along, so such a list goes in order.
-  if (length < kLongList || task_of(list.next)->status.step != TaskStep::Spawn)
-    return publish(task_of(list.next));
+  if (length < kLongList || private_task(list.next)->status.step != TaskStep::Spawn)
+    return publish(private_task(list.next));
   Link* kept = &list;
   for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
   for (size_t left = in_batch ? length / 2 : 1; left != 0; --left) {
     const uint64_t published = thread.published_tasks;
-    publish(task_of(kept->next));
+    publish(private_task(kept->next));
     if (thread.published_tasks != published + 1) return;  // it reached others, and maybe `kept`
   }
 }
@@ -81,7 +81,7 @@ void answer_request(Thread& thread) {
       // The flags stay set, and publication is forced at random.
       set_flag(thread.share_at_poll, true);
       if (!observed::one_in(4)) return;
-      publish(task_of(observed::one_in(2) ? thread.private_tasks.next : thread.private_tasks.previous));
+      publish(private_task(observed::one_in(2) ? thread.private_tasks.next : thread.private_tasks.previous));
       while (work_is_wanted() && has_private_tasks(thread)) publish_some(thread);
       return;
     }
@@ -103,7 +103,7 @@ void set_promotion(Promotion policy) {
 
 void share_at_spawn() noexcept {
   Thread& thread = this_thread();
-  trace_handover(task_of(thread.private_tasks.previous));
+  if (is_tracing()) trace_handover(private_task(thread.private_tasks.previous));
   // A host's thread does not poll, and may block or end without telling.
   if (promotion == Promotion::Spawn || this_fiber().home == Fiber::Home::Host) return publish_private_tasks();
   answer_request(thread);
@@ -131,7 +131,7 @@ void publish(Task* task) {
 
 void publish_private_tasks() {
   Thread& thread = this_thread();
-  while (has_private_tasks(thread)) publish(task_of(thread.private_tasks.next));
+  while (has_private_tasks(thread)) publish(private_task(thread.private_tasks.next));
 }
 
 void note_taken_back() {

@@ -17,6 +17,9 @@ void set_promotion(Promotion policy);
 
 inline Task* task_of(Link* link) { return reinterpret_cast<Task*>(reinterpret_cast<char*>(link) - 16); }
 
+// The task at this place in the running fiber's list. A fork there is replaced by one.
+Task* private_task(Link* link);
+
 // Marks a task MT, and with it what it holds. If it is private and has not started, it is queued.
 void publish(Task* task);
 void publish_private_tasks();

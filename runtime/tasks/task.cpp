@@ -95,6 +95,14 @@ void dequeue(Task* task) {
   if (withdraw(ticket_of(task))) --task->status.pins;
 }
 
+// Whether the caller's handle is the only one. No fiber and no dependent then waits for the task.
+bool is_last_handle(Task* task) {
+  schedule_point();
+  // Acquire: pairs with the other owners' decrements, which follow their reads of the result.
+  const int32_t count = __atomic_load_n(&task->count, __ATOMIC_ACQUIRE);
+  return count == 1 || count == -1;
+}
+
 // Runs tasks that are Running and pinned for it, and what their ends make ready, without recursion.
 class Runner {
  public:
@@ -149,7 +157,8 @@ class Runner {
   }
 
   void run(Task* task) {
-    if (Word result = compute(task)) finish(task, result);
+    Word result = compute(task);
+    if (result != nullptr && !hand_on(task, result)) finish(task, result);
   }
 
   void run_ready() {
@@ -172,6 +181,32 @@ class Runner {
   bool has_passed_on() const { return has_passed_on_; }
 
  private:
+  // Finishes a task whose only handle is that of a dependent which can run next on this fiber. No other
+  // thread can then reach the result, so it stays unmarked: a chain of maps passes a value on for nothing.
+  bool hand_on(Task* task, Word result) {
+    if (continuations_ == 0 || synchronous_ != nullptr) return false;
+    const Locked locked(task);
+    if (task->dependents == nullptr || task->dependents->next != nullptr) return false;
+    Task* heir = task_of(task->dependents);
+    if (!try_lock_byte(heir->status.locked)) return false;
+    // While the heir waits it holds a handle, and only the holder of its lock can take that away.
+    const bool inherits = heir->status.state == TaskState::Waiting && may_keep(heir) && is_last_handle(task);
+    if (inherits) {
+      // Relaxed: the flag orders nothing.
+      if (__atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED))
+        __atomic_store_n(&heir->status.canceled, true, __ATOMIC_RELAXED);
+      set_state(heir, TaskState::Running);
+      --continuations_;
+      next_ = heir;
+      has_passed_on_ = true;
+      task->value = result;
+      --task->status.pins;
+      set_state(task, TaskState::Finished);
+    }
+    unlock_byte(heir->status.locked);
+    return inherits;
+  }
+
   // The second half of a bind.
   Word follow(Task* task, Word handle) {
     auto* inner = static_cast<Task*>(handle);
@@ -318,14 +353,6 @@ bool claim(Task* task) {
 // The inline test goes by the worker's limit, which a trace raises so that every `get` comes here.
 bool has_room_for_task() {
   return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > this_fiber().inline_limit;
-}
-
-// Whether the caller's handle is the only one. No fiber and no dependent then waits for the task.
-bool is_last_handle(Task* task) {
-  schedule_point();
-  // Acquire: pairs with the other owners' decrements, which follow their reads of the result.
-  const int32_t count = __atomic_load_n(&task->count, __ATOMIC_ACQUIRE);
-  return count == 1 || count == -1;
 }
 
 void unpin(Task* task, uint16_t pins) {

@@ -13,11 +13,12 @@
 //   Waiting -> Running    the same, for a task that is synchronous, dedicated or next on this fiber
 //   Queued  -> Running    a worker, or `get`, which takes the ticket back
 //   Running -> Waiting    a bind whose inner task has not finished
-//   Running -> Finished   its runner, which marks the result first if the task is MT by then
+//   Running -> Finished   its runner, which marks the result first if the task is MT by then, unless
+//                         the one handle left is that of a dependent which it runs next
 //   Waiting or Queued -> Dropped   the death of its last handle
 //
 // Every transition of an MT task is made under its lock. Finished is also stored with release, so
-// that readers need no lock. Whoever needs two locks holds the dependent's and only tries the source's.
+// that readers need no lock. Whoever needs two locks holds one and only tries the other.
 //
 // The count in the header counts handles, which own the closure, the source and the result. The
 // scheduler's references are pins, which keep only the cell: one each for a list of dependents, a

@@ -42,7 +42,7 @@ Word start(Task* task) {
   const bool waits_for_others =
       !is_small(task->source) && peek_count(task->source) <= 0 && !is_finished(as_task(task->source));
   if (task->status.priority == 0 && task->status.flags == 0 && !waits_for_others) {
-    detail::keep_private(task);
+    detail::keep_private(task->link);
   } else {
     detail::trace_handover(task);
     task->link = {&task->link, &task->link};

@@ -1,4 +1,6 @@
 // Scenarios about the scheduler: publication, waiting, dropping, and starting and stopping.
+#include <beans/fork.h>
+
 #include "stress/scenario.h"
 
 namespace beans::stress {
@@ -8,6 +10,46 @@ using Number = Future<uint64_t>;
 
 void fork_join(const Round& round) {
   for (uint64_t i = 0; i != round.scale; ++i) expect(fork_fib(12) == 144, "the right Fibonacci number");
+}
+
+// What the compiler makes of a function that spawns the sum of a list's tail, and only lends it that.
+uint64_t sum_by_forks(const List& list) {
+  static constexpr ForkKind kRest{
+      [](Word fork) { return List(*reinterpret_cast<const List*>(fork_arguments(fork)[0])).release(); },
+      [](Word closure) { return box(sum_by_forks(Handle::adopt<List>(closure))); }, nullptr};
+  if (!list) return 0;
+  ForkFrame<1> frame{};
+  frame.arguments[0] = reinterpret_cast<uintptr_t>(&list->tail());
+  Word rest = fork_task(frame, kRest);
+  poll();
+  const uint64_t own = list->head() + sum(list->tail()) * 0;
+  return own + (take_back(rest) ? sum_by_forks(list->tail()) : unbox(get_forked(rest)));
+}
+
+void forks(const Round& round) {
+  for (uint64_t i = 0; i != 10 * round.scale; ++i)
+    expect(sum_by_forks(iota(30)) == triangle(30), "the sum of a list that was lent");
+}
+
+// Results go down a chain unmarked, while its links are watched and dropped.
+void chains(const Round& round) {
+  std::mt19937_64 random(round.seed);
+  for (uint64_t i = 0; i != 20 * round.scale; ++i) {
+    const auto start = Promise<List>::create();
+    Future<List> last = start.future();
+    std::vector<Number> watchers;
+    for (uint64_t stage = 0; stage != 12; ++stage) {
+      if (stage == random() % 12)
+        watchers.push_back(as_task(
+            0, [](const Future<List>& link) { return sum(link.get()); }, last));
+      last = std::move(last).map([](List list) { return add_to_each(std::move(list), 1); });
+    }
+    start.resolve(iota(5));
+    for (uint64_t turns = random() % 4; turns != 0; --turns) std::this_thread::yield();
+    if (random() % 2 == 0) expect(sum(last.get()) == triangle(5) + 60, "every stage's update");
+    last = {};
+    for (const Number& watcher : watchers) expect(watcher.get() % 5 == 0, "a watcher to see a whole stage");
+  }
 }
 
 // One node's work in a random graph: it shares parts of its inputs, and updates others.
@@ -184,9 +226,17 @@ void start_and_stop(const Round& round) {
 
 std::span<const Scenario> task_scenarios() {
   static constexpr Scenario kAll[] = {
-      {"fork_join", fork_join},   {"random_graph", random_graph}, {"publication", publication},
-      {"promises", promises},     {"wait_any", wait_any},         {"locks", locks},
-      {"flat_loops", flat_loops}, {"time_slices", time_slices},   {"start_and_stop", start_and_stop, true},
+      {"fork_join", fork_join},
+      {"forks", forks},
+      {"chains", chains},
+      {"random_graph", random_graph},
+      {"publication", publication},
+      {"promises", promises},
+      {"wait_any", wait_any},
+      {"locks", locks},
+      {"flat_loops", flat_loops},
+      {"time_slices", time_slices},
+      {"start_and_stop", start_and_stop, true},
   };
   return kAll;
 }

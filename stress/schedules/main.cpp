@@ -44,6 +44,23 @@ void drop_against_start() {
   spawn([](List list) { return list; }, iota(1)).map([](List list) { return list; });
 }
 
+// The worker hands the first map's result on unmarked, unless the handle to that map is still there.
+void hand_on_against_get() {
+  const auto start = Promise<int>::create();
+  Future<List> first = start.future().map([](int) { return iota(1); });
+  const Future<List> second = first.map([](List list) { return add_to_each(std::move(list), 1); });
+  start.resolve(0);
+  expect(sum(std::move(first).get()) == 1, "the first result, unchanged");
+  expect(sum(second.get()) == 2, "the second result");
+}
+
+void hand_on_against_drop() {
+  const auto start = Promise<int>::create();
+  const Future<List> last =
+      start.future().map([](int) { return iota(1); }).map([](List list) { return list; });
+  start.resolve(0);
+}
+
 void drop_against_bind() {
   const auto inner = Promise<int>::create();
   ready(0).bind([](int, Future<int> result) { return result; }, inner.future());
@@ -120,6 +137,8 @@ int run(int argc, char** argv) {
       {"claim_against_publish", claim_against_publish, 2},
       {"two_claims_against_a_worker", two_claims_against_a_worker, 3},
       {"drop_against_start", drop_against_start, 2},
+      {"hand_on_against_get", hand_on_against_get, 2},
+      {"hand_on_against_drop", hand_on_against_drop, 2},
       {"drop_against_bind", drop_against_bind, 2},
       {"park_against_wake", park_against_wake<1>, 2},
       {"two_parks_against_wake", park_against_wake<2>, 3},

@@ -121,6 +121,34 @@ class EventCounts(CommandTest):
         self.assertGreater(stats["tasks_spawned"], 1000)
         self.assertEqual([stats["promoted"], stats["tasks_published"], stats["atomic_ops"]], [0, 0, 0])
 
+    def test_parallel_walk_allocates_and_counts_nothing(self):
+        file = self.program(["let xs := upTo n []", "if flag then IO.println (forkTotal xs)",
+                             "IO.println (total xs 0)"], LISTS + """
+    def forkTotal : List Nat → Nat
+      | [] => 0
+      | x :: xs =>
+        let task := Task.spawn fun _ => total [] x + xs.headD 0
+        let rest := forkTotal xs
+        task.get + rest
+""")
+        self.assertEqual(self.added_by_flag(file, BEANS_WORKERS="1"), dict.fromkeys(EVENTS, 0))
+
+    def test_copying_what_tasks_share_counts_only_what_the_copy_keeps(self):
+        file = self.program(["let xs := upTo n []", "let first ← IO.asTask (IO.lazyPure fun _ => total xs 0)",
+                             "if flag then IO.println (total (bump xs) 0)",
+                             "IO.println (total xs (← IO.ofExcept first.get))"])
+        self.assertEqual(self.added_by_flag(file), dict.fromkeys(EVENTS, 0) | {"allocs": 1})
+        self.assertEqual(self.added_by_flag(file, options=["--no-pass=ownership-versions"])["atomic_ops"], 2)
+
+    def test_chain_of_maps_passes_its_value_on_unmarked(self):
+        file = self.program(["let start ← IO.Promise.new (α := Nat)",
+                             "let mut last := start.result!.map fun size => upTo size []",
+                             "for _ in [0:100] do last := last.map bump",
+                             "let done ← IO.Promise.new (α := Nat)",
+                             "let _ ← IO.mapTask (fun xs => done.resolve (total xs 0)) last",
+                             "start.resolve n", "IO.println (← IO.wait done.result!)"])
+        self.assertLess(self.stats(file, 1000, BEANS_WORKERS="2")["promoted"], 1000)
+
     def test_two_workers_publish_few_tasks(self):
         stats = self.stats(WORKLOADS / "fork_fib.lean", 34, 1, BEANS_PROMOTION="lazy",
                            BEANS_WORKERS="2")

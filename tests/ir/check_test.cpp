@@ -68,6 +68,23 @@ TEST(Ownership, ATokenIsUsedExactlyOnce) {
   EXPECT_EQ(judge(reset + "inc cell  unreachable"), "3: in `f`: `cell` is linear and cannot be incremented");
 }
 
+TEST(Ownership, AForkIsAwaitedOnceAndItsLoansLastUntilThen) {
+  const auto forking = [](const std::string& rest) {
+    return verdict(
+        "lrc 1 rc data L { nil, cons(nat, L) } def look(&a: L, u: unit) -> bool { unreachable }"
+        " def f(xs: L) -> bool { k: task<bool> = fork look(xs)\n" +
+        rest + "}");
+  };
+  EXPECT_EQ(forking("r: bool = await(k, xs)  dec xs  ret r"), "accepted");
+  EXPECT_EQ(forking("dec xs  r: bool = await(k, xs)  ret r"),
+            "2: in `f`: `xs` is used after its last reference is gone");
+  EXPECT_EQ(forking("dec xs  r: bool = await(k)  ret r"),
+            "2: in `f`: `await` must list just what `k` has borrowed, in order");
+  EXPECT_EQ(forking("dec k  unreachable"), "2: in `f`: the fork `k` can only be awaited");
+  EXPECT_EQ(forking("dec xs  r: bool = true  ret r"),
+            "2: in `f`: `k` leaks: it holds a reference at this return");
+}
+
 TEST(Types, FaultsNameTheVariable) {
   const std::pair<std::string, std::string> cases[] = {
       {"ret flag", "`flag` has type bool where L is expected"},
