@@ -1,0 +1,89 @@
+"""The manual's examples work. Each is taken from its page."""
+
+import os
+import re
+import shutil
+import subprocess
+
+from harness import BEANS, BUILD, ROOT, CommandTest, fenced_blocks, page
+
+TUNING = ROOT / "examples" / "tuning"
+
+
+class Transcripts(CommandTest):
+    def replay(self, transcript):
+        """Runs the command of a `console` block. The lines after it must come in its output, in order."""
+        command, *shown = transcript.splitlines()
+        search_path = f"{BEANS.parent}{os.pathsep}{os.environ['PATH']}"
+        run = subprocess.run(command.removeprefix("$ "), shell=True, cwd=self.directory, input="", text=True,
+                             env=self.environment | {"PATH": search_path}, timeout=300,
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.assertEqual(run.returncode, 1 if shown[-1].startswith("beans: ") else 0, run.stdout)
+        printed = (" ".join(line.split()) for line in run.stdout.splitlines())
+        for line in shown:
+            pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
+            self.assertTrue(any(re.fullmatch(pattern, each) for each in printed), f"{line}\n\n{run.stdout}")
+
+    def test_tuning_guide_commands(self):
+        shutil.copytree(TUNING, self.directory, dirs_exist_ok=True)
+        for transcript in fenced_blocks("docs/tuning.md", "console"):
+            with self.subTest(transcript.splitlines()[0]):
+                self.replay(transcript)
+
+    def test_tuning_guide_shows_the_whole_fix(self):
+        slow, fast = ((TUNING / name).read_text(encoding="utf-8") for name in ("slow.lean", "fast.lean"))
+        self.assertIn(fenced_blocks("docs/tuning.md", "lean")[0], slow)
+        changes = fenced_blocks("docs/tuning.md", "diff")[0].splitlines(keepends=True)
+        before, after = ("".join(line[1:] for line in changes if line[0] != sign) for sign in "+-")
+        self.assertEqual(slow.replace(before, after), fast)
+
+    def test_parallel_arrays(self):
+        self.write("squares.lean", fenced_blocks("docs/parallel-arrays.md", "lean")[0])
+        self.replay(fenced_blocks("docs/parallel-arrays.md", "console")[0])
+
+
+class Programs(CommandTest):
+    def test_readme(self):
+        file = self.write("fib.lean", fenced_blocks("README.md", "lean")[0])
+        self.assertEqual(self.beans("run", file).stdout, "9227465\n")
+
+    def test_in_place(self):
+        (example,) = [text for text in fenced_blocks("docs/optimiser.md", "lean") if "in-place" in text]
+        main = "def main (args : List String) : IO Unit := IO.println (bump (args.map String.length))\n"
+        self.assertEqual(self.beans("run", "-O0", self.write("bump.lean", example + main), "ab").stdout,
+                         "[3]\n")
+        self.assertIn("is marked in-place", self.errors(example.replace(":: bump", ":: x :: bump") + main))
+
+    def test_lrc(self):
+        example = fenced_blocks("docs/lrc.md", "lrc")[0]
+        self.beans("run", "-O0", "--check-heap", self.write("sum.lrc", example), status=14)
+        self.write("sum.lrc", example.replace("    dec total\n", "    dec total\n" * 2, 1))
+        self.assertIn(self.beans("check", "sum.lrc", status=1).stderr.splitlines()[0], page("docs/lrc.md"))
+
+    def test_cpp_api(self):
+        file = self.write("app.cpp", fenced_blocks("docs/cpp-api.md", "cpp")[0])
+        self.execute("c++", "-std=c++20", "-fno-strict-aliasing", "-Wall", "-Wextra", "-Werror",
+                     "-DBEANS_OBSERVED", "-DBEANS_CHECK_HEAP", f"-I{ROOT}/include", file,
+                     BUILD / "lib/beans/libbeans_runtime_observed.a", "-ltbb", "-lboost_context", "-lgmp",
+                     "-pthread", "-o", "app")
+        self.execute("./app")
+
+
+class Reference(CommandTest):
+    def test_links_lead_somewhere(self):
+        for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+            for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", page(source)):
+                with self.subTest(f"{source.name}: {path}#{anchor}"):
+                    target = source.parent / path if path else source
+                    self.assertTrue(target.is_file())
+                    if anchor:
+                        titles = re.findall(r"^#+ (.*)", page(target).lower(), re.MULTILINE)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", title).replace(" ", "-")
+                                               for title in titles])
+
+    def test_command_line_page_has_every_option(self):
+        helps = "".join(self.beans(command, "--help").stdout
+                        for command in ("run", "build", "check", "emit", "explain", "stress", "bench"))
+        offered, described = (set(re.findall(r"--[a-z][a-z-]+", text))
+                              for text in (helps, page("docs/commands.md")))
+        self.assertEqual(described, offered - {"--help"})
