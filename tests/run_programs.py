@@ -16,7 +16,7 @@ import sys
 import tempfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
@@ -46,7 +46,6 @@ class Program:
 
     @property
     def is_hazard(self) -> bool:
-        """Hazards go deeper and wider than a sanitizer can follow."""
         return self.source.parent.name == "hazards"
 
     def mentions(self, pattern: re.Pattern[str]) -> bool:
@@ -75,6 +74,19 @@ def load_program(source: Path) -> Program | None:
     )
 
 
+def reduced(program: Program, directory: Path) -> Program:
+    """A hazard with smaller numbers, since it goes deeper and wider than a sanitizer can follow."""
+    table = json.loads(program.source.with_name("reduced.json").read_text(encoding="utf-8"))
+    if program.source.stem not in table:
+        return program
+    entry = table[program.source.stem]
+    text = re.sub(r"\d+", lambda number: entry["numbers"].get(number[0], number[0]),
+                  program.source.read_text(encoding="utf-8"))
+    source = directory / program.source.name
+    source.write_text(text, encoding="utf-8")
+    return replace(program, source=source, expected=entry["output"].encode())
+
+
 def find_programs(paths: list[Path]) -> list[Program]:
     sources = [file for path in paths for file in (sorted(path.rglob("*.lean")) if path.is_dir() else [path])]
     return [program for source in sources if (program := load_program(source.resolve()))]
@@ -87,7 +99,9 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
         return
     counted = ["--check-ir", "--stats", "-O0"]
     full = matrix == "full"
-    yield counted if program.is_hazard else [*counted, "--check-heap"]
+    yield [*counted, "--check-heap"]
+    if program.is_hazard:
+        yield counted
     if program.is_core or full:
         for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
             yield [*counted, option]
@@ -98,7 +112,7 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
         # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
         for name in passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]:
             yield [*unoptimised, f"--no-pass={name}"]
-    if program.mentions(USES_TASKS) and not program.is_hazard:
+    if program.mentions(USES_TASKS) or program.is_hazard:
         yield ["--sanitize=thread", "-O0"]
         yield ["--sanitize=address", "-O0"]
     if full:
@@ -141,6 +155,8 @@ def run_once(program: Program, executable: Path, options: list[str], schedule: S
 def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
     with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
         executable = Path(directory) / "program"
+        if program.is_hazard and any(option.startswith(("--sanitize", "--check-heap")) for option in options):
+            program = reduced(program, Path(directory))
         try:
             build = subprocess.run([str(beans), "build", *options, str(program.source), "-o",
                                     str(executable)],
