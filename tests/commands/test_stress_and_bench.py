@@ -46,7 +46,8 @@ class Stress(CommandTest):
               knot.set (do discard knot.get)
               (← knot.get)
         """), status=1).stdout
-        self.assertRegex(report, r"2 allocated at cycle.lean:2:14 \(in main\), held by a cycle")
+        for place in ("2:14", "3:3"):  # the reference, and the closure in it
+            self.assertIn(f"1 allocated at cycle.lean:{place} (in main), held by a cycle", report)
 
 
 class Bench(CommandTest):
