@@ -54,6 +54,8 @@ struct Declaration {
 
   // Inductive. A constructor's type is Pi over the parameters and then over its fields.
   uint32_t parameter_count = 0;
+  uint32_t index_count = 0;  // the arguments after the parameters, which each constructor chooses
+  std::vector<const Declaration*> mutual_types;  // those declared together with it, itself included
   std::vector<const Declaration*> constructors;
   bool is_structure = false;
   std::vector<Field> fields;
@@ -84,6 +86,9 @@ class Prelude {
   virtual const Declaration* find(std::string_view name) = 0;
   // The same, but throws CompileError if there is none.
   const Declaration* get(std::string_view name);
+
+  // The program's `initialize` constants, which are computed in this order before `main` starts.
+  std::vector<const Declaration*> initializers;
 };
 
 }  // namespace beans::core

@@ -286,7 +286,7 @@ class Application {
                  make_pi(abstracted_, type_)};
     if (result_hole_ != nullptr && abstracted_.empty()) {
       finish_instances();
-      if (is_unknown(result_hole_) && is_unknown(type_)) solve_pending_with_defaults(elaborator_);
+      if (result_hole_->meta->value == nullptr && is_unknown(type_)) solve_pending_with_defaults(elaborator_);
       return result;
     }
     if (expected_ != nullptr) {

@@ -154,11 +154,14 @@ class CommandRunner {
   }
 
   void derive_later(const Node* command) {
+    std::vector<Types> groups;
+    for (const Node* type_name : (*command)[1]->kids) {
+      const Declaration* type = resolve_constant(environment_, scope(), type_name);
+      Types group = type->mutual_types.empty() ? Types{type} : type->mutual_types;
+      if (std::find(groups.begin(), groups.end(), group) == groups.end()) groups.push_back(std::move(group));
+    }
     for (const Node* class_name : (*command)[0]->kids) {
-      for (const Node* type_name : (*command)[1]->kids) {
-        derive_instances(environment_, place(), class_name,
-                         {resolve_constant(environment_, scope(), type_name)});
-      }
+      for (const Types& group : groups) derive_instances(environment_, place(), class_name, group);
     }
   }
 

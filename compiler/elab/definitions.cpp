@@ -150,6 +150,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     if (member.value == nullptr) return;
     member.declaration->known_value =
         fill_metas(make_lambda(group_.chosen_variables(), group_.close(member.value), member.node->span));
+    if (has_modifier(member.node, "initialize")) environment_.initializers.push_back(member.declaration);
     if (!scope_.in_prelude()) publish_local_functions(environment_, member.declaration, scope_);
   }
 

@@ -5,6 +5,7 @@
 #include "compiler/core/print.h"
 #include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
+#include "compiler/syntax/builder.h"
 
 namespace beans::elab {
 
@@ -71,7 +72,9 @@ class FieldAccess {
  private:
   Typed with_known_type(Typed receiver) {
     receiver.type = whnf(receiver.type, Unfold::Nothing);
-    if (receiver.type->is(TermKind::Pi) && receiver.type->var->style != BinderStyle::Explicit) {
+    const Var* parameter = receiver.type->is(TermKind::Pi) ? receiver.type->var : nullptr;
+    if (parameter != nullptr &&
+        (parameter->style != BinderStyle::Explicit || parameter->default_value != nullptr)) {
       receiver = apply_arguments(elaborator_, receiver, {.span = span_}, nullptr);
     }
     if (is_unknown(receiver.type)) solve_pending(elaborator_);
@@ -92,6 +95,10 @@ class FieldAccess {
     }
     if (Typed field = project_field(receiver, name_); field.term != nullptr) {
       return apply_arguments(elaborator_, field, arguments_, expected_);
+    }
+    if (name_ == "casesOn" && !head->constructors.empty()) {
+      const Node* subject = elaborator_.quote(receiver, span_);
+      return elaborator_.infer(cases_as_match(elaborator_, head, subject, arguments_), expected_);
     }
     return as_inherited_method(receiver, head);
   }
@@ -130,7 +137,7 @@ class FieldAccess {
   }
 
   CompileError no_such_field(const Term* type, const std::vector<std::string>& searched) const {
-    if (name_ == "casesOn" || name_ == "recOn" || name_ == "rec") {
+    if (name_ == "recOn" || name_ == "rec") {
       return {span_, "recursors such as '" + name_ + "' are outside the fragment; use `match`"};
     }
     std::vector<std::string> members;
@@ -153,6 +160,26 @@ class FieldAccess {
 };
 
 }  // namespace
+
+const Node* cases_as_match(Elaborator& elaborator, const Declaration* type, const Node* subject,
+                           const Arguments& cases) {
+  if (cases.positional.size() < type->constructors.size()) {
+    throw CompileError(cases.span, "'casesOn' needs an argument for each constructor");
+  }
+  const syntax::Builder make(elaborator.environment.arena, cases.span);
+  Nodes alternatives;
+  for (const Declaration* constructor : type->constructors) {
+    Nodes parts(type->parameter_count, make.hole());
+    for (uint32_t field = 0; field < constructor->field_count; ++field) parts.push_back(make.fresh("field"));
+    const Node* name = make.node(Kind::Explicit, {make.ident(std::string(kRootPrefix) + constructor->name)});
+    Nodes arguments(parts.begin() + type->parameter_count, parts.end());
+    arguments.insert(arguments.end(), cases.positional.begin() + std::ssize(type->constructors),
+                     cases.positional.end());
+    alternatives.push_back(make.alternative({make.apply(name, parts)},
+                                            make.apply(cases.positional[constructor->index], arguments)));
+  }
+  return make.match({subject}, alternatives);
+}
 
 Typed apply_to_structure(const Declaration* function, Typed value) {
   auto parameters = arguments_of(whnf(value.type));

@@ -9,6 +9,10 @@ namespace beans::elab {
 Typed apply_field(Elaborator& elaborator, Typed receiver, const std::string& name, Arguments arguments,
                   const core::Term* expected);
 
+// `type.casesOn subject cases` as a match.
+const Node* cases_as_match(Elaborator& elaborator, const core::Declaration* type, const Node* subject,
+                           const Arguments& cases);
+
 // The field `name`, own or inherited, of a value of a structure type; no term if there is none.
 Typed project_field(Typed value, const std::string& name);
 

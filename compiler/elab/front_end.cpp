@@ -19,27 +19,37 @@ struct FrontEnd::State {
     }
   }
 
+  void add_to_prelude(std::vector<std::string> paths) {
+    std::sort(paths.begin(), paths.end());
+    for (const std::string& path : paths) {
+      const SourceFile& file = prelude_files.emplace_back(path, read_source(path, {}), true);
+      run_commands(environment, file, prelude_parser.parse(file), diagnostics,
+                   [this](const Node* command, const CommandPlace& place) { index.add(command, place); });
+    }
+    index.promise_instances();
+  }
+
   Diagnostics& diagnostics;
   Environment environment;
   std::deque<SourceFile> prelude_files;
+  PreludeIndex index{environment};
+  syntax::Parser prelude_parser{environment.arena, diagnostics};  // knows none of the program's notations
   syntax::Parser parser{environment.arena, diagnostics};
   Modules modules{parser, diagnostics};
 };
 
 FrontEnd::FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics)
     : state_(std::make_unique<State>(diagnostics)) {
-  std::vector<std::string> paths;
+  // Few programs import `Lean`, and the others need not pay for parsing that part.
+  const std::string on_import = (std::filesystem::path(prelude_directory) / "Lean" / "").string();
+  std::vector<std::string> always;
+  std::vector<std::string> later;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(prelude_directory)) {
-    if (entry.path().extension() == ".lean") paths.push_back(entry.path().string());
+    std::string path = entry.path().string();
+    if (entry.path().extension() == ".lean") (path.starts_with(on_import) ? later : always).push_back(path);
   }
-  std::sort(paths.begin(), paths.end());
-  PreludeIndex index(state_->environment);
-  for (const std::string& path : paths) {
-    const SourceFile& file = state_->prelude_files.emplace_back(path, read_source(path, {}), true);
-    run_commands(state_->environment, file, state_->parser.parse(file), diagnostics,
-                 [&index](const Node* command, const CommandPlace& place) { index.add(command, place); });
-  }
-  index.promise_instances();
+  state_->add_to_prelude(std::move(always));
+  state_->modules.on_lean_import = [state = state_.get(), later] { state->add_to_prelude(later); };
 }
 
 FrontEnd::~FrontEnd() = default;
@@ -59,6 +69,7 @@ void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
 
 void FrontEnd::check_prelude() {
   Environment& environment = state_->environment;
+  if (state_->modules.on_lean_import) std::exchange(state_->modules.on_lean_import, nullptr)();
   for (Deferred& command : environment.deferred_commands())
     state_->reporting_errors([&] { command.force(); });
   for (const core::Declaration& declaration : environment.declarations()) {

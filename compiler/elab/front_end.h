@@ -14,7 +14,8 @@ namespace beans::elab {
 // `diagnostics`; nothing may be lowered once it has failed.
 class FrontEnd {
  public:
-  // Parses every .lean file under `prelude_directory`, and elaborates none of it yet.
+  // Parses the .lean files under `prelude_directory`, those in Lean/ only once a module imports from
+  // `Lean`, and elaborates none of it yet.
   FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics);
   ~FrontEnd();
 

@@ -60,21 +60,10 @@ class Call {
     return finish({local->term, local->type}, joined(components, fields));
   }
 
-  // A definition may call itself by its short name, even if it is protected.
-  const Declaration* being_defined(const std::string& name) const {
-    for (const auto& [declaration, stand_in] : elaborator_.being_defined) {
-      if (declaration->attributes.is_protected && last_component(declaration->name) == name)
-        return declaration;
-    }
-    return nullptr;
-  }
-
   Typed of_identifier(const Node* identifier, const Fields& fields) {
     // A notation's names mean what they meant where it was declared.
     bool locals_first = identifier->origin == nullptr || identifier->text.find("✝") != std::string::npos;
     if (auto result = locals_first ? of_local(identifier, fields) : std::nullopt) return *result;
-    if (const Declaration* self = being_defined(identifier->text))
-      return finish(elaborator_.reference(self), fields);
     GlobalName name =
         resolve_global(elaborator_.environment, scope_of(elaborator_, identifier), identifier->text);
     if (name.candidates.empty()) {
@@ -83,7 +72,12 @@ class Call {
     }
     const Declaration* first = name.candidates[0];
     // `List.foo` is a misspelt constant, not a field of the function `List`.
-    if (!name.fields.empty() && is_type_former(first->type)) report_unknown(identifier);
+    if (!name.fields.empty() && is_type_former(first->type)) {
+      if (name.fields != Fields{"casesOn"} || arguments_.positional.empty()) report_unknown(identifier);
+      const Node* subject = arguments_.positional.front();
+      arguments_.positional.erase(arguments_.positional.begin());
+      return elaborator_.infer(cases_as_match(elaborator_, first, subject, arguments_), expected_);
+    }
     if (name.candidates.size() == 1) return finish(elaborator_.reference(first), joined(name.fields, fields));
     return of_overloads(identifier, name.candidates, joined(name.fields, fields));
   }

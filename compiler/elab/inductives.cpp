@@ -144,6 +144,8 @@ class TypeGroup {
     for (const TypeHeader& header : headers_) {
       header.declaration->type = fill_metas(make_pi(section, group_->close(header.declaration->type)));
       header.declaration->parameter_count = section.size() + header.parameters.size();
+      for (const TypeHeader& member : headers_)
+        header.declaration->mutual_types.push_back(member.declaration);
     }
     for (const auto& [header, constructor] : constructors_) {
       const Term* type =

@@ -89,6 +89,7 @@ std::string Modules::find_module(const std::string& name) {
 bool Modules::follow(const syntax::Node* import, const Visit& visit) {
   const std::string& name = import->text;
   std::string package = components_of(name).front();
+  if (package == "Lean" && on_lean_import) std::exchange(on_lean_import, nullptr)();
   if (package == "Init" || package == "Std" || package == "Lean") return true;
   std::string path = find_module(name);
   if (path.empty()) {

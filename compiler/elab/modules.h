@@ -27,7 +27,8 @@ class Modules {
   const std::vector<const SourceFile*>& in_order() const { return in_order_; }
   const std::vector<std::string>& absent_paths() const { return absent_paths_; }
 
-  std::string library_directory;  // searched last, unless it is empty
+  std::function<void()> on_lean_import;  // called before a module that imports from `Lean` is read
+  std::string library_directory;         // searched last, unless it is empty
 
  private:
   struct Loading {

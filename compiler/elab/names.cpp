@@ -108,7 +108,15 @@ std::vector<std::string> resolve_namespace(Environment& environment, const Scope
   for (const OpenNamespace& open : scope.opens) consider(open.name);
   // Lean has these, and programs open them for the sake of proofs.
   bool only_for_proofs = name->text == "Classical" || name->text == "WellFounded" || name->text == "Relation";
-  if (found.empty() && !only_for_proofs)
+  // Programs also open parts of Lean's library of which they use nothing.
+  auto is_library = [](const std::string& space) {
+    std::string root = components_of(space).front();
+    return root == "Lean" || root == "Std";
+  };
+  bool may_be_of_library =
+      is_library(name->text) || std::any_of(scope.opens.begin(), scope.opens.end(),
+                                            [&](const OpenNamespace& open) { return is_library(open.name); });
+  if (found.empty() && !only_for_proofs && !may_be_of_library)
     throw CompileError(name->span, "unknown namespace '" + name->text + "'");
   return found;
 }

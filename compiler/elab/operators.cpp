@@ -8,6 +8,7 @@
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
+#include "compiler/syntax/builder.h"
 
 namespace beans::elab {
 
@@ -76,6 +77,10 @@ class Operators {
     Arguments arguments{.defaults_for_result = false, .span = tree.node->span};
     for (const Tree& operand : tree.operands) {
       arguments.positional.push_back(elaborator_.quote(build(operand), operand.node->span));
+    }
+    if (tree.node->text == "HOrElse.hOrElse" || tree.node->text == "HAndThen.hAndThen") {
+      const Node*& lazy = arguments.positional.back();
+      lazy = syntax::Builder(elaborator_.environment.arena, lazy->span).thunk(lazy);
     }
     Typed function = elaborator_.reference(elaborator_.environment.get(tree.node->text));
     return apply_arguments(elaborator_, function, std::move(arguments), nullptr);

@@ -112,6 +112,8 @@ class PatternReader {
       if (size->is(TermKind::NatLit) && *size->text != "0") value %= mpz_class(*size->text, 10);
       Nodes fields = {arena_.make(Kind::NatLit, node->span, value.get_str()), nullptr};
       return read_constructor(node, head->constructors[0], {.positional = fields}, type);
+    } else if (elaborator_.is_named(reduced, "BitVec") && value >= 0) {
+      return read_constructor(node, head->constructors[0], {.positional = {node}}, type);
     } else if (!elaborator_.is_named(reduced, "Int") &&
                (value < 0 || !elaborator_.is_named(reduced, "Nat"))) {
       const Node* written = node->is(Kind::NatLit) ? node : nullptr;
@@ -126,8 +128,21 @@ class PatternReader {
     return node->is(Kind::NatLit) ? node : nullptr;
   }
 
+  // `-[n+1]` and `-(n + 1 : Nat)`.
+  Pattern read_negative(const Node* node, const Term* type) {
+    const Node* sum = (*node)[0];
+    while (sum->is(Kind::Paren) || sum->is(Kind::Ascription) ||
+           (sum->is(Kind::ListLit) && sum->kids.size() == 1))
+      sum = (*sum)[0];
+    const Node* one = sum->is(Kind::Arithmetic) && sum->text == "HAdd.hAdd" ? numeral_in((*sum)[1]) : nullptr;
+    if (one == nullptr || one->text != "1") throw invalid(node);
+    return read_constructor(node, elaborator_.environment.get("Int.negSucc"), {.positional = {(*sum)[0]}},
+                            type);
+  }
+
   Pattern read_arithmetic(const Node* node, const Term* type) {
     const Node* numeral = numeral_in(node->kids.back());
+    if (numeral == nullptr && node->text == "Neg.neg") return read_negative(node, type);
     if (numeral == nullptr) throw invalid(node);
     mpz_class value(numeral->text, 10);
     if (node->text == "Neg.neg") return read_number(node, -value, type);
@@ -183,6 +198,7 @@ class PatternReader {
 
   Pattern read_application(const Node* node, const Node* head, std::span<const Node* const> written,
                            const Term* type) {
+    if (head->is(Kind::Global) && head->text == "BitVec.ofNat") return read(written.back(), type);  // 5#3
     Arguments arguments{.all_explicit = head->is(Kind::Explicit)};
     if (arguments.all_explicit) head = (*head)[0];
     const Declaration* constructor = resolve_head(head, type);

@@ -54,7 +54,7 @@ void PreludeIndex::add_member(const Node* member, const Scope& scope, Deferred* 
 }
 
 void PreludeIndex::promise_instances() {
-  for (auto [class_name, work] : instances_) {
+  for (auto [class_name, work] : std::exchange(instances_, {})) {
     while (true) {
       environment_.instances.promise(class_name, work);
       auto meaning = abbreviations_.find(class_name);

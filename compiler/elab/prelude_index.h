@@ -13,7 +13,7 @@ class PreludeIndex {
   explicit PreludeIndex(Environment& environment) : environment_(environment) {}
 
   void add(const Node* command, const CommandPlace& place);
-  // To be called after the last command.
+  // To be called after the last command of a batch of files.
   void promise_instances();
 
  private:

@@ -79,10 +79,20 @@ class StructureInstance {
     return {span_, "{ ... } needs a structure, but the type is\n  " + to_string(type)};
   }
 
+  // `1 := x` sets the first field.
+  const Node* with_field_name(const Node* field) {
+    for (size_t index = 0; index < structure_->fields.size(); ++index) {
+      if (field->text == std::to_string(index + 1))
+        return environment_.arena.make(Kind::Field, field->span, structure_->fields[index].name, field->kids);
+    }
+    return field;
+  }
+
   void collect_fields() {
     written_.resize(info_->leaves.size());
     for (const Node* field : std::span(node_->kids).subspan(2)) {
       if (field->is(Kind::Ellipsis)) continue;
+      field = with_field_name(field);
       std::string name = components_of(field->text).front();
       if (const Term* parent = parent_named(*info_, name)) {
         given_parents_.push_back(sources_.size());

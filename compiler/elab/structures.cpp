@@ -208,6 +208,8 @@ void StructureBuilder::declare_projections() {
     Environment::edit(parent.conversion)->attributes.is_instance = true;
     group_->add_instance({.declaration = parent.conversion, .is_parent_projection = true});
   }
+  if (has_modifier(header_.node, "class abbrev"))
+    group_->add_instance({.declaration = structure->constructors[0]});
   defer_defaults();
 }
 

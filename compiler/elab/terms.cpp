@@ -133,6 +133,7 @@ Typed elaborate_tactic_block(Elaborator& elaborator, const Node* node, const Ter
   if (const Term* instance = infers ? instance_by_tactic(elaborator, expected, node->span) : nullptr) {
     return {instance, expected};
   }
+  if (node->number == 1) return {elaborator.apply("Beans.unreachable", {expected}, node->span), expected};
   throw CompileError(node->span,
                      "a tactic block that builds data is outside the fragment; write a term of type\n  " +
                          to_string(expected));
@@ -221,7 +222,12 @@ Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expec
     case Kind::Arithmetic: return elaborate_arithmetic(elaborator, node, expected);
     case Kind::Relation: return elaborate_relation(elaborator, node);
     case Kind::Proof: return elaborate_tactic_block(elaborator, node, expected);
-    case Kind::Cast: return elaborator.infer((*node)[0], expected);
+    case Kind::Cast: {
+      // The equation is not read. Lowering refuses a cast between types that differ at run time.
+      Typed value = elaborator.infer((*node)[0], expected);
+      if (expected == nullptr || elaborator.unifier.unify(value.type, expected)) return value;
+      return {value.term, expected};
+    }
     case Kind::Sorry: {
       const Term* type = known_type();
       return {make_sorry(type, node->span), type};
@@ -237,6 +243,7 @@ Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expec
     case Kind::Choice: return elaborate_choice(elaborator, node, expected);
     case Kind::Do: return elaborate_do(elaborator, node, expected);
     case Kind::Elaborated: return elaborator.unquote(node);
+    case Kind::Notation: throw CompileError(node->span, "no 'macro_rules' give this syntax a meaning");
     case Kind::Error: throw CompileError(node->span, "");
     default: throw CompileError(node->span, "a term is expected here");
   }

@@ -243,9 +243,11 @@ bool Unifier::equal_rigid(const Term* a, const Term* b) {
 
 bool Unifier::equal_arguments(const Term* a, const Term* b) {
   if (a->items.size() != arguments_of(b).size()) return false;
-  const Declaration* head = constant_of(a);
-  bool trusts = mode.unfold == Unfold::Everything && head != nullptr && is_type_former(head->type);
-  const Term* binder = trusts ? head->type : nullptr;
+  const Term* kind = a->head->is(TermKind::Const) ? a->head->declaration->type
+                     : a->head->is(TermKind::Var) ? a->head->var->type
+                                                  : nullptr;
+  bool trusts = mode.unfold == Unfold::Everything && kind != nullptr && is_type_former(kind);
+  const Term* binder = trusts ? kind : nullptr;
   for (size_t i = 0; i < a->items.size(); ++i) {
     bool is_value = false;
     if (binder != nullptr && (binder = resolve(binder))->is(TermKind::Pi)) {

@@ -222,8 +222,13 @@ void Evaluator::build_entry(const Declaration& main) {
     inputs.push_back(values_.dynamic(entry.params.back().var, type));
   }
 
-  // The prelude has one runner for each type that `main` may have.
   Frame frame{.owner = &main};
+  for (const Declaration* constant : prelude_.initializers) {
+    apply(values_.constant(prelude_.get("Beans.initialize")),
+          {evaluate_type(constant->type, frame), apply(values_.constant(constant), {}), inputs.back()});
+  }
+
+  // The prelude has one runner for each type that `main` may have.
   const Value* type = evaluate_type(main.type, frame);
   for (const char* name : {"Beans.runUnit", "Beans.runCode", "Beans.runArgsUnit", "Beans.runArgsCode"}) {
     const Declaration* runner = prelude_.get(name);

@@ -20,11 +20,16 @@ constexpr std::string_view declaration_keywords[] = {"def",     "abbrev",    "in
                                                      "theorem", "inductive", "structure", "class"};
 constexpr std::string_view notation_keywords[] = {"notation", "infix",  "infixl",
                                                   "infixr",   "prefix", "postfix"};
-constexpr std::string_view commands_without_code[] = {"example", "universe", "simproc", "unif_hint",
-                                                      "grind_pattern"};
-constexpr std::string_view unsupported_keywords[] = {"macro",      "macro_rules", "syntax",
-                                                     "elab",       "elab_rules",  "declare_syntax_cat",
-                                                     "initialize", "run_cmd",     "coinductive"};
+constexpr std::string_view commands_without_code[] = {"example",
+                                                      "universe",
+                                                      "simproc",
+                                                      "unif_hint",
+                                                      "grind_pattern",
+                                                      "add_decl_doc",
+                                                      "recommended_spelling",
+                                                      "deprecated_module"};
+constexpr std::string_view unsupported_keywords[] = {
+    "macro", "macro_rules", "syntax", "elab", "elab_rules", "declare_syntax_cat", "run_cmd", "coinductive"};
 
 }  // namespace
 
@@ -79,6 +84,10 @@ const Node* Grammar::command() {
   if (contains(notation_keywords, token_.text)) return notation_command(marks);
   if (at("namespace") || at("section") || at("end")) return scope_command();
   if (at("mutual")) return mutual();
+  if (at("initialize")) return initializer(std::move(marks));
+  if (at("macro") || at("syntax") || at("macro_rules")) {
+    if (const Node* result = macro_command(marks)) return result;
+  }
   if (at("attribute")) return attribute_command();
   if (at("deriving")) return deriving_instance();
   if (at("open")) {
@@ -124,13 +133,13 @@ void Grammar::unsupported_command(int column) {
     extends_tactics = extends_tactics || at_word("tactic");
   }
   if (extends_tactics) return;
-  const bool about_syntax = keyword.text != "initialize" && keyword.text != "coinductive";
+  const bool about_syntax = keyword.text != "coinductive";
   diagnostics_.report(
       {{&file_, keyword.begin, keyword.end},
        fmt::format("'{}' is not supported{}", keyword.text,
-                   about_syntax ? ": macros and custom syntax are outside the fragment; 'notation', "
-                                  "'infix', 'prefix' and 'postfix' work"
-                                : "")});
+                   about_syntax
+                       ? " in this form: a macro must be tokens and terms that stand for one quotation"
+                       : "")});
 }
 
 const Node* Grammar::scope_command() {

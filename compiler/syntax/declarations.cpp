@@ -9,7 +9,8 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   const std::string_view keyword = token_.text;
   const bool is_class = keyword == "class";
   advance();
-  if (is_class && at("abbrev")) refuse("'class abbrev' is");
+  const bool is_bundle = is_class && accept("abbrev");
+  if (is_bundle) modifiers.push_back(make.named(Kind::Modifier, "class abbrev"));
   const bool is_inductive = keyword == "inductive" || (is_class && accept("inductive"));
   const bool is_structure = !is_inductive && (is_class || keyword == "structure");
   Node* mark = make.named(Kind::Modifier, std::string(keyword));
@@ -32,7 +33,7 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
     } else if (is_inductive) {
       inductive(*result);
     } else if (is_structure) {
-      structure(*result);
+      structure(*result, is_bundle);
     } else {
       definition(*result, keyword == "opaque" || keyword == "axiom");
     }
@@ -82,6 +83,21 @@ void Grammar::definition(Node& result, bool value_is_optional) {
   }
 }
 
+// `initialize name : type ← action` is a constant, which is computed before `main` starts.
+const Node* Grammar::initializer(Nodes modifiers) {
+  const Builder make(arena_, here());
+  advance();
+  std::string constant = evidence();
+  const Node* type = constant.empty() ? make.global("Unit") : term();
+  if (!constant.empty()) expect("←");
+  if (constant.empty()) constant = arena_.fresh_name("initializer");
+  declaration_ = constant;
+  for (const char* mark : {"def", "noinline", "initialize"})
+    modifiers.push_back(make.named(Kind::Modifier, mark));
+  const Node* action = make.ascribe(block(), make.call("IO", {type}));
+  return make.definition(constant, {}, type, make.call("Beans.initialValue", {action}), std::move(modifiers));
+}
+
 void Grammar::inductive(Node& result) {
   const Builder make(arena_, result.span);
   result.kind = Kind::Inductive;
@@ -90,7 +106,7 @@ void Grammar::inductive(Node& result) {
   if (!accept("where")) accept(":=");
   Nodes constructors;
   while (accept("|")) {
-    const Node* marks = make.group(modifiers());
+    const Node* marks = make.group(at("local") || at("scoped") ? Nodes() : modifiers());
     const uint32_t begin = token_.begin;
     std::string constructor = raw_name();
     const Builder named = from(begin);
@@ -102,13 +118,13 @@ void Grammar::inductive(Node& result) {
   result.kids[2] = make.group(std::move(constructors));
 }
 
-void Grammar::structure(Node& result) {
+void Grammar::structure(Node& result, bool is_bundle) {
   const Builder make(arena_, result.span);
   result.kind = Kind::Structure;
   result.kids[0] = make.group(binders());
   result.kids[1] = optional_type();
   Nodes parents;
-  if (accept("extends")) {
+  if (is_bundle ? accept(":=") || accept("where") : accept("extends")) {
     do {
       evidence();
       parents.push_back(term());

@@ -336,6 +336,7 @@ const Node* Grammar::do_catch() {
 const Node* Grammar::action_or_assignment() {
   const uint32_t begin = token_.begin;
   const Node* first = term();
+  if (first->is(Kind::Do) && first->number == 1) return first;
   const Node* type = nullptr;
   if (at(":") && is_simple_name(first)) {
     // Without an assignment after it, this is the colon of an ascription around the block.

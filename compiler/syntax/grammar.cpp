@@ -39,6 +39,7 @@ void Grammar::expect(std::string_view symbol) {
 }
 
 std::string Grammar::name() {
+  if (at_antiquotation()) return antiquotation()->text;
   if (!at(Type::Name)) expected("a name");
   return raw_name();
 }

@@ -35,6 +35,7 @@ class Grammar {
     std::string_view terminator;  // a keyword that may not start an argument here: the `do` of a loop
     bool in_brackets = false;
     bool in_proof = false;
+    bool in_quotation = false;
     Nodes* actions = nullptr;          // receives the DoBind of each `(← e)`
     const char* no_actions = nullptr;  // or else says what forbids one
     size_t nesting = 0;
@@ -74,7 +75,7 @@ class Grammar {
   bool at(std::string_view symbol) const { return token_.text == symbol; }
   bool at(Type type) const { return token_.type == type; }
   bool at_word(std::string_view word) const { return at(Type::Name) && lexer_.spelling(token_) == word; }
-  bool at_name_or_hole() const { return at(Type::Name) || at("_"); }
+  bool at_name_or_hole() const { return at(Type::Name) || at("_") || at_antiquotation(); }
   bool indented() const { return token_.column > context_.column; }
   bool aligned() const { return token_.column >= context_.column; }
   Token peek() { return lexer_.next(token_); }
@@ -157,7 +158,7 @@ class Grammar {
   std::pair<const Node*, const Node*> assertion();
   const Node* guarded_term();
   const Node* open_term();
-  const Node* quotation();
+  const Node* name_literal();
 
   // Binders and local definitions: binders.cpp.
   bool at_bracketed_binder() const { return at("(") || at("{") || at("[") || at("⦃"); }
@@ -206,12 +207,16 @@ class Grammar {
   Token after(const Token& token);
   Token after_group(Token token);
   const Node* proof();
-  const Node* exact_term(const Token& first);
   void skip_tactics(int column);
   void skip_termination_hints();
   bool starts_command() const;
   bool at_command(int column) const;
   void skip_command(int column);
+
+  // Tactic blocks that stand for data: tactics.cpp.
+  const Node* term_of_tactics(const Token& first);
+  const Node* tactics(uint32_t end);
+  bool only_refutes(Token token);
 
   // Commands: commands.cpp.
   void recovering_command(Nodes& commands);
@@ -231,14 +236,17 @@ class Grammar {
   const Node* declaration(uint32_t begin, int column, Nodes modifiers);
   std::string declared_name();
   void definition(Node& result, bool value_is_optional);
+  const Node* initializer(Nodes modifiers);
   void inductive(Node& result);
-  void structure(Node& result);
+  void structure(Node& result, bool is_bundle);
   void structure_fields(Nodes& fields);
   Nodes class_names();
   const Node* deriving_instance();
 
   // The program's own notations: user_notation.cpp.
   const Node* notation_command(const Nodes& modifiers);
+  static Notation::Reach notation_reach(const Nodes& modifiers);
+  void complete_notation(Notation& notation, int level, uint32_t begin);
   int notation_level(int absent);
   std::string notation_token();
   bool starts_notation(int level) const;
@@ -246,6 +254,14 @@ class Grammar {
   Nodes notation_arguments(const Notation& notation, const Node* left);
   const Node* readings(const Symbol& symbol, const Notation& notation, const Nodes& arguments,
                        uint32_t begin);
+
+  // Macros that are only notation: macros.cpp.
+  const Node* macro_command(const Nodes& modifiers);
+  Notation macro_syntax(const Nodes& modifiers);
+  void macro_rule();
+  const Node* quotation();
+  bool at_antiquotation() const;
+  const Node* antiquotation();
 
   const SourceFile& file_;
   Arena& arena_;

@@ -263,6 +263,13 @@ const Node* Grammar::open_term() {
   return from(begin).node(Kind::OpenIn, {opened, body});
 }
 
-const Node* Grammar::quotation() { refuse("name literals and syntax quotations are"); }
+const Node* Grammar::name_literal() {
+  const uint32_t begin = token_.begin;
+  if (identifier_length(std::string_view(file_.text()).substr(token_.end)) == 0)
+    refuse("syntax quotations and checked name literals are");
+  advance();
+  const std::string text = raw_name();
+  return from(begin).node(Kind::Paren, {from(begin).call("String.toName", {from(begin).string(text)})});
+}
 
 }  // namespace beans::syntax

@@ -15,6 +15,7 @@ namespace {
 
 // Separated by spaces. Infix operators come from their own table.
 constexpr std::string_view built_in_symbols =
+    "add_decl_doc deprecated_module recommended_spelling "
     "abbrev assert! at attribute axiom bif break by calc catch class coinductive continue dbg_trace "
     "debug_assert! declare_syntax_cat decreasing_by def deriving do elab elab_rules else end example export "
     "extends f! finally for from fun generalizing grind_pattern have hiding if import in include include_str "
@@ -32,10 +33,13 @@ constexpr std::string_view built_in_symbols =
     "∀ ∃ Σ Σ' ...* <...* *... *...= *...*";
 
 constexpr std::pair<std::string_view, std::string_view> other_spellings[] = {
-    {"->", "→"},      {"<-", "←"},     {"λ", "fun"},        {"↦", "=>"},
-    {"forall", "∀"},  {"exists", "∃"}, {"letI", "let"},     {"haveI", "have"},
-    {"⇑", "↑"},       {"↥", "↑"},      {"let_fun", "have"}, {"termination_by?", "termination_by"},
-    {"*...<", "*..."}};
+    {"->", "→"},         {"<-", "←"},
+    {"λ", "fun"},        {"↦", "=>"},
+    {"forall", "∀"},     {"exists", "∃"},
+    {"letI", "let"},     {"haveI", "have"},
+    {"⇑", "↑"},          {"↥", "↑"},
+    {"let_fun", "have"}, {"termination_by?", "termination_by"},
+    {"*...<", "*..."},   {"builtin_initialize", "initialize"}};
 
 std::string qualify(std::string_view name_space, std::string_view name) {
   return name_space.empty() ? std::string(name) : fmt::format("{}.{}", name_space, name);
@@ -76,13 +80,13 @@ class Hygiene {
     return copy;
   }
 
- private:
   static bool binds_its_text(Kind kind) {
     return kind == Kind::Binder || kind == Kind::Definition || kind == Kind::DoBind ||
            kind == Kind::DoCatch || kind == Kind::If || kind == Kind::DoIf || kind == Kind::DoFor ||
            kind == Kind::Discriminant || kind == Kind::NamedPattern;
   }
 
+ private:
   const std::string& bind(const std::string& name) {
     return names_.try_emplace(name, arena_.fresh_name(name)).first->second;
   }
@@ -117,7 +121,7 @@ struct Substitution {
     Node* copy = make.node(node->kind);
     *copy = *node;
     copy->span = span;
-    if (node->is(Kind::Binder) && argument != arguments.end()) {
+    if (Hygiene::binds_its_text(node->kind) && argument != arguments.end()) {
       copy->text = argument->second->is(Kind::Ident) ? argument->second->text : "_";
     }
     for (const Node*& kid : copy->kids) kid = apply(kid);
@@ -199,7 +203,25 @@ void Notations::declare(Arena& arena, Notation notation) {
   if (stored.reach == Notation::Reach::Local) scopes_.back().locals.push_back(&stored);
 }
 
+bool Notations::define(Arena& arena, const Node* use, const Node* meaning) {
+  if (!use->is(Kind::Notation) || !std::all_of(use->kids.begin(), use->kids.end(), is_simple_name))
+    return false;
+  Notation& notation = *std::find_if(notations_.begin(), notations_.end(),
+                                     [use](const Notation& other) { return other.command == use->origin; });
+  auto variable = use->kids.begin();
+  for (Notation::Part& part : notation.parts) {
+    if (!part.is_token) part.text = (*variable++)->text;
+  }
+  notation.meaning = Hygiene(arena, notation).apply(meaning);
+  return true;
+}
+
 const Node* Notations::expand(Arena& arena, const Notation& notation, const Nodes& arguments, Span span) {
+  if (notation.meaning == nullptr) {
+    Node* use = arena.make(Kind::Notation, span, "", arguments);
+    use->origin = notation.command;
+    return use;
+  }
   Substitution substitution{arena, span, expanded_nodes_};
   auto argument = arguments.begin();
   for (const Notation::Part& part : notation.parts) {

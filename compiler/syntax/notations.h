@@ -22,7 +22,7 @@ struct Notation {
 
   std::vector<Part> parts;
   int level = 0;
-  const Node* meaning = nullptr;
+  const Node* meaning = nullptr;  // null between `syntax` and its `macro_rules`
   const Node* command = nullptr;
   Reach reach = Reach::Global;
   std::string home;  // the namespace of its declaration
@@ -55,6 +55,9 @@ class Notations {
 
   // Makes the notation hygienic, and active from now on.
   void declare(Arena& arena, Notation notation);
+  // Gives a `syntax` its meaning. `use` is what expanding it gave while it had none, with a variable for
+  // each argument. Tells whether it was such a use.
+  bool define(Arena& arena, const Node* use, const Node* meaning);
   // The notation's meaning with `arguments` for its placeholders.
   const Node* expand(Arena& arena, const Notation& notation, const Nodes& arguments, Span span);
 

@@ -31,11 +31,32 @@ bool only_starts_command(const Token& token) {
 }
 
 bool may_start_command(const Token& token) {
-  return token.type == Token::Type::HashCommand ||
-         among(token, {"@[",         "private",       "protected", "public",    "meta",         "partial",
-                       "unsafe",     "noncomputable", "nonrec",    "local",     "scoped",       "open",
-                       "set_option", "attribute",     "deriving",  "include",   "omit",         "seal",
-                       "unseal",     "run_cmd",       "simproc",   "unif_hint", "grind_pattern"});
+  return token.type == Token::Type::HashCommand || among(token, {"@[",
+                                                                 "private",
+                                                                 "protected",
+                                                                 "public",
+                                                                 "meta",
+                                                                 "partial",
+                                                                 "unsafe",
+                                                                 "noncomputable",
+                                                                 "nonrec",
+                                                                 "local",
+                                                                 "scoped",
+                                                                 "open",
+                                                                 "set_option",
+                                                                 "attribute",
+                                                                 "deriving",
+                                                                 "include",
+                                                                 "omit",
+                                                                 "seal",
+                                                                 "unseal",
+                                                                 "run_cmd",
+                                                                 "simproc",
+                                                                 "unif_hint",
+                                                                 "grind_pattern",
+                                                                 "add_decl_doc",
+                                                                 "recommended_spelling",
+                                                                 "deprecated_module"});
 }
 
 // The offset after the interpolated string whose quote is at `offset`. Strings inside it nest.
@@ -91,6 +112,7 @@ Token Grammar::after_group(Token token) {
 const Node* Grammar::proof() {
   const uint32_t begin = token_.begin;
   Nodes kids;
+  bool refutes = false;
   if (at("‹")) {
     token_ = after_group(token_);
   } else if (accept("calc")) {
@@ -100,31 +122,13 @@ const Node* Grammar::proof() {
     if (!aligned() || at_command(0)) expected("a tactic");
     const Token first = token_;
     skip_tactics(token_.column);
-    if (const Node* value = exact_term(first)) kids.push_back(value);
+    if (const Node* value = term_of_tactics(first)) kids.push_back(value);
+    refutes = only_refutes(first);
   }
-  return from(begin).named(Kind::Proof, file_.text().substr(begin, token_.previous_end - begin), kids);
-}
-
-// The term of a block, just skipped, that is only `exact term`. Such a block may stand for data.
-const Node* Grammar::exact_term(const Token& first) {
-  if (lexer_.spelling(first) != "exact" || context_.in_proof) return nullptr;
-  const Token end = std::exchange(token_, first);
-  Nodes placeholders = std::exchange(placeholders_, {});
-  const Nested nested(*this);
-  set_column();
-  context_.in_proof = true;
-  forbid_actions("a proof");
-  advance();
-  const Node* value = nullptr;
-  try {
-    value = term();
-  } catch (const CompileError&) {
-    value = nullptr;  // proofs may use notation that we do not know
-  }
-  if (token_.begin != end.begin || !placeholders_.empty()) value = nullptr;
-  token_ = end;
-  placeholders_ = std::move(placeholders);
-  return value;
+  Node* result =
+      from(begin).named(Kind::Proof, file_.text().substr(begin, token_.previous_end - begin), kids);
+  result->number = refutes ? 1 : 0;
+  return result;
 }
 
 // Stops at a line that starts left of `column`, or at a token that belongs to the enclosing term.

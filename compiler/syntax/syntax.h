@@ -54,12 +54,13 @@ enum class Kind : uint8_t {
   ArrayLit,       // [items...]
   Arithmetic,     // function, such as "HAdd.hAdd" or "Neg.neg" [one or two operands]: Lean's operator trees
   Relation,       // function: "Eq" "Ne" "LT.lt" "LE.le" "GT.gt" "GE.ge" "BEq.beq" "bne" [left, right]
-  Proof,          // source text: a tactic block, `calc`, `‹_›` or an omitted proof; never looked into
+  Proof,          // source text [the term, if it builds one]: a tactic block, `calc`, `‹_›` or an omitted
+                  // proof; `number` is 1 if it can give data only by refuting its hypotheses
   Cast,           // [term]: `evidence ▸ term`
   Sorry,          //
   TypeOf,         // [term]
   OpenIn,         // [Open, term]
-  Do,             // [elements...]; as an element, a nested block
+  Do,             // [elements...]; as an element, a nested block; `number` is 1 for a `doElem` macro
   Choice,         // [terms...]: the readings of an overloaded notation, of which one should have a type
   FileText,       // path from the directory of the source file: `include_str`
   Elaborated,     // `number` indexes a term that the elaborator already has

@@ -82,7 +82,7 @@ const Grammar::Opening* Grammar::opening(std::string_view symbol) {
       {"try", {&G::element_term, lead}},
       {"unless", {&G::element_term, lead}},
       {"←", {&G::nested_action, precedence::pipe}},
-      {"`", {&G::quotation, max}},
+      {"`", {&G::name_literal, max}},
   };
   const auto found = openings.find(symbol);
   return found == openings.end() ? nullptr : &found->second;
@@ -121,6 +121,7 @@ Nodes Grammar::terms() {
 bool Grammar::at_term(int level) const {
   if (!at(Type::Symbol)) return !at(Type::End) && !at(Type::HashCommand) && !at(Type::Unknown);
   if (token_.text == context_.terminator) return false;
+  if (at_antiquotation()) return true;
   const Opening* start = opening(token_.text);
   return (start != nullptr && start->level >= level) || starts_notation(level);
 }
@@ -131,6 +132,7 @@ Grammar::Term Grammar::leading(int level) {
     if (!at_term()) expected("a term");
     return {literal()};
   }
+  if (at_antiquotation()) return {antiquotation()};
   if (Term result; use_notation(result, token_.begin, level)) return result;
   if (at_dependent_type(level)) return {dependent_type(), precedence::arrow};
   const Opening* start = opening(token_.text);
@@ -139,7 +141,7 @@ Grammar::Term Grammar::leading(int level) {
 }
 
 bool Grammar::extend(Term& left, uint32_t begin, int level) {
-  if (at(Type::Symbol)) {
+  if (at(Type::Symbol) && !at_antiquotation()) {
     if (use_notation(left, begin, level)) return true;
     if (const Operator* infix = token_.symbol->infix) {
       if (infix->level < level || left.level < infix->left) return false;
@@ -327,9 +329,11 @@ const Node* Grammar::sort() {
   const uint32_t begin = token_.begin;
   if (accept("Prop")) return from(begin).named(Kind::Sort, "Prop");
   advance();
-  const bool has_level =
-      token_.after_space && indented() && (at_name_or_hole() || at(Type::Natural) || at("("));
-  if (has_level) token_ = after_group(token_);
+  for (bool takes_many = at_word("max") || at_word("imax");
+       token_.after_space && indented() && (at_name_or_hole() || at(Type::Natural) || at("("));) {
+    token_ = after_group(token_);
+    if (!takes_many) break;
+  }
   return from(begin).named(Kind::Sort, "Type");
 }
 

@@ -9,11 +9,7 @@ const Node* Grammar::notation_command(const Nodes& modifiers) {
   const uint32_t begin = token_.begin;
   const std::string_view keyword = token_.text;
   advance();
-  Notation notation;
-  for (const Node* modifier : modifiers) {
-    if (modifier->text == "local") notation.reach = Notation::Reach::Local;
-    if (modifier->text == "scoped") notation.reach = Notation::Reach::Scoped;
-  }
+  Notation notation{.reach = notation_reach(modifiers)};
   if (keyword != "notation" && !at(":")) expected("':' and a precedence");
   const int level = notation_level(-1);
   while (at("(")) token_ = after_group(token_);  // (name := ..) and (priority := ..)
@@ -34,18 +30,32 @@ const Node* Grammar::notation_command(const Nodes& modifiers) {
     notation.parts.push_back({true, notation_token(), 0});
     if (keyword != "postfix") add_operand(keyword == "infixr" || keyword == "prefix" ? level : level + 1);
   }
+  complete_notation(notation, level, begin);
+  expect("=>");
+  const Node* meaning = term();
+  notation.meaning = from(begin).apply(meaning, operands);
+  const Node* result = notation.command;
+  notations_.declare(arena_, std::move(notation));
+  return result;
+}
+
+Notation::Reach Grammar::notation_reach(const Nodes& modifiers) {
+  for (const Node* modifier : modifiers) {
+    if (modifier->text == "local") return Notation::Reach::Local;
+    if (modifier->text == "scoped") return Notation::Reach::Scoped;
+  }
+  return Notation::Reach::Global;
+}
+
+// Once its parts are read. `level` is negative if none is written.
+void Grammar::complete_notation(Notation& notation, int level, uint32_t begin) {
   const auto& parts = notation.parts;
   if (parts.empty() || (!parts[0].is_token && (parts.size() == 1 || !parts[1].is_token))) {
     throw CompileError(span_from(begin), "a notation must have a token in its first or second place");
   }
   const bool closed = parts.front().is_token && parts.back().is_token;
   notation.level = level >= 0 ? level : closed ? precedence::max : precedence::lead;
-  expect("=>");
-  const Node* meaning = term();
-  notation.meaning = from(begin).apply(meaning, operands);
-  const Node* result = notation.command = from(begin).node(Kind::Notation);
-  notations_.declare(arena_, std::move(notation));
-  return result;
+  notation.command = from(begin).node(Kind::Notation);
 }
 
 // The precedence after a colon.

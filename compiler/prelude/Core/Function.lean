@@ -28,3 +28,7 @@
 @[noinline] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := (reporting s f) ()
 def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
 @[inline] def dbgTraceIfShared {α : Type} (s : String) (a : α) : α := reportingIfShared s a
+
+/-- Lowering refuses both where the two types differ at run time. -/
+@[inline] def cast {α β : Type} (h : α = β) (a : α) : β := h ▸ a
+@[inline] def unsafeCast {α β : Type} (a : α) : β := cast _ a

@@ -87,6 +87,11 @@ instance [Stream α β] : Stream (FilterMap α β γ) γ :=
 @[inline] def map (f : β → γ) (it : Iter (α := α) β) : Iter (α := FilterMap α β γ) γ :=
   it.filterMap fun b => some (f b)
 
+@[inline] def attachWith (it : Iter (α := α) β) (P : β → Prop) (h : True) :
+    Iter (α := FilterMap α β (Subtype P)) (Subtype P) :=
+  it.map (⟨·, _⟩)
+@[inline] def empty (β : Type) : Iter (α := List β) β := ⟨[]⟩
+
 structure Take (α : Type) where
   source : α
   remaining : Nat

@@ -15,6 +15,15 @@
 @[inline] def Beans.runArgsUnit (main : List String → IO Unit) (args : Array String) : BaseIO UInt32 :=
   Beans.runUnit (main args.toList) args
 
+/-- The value of an `initialize` constant. -/
+@[inline] def Beans.initialValue (action : IO α) : α :=
+  match unsafeIO action with
+  | .ok a => a
+  | .error e => Beans.stop ("uncaught exception: " ++ toString e)
+
+/-- Takes effect, so that the constant is computed. -/
+@[inline] def Beans.initialize {α : Type} (constant : α) : BaseIO Unit := Runtime.forget #[constant]
+
 namespace IO
 
 @[extern "process_exit"] private opaque exitRaw (status : UInt8) : BaseIO Unit
