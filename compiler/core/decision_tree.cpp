@@ -120,11 +120,18 @@ class TreeBuilder {
     add_attempts((first + last) / 2, last);
   }
 
+  // In a dependent row, the tests of a value's parts come before the `later` tests that it had already.
+  void keep_order(Row& row, ptrdiff_t later) const {
+    if (alternatives_[row.alternative].is_dependent)
+      std::rotate(row.tests.begin(), row.tests.begin() + later, row.tests.end());
+  }
+
   std::unique_ptr<Decision> build(Rows rows) {
     auto node = std::make_unique<Decision>();
     if (budget_ == 0 || --budget_ == 0 || rows.empty()) return node;
     if (!rows[0].tests.empty()) {
-      node->place = best_place(rows);
+      node->place =
+          alternatives_[rows[0].alternative].is_dependent ? rows[0].tests.front().place : best_place(rows);
       spell_integers_as_constructors(rows, node->place);
       branch(*node, rows);
       return node;
@@ -175,6 +182,7 @@ class TreeBuilder {
 
   void branch(Decision& node, const Rows& rows) {
     node.kind = test_for(rows[0].pattern_at(node.place)->kind);
+    node.type = rows[0].pattern_at(node.place)->type;
     mpz_class bound;
     for (const Row& row : rows) {
       const Pattern* pattern = row.pattern_at(node.place);
@@ -198,7 +206,9 @@ class TreeBuilder {
       }
       Row rest = row.without(node.place);
       if (node.at_least != nullptr && number_of(*pattern) >= bound) {
+        const auto later = std::ssize(rest.tests);
         rest.require(node.at_least->parts[0], lowered_by(*pattern, bound));
+        keep_order(rest, later);
         above.push_back(std::move(rest));
         continue;
       }
@@ -208,7 +218,9 @@ class TreeBuilder {
         taken.push_back(indifferent);
       }
       const std::vector<Place>& parts = node.branches[entry->second].parts;
+      const auto later = std::ssize(rest.tests);
       for (size_t i = 0; i < parts.size(); ++i) rest.require(parts[i], pattern->parts[i]);
+      keep_order(rest, later);
       taken[entry->second].push_back(std::move(rest));
     }
 

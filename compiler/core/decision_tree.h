@@ -41,6 +41,7 @@ struct Decision {
   std::vector<Binding> bindings;
 
   Place place = 0;
+  const Term* type = nullptr;  // of the value there, as the first row has it; null for a derived pattern
   std::vector<Branch> branches;
   std::unique_ptr<Branch> at_least;
   std::unique_ptr<Decision> otherwise;  // null if the branches leave no value out

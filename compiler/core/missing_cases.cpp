@@ -18,7 +18,8 @@ constexpr int kEmptinessDepth = 3;
 Terms field_types(const Declaration* constructor, const Term* type) {
   Terms types(constructor->field_count);
   if (type == nullptr || constant_of(type = whnf(type)) != constructor->owner) return types;
-  const Term* rest = instantiate_pi(constructor->type, arguments_of(type));
+  const Term* rest =
+      instantiate_pi(constructor->type, arguments_of(type).first(constructor->owner->parameter_count));
   for (size_t i = 0; i < types.size() && rest != nullptr && resolve(rest)->is(TermKind::Pi); ++i) {
     types[i] = resolve(rest)->var->type;
     rest = resolve(rest)->body;

@@ -125,6 +125,13 @@ class Reducer {
     if (pattern.kind == Pattern::Kind::Constructor) {
       ++steps_;
       value = reduce(value, unfold);
+      if (value->is(TermKind::ListLit)) {
+        if (value->items.empty() != pattern.parts.empty()) return Outcome::Differs;
+        if (value->items.empty()) return Outcome::Matches;
+        const Term* rest = make_sequence(value->kind, value->head,
+                                         {value->items.begin() + 1, value->items.end()}, value->span);
+        return match_all(pattern.parts, Terms{value->items[0], rest}, unfold, bindings);
+      }
       const Declaration* constructor = constant_of(value);
       if (constructor == nullptr || constructor->kind != DeclarationKind::Constructor) return Outcome::Stuck;
       if (constructor != pattern.constructor) return Outcome::Differs;
@@ -132,12 +139,36 @@ class Reducer {
       return match_all(pattern.parts, fields, unfold, bindings);
     }
     bool is_offset = pattern.kind == Pattern::Kind::Offset;
-    auto known = is_offset || pattern.kind == Pattern::Kind::Number ? number(value, unfold) : std::nullopt;
-    if (!known) return Outcome::Stuck;
+    if (pattern.kind == Pattern::Kind::String) {
+      value = reduce(value, unfold);
+      return !value->is(TermKind::StringLit) ? Outcome::Stuck
+             : *value->text == pattern.text  ? Outcome::Matches
+                                             : Outcome::Differs;
+    }
+    if (!is_offset && pattern.kind != Pattern::Kind::Number) return Outcome::Stuck;
+    auto known = number(value, unfold);
+    if (!known) return match_sum(pattern, reduce(value, unfold), unfold, bindings);
     mpz_class rest = *known - mpz_class(pattern.text, 10);
     if (!is_offset) return rest == 0 ? Outcome::Matches : Outcome::Differs;
     if (rest < 0) return Outcome::Differs;
     return match(pattern.parts[0], make_literal(TermKind::NatLit, rest.get_str()), unfold, bindings);
+  }
+
+  // A number pattern against `n + k`, where only k is known.
+  Outcome match_sum(const Pattern& pattern, const Term* sum, Unfold unfold, Substitution& bindings) {
+    const Declaration* head = constant_of(sum);
+    if (head == nullptr || !sum->is(TermKind::App)) return Outcome::Stuck;
+    auto amount = head->name == "Nat.succ"                            ? mpz_class(1)
+                  : head->name == "Nat.add" && sum->items.size() == 2 ? number(sum->items[1], unfold)
+                                                                      : std::nullopt;
+    if (!amount) return Outcome::Stuck;
+    mpz_class rest = *amount - mpz_class(pattern.text, 10);
+    if (pattern.kind == Pattern::Kind::Number) return rest > 0 ? Outcome::Differs : Outcome::Stuck;
+    if (rest < 0) return Outcome::Stuck;
+    const Term* left =
+        rest == 0 ? sum->items[0]
+                  : make_app(sum->head, {sum->items[0], make_literal(TermKind::NatLit, rest.get_str())});
+    return match(pattern.parts[0], left, unfold, bindings);
   }
 
   const Term* choose_alternative(const Term* term, Unfold unfold) {
@@ -224,6 +255,20 @@ const Term* type_of(const Term* term, Prelude& prelude) {
 bool is_type_former(const Term* type) {
   type = final_result(type);
   return type->is(TermKind::Type) || type->is(TermKind::Prop);
+}
+
+bool is_computed_type(const Term* term) {
+  if (term->is(TermKind::Match))
+    return whnf(term->head)->is(TermKind::Type) && whnf(term)->is(TermKind::Match);
+  const Declaration* head = term->is(TermKind::App) ? constant_of(term) : nullptr;
+  if (head == nullptr || head->kind != DeclarationKind::Definition || head->span.file == nullptr ||
+      head->span.file->in_prelude() || !final_result(head->type)->is(TermKind::Type))
+    return false;
+  term = whnf(term);
+  head = constant_of(term);
+  if (head == nullptr) return head_of(term)->is(TermKind::Match);
+  const Term* value = head->kind == DeclarationKind::Definition ? head->value() : nullptr;
+  return value != nullptr && resolve(beta(value, arguments_of(term)))->is(TermKind::Match);
 }
 
 bool is_proposition(const Term* type) {

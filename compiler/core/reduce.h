@@ -61,6 +61,9 @@ const Term* type_of(const Term* term, Prelude& prelude);
 // Whether values of `type` are types, propositions, or functions that give such.
 bool is_type_former(const Term* type);
 
+// Whether `term` is a type by a case distinction, of the program's own, that cannot be made yet.
+bool is_computed_type(const Term* term);
+
 // Whether values of `type` are proofs.
 bool is_proposition(const Term* type);
 

@@ -63,6 +63,7 @@ struct Pattern {
 struct Alternative {
   std::vector<Pattern> patterns;
   const Term* body = nullptr;
+  bool is_dependent = false;  // earlier patterns decide the types of later ones, so tests go in order
 };
 
 enum class TermKind : uint8_t {

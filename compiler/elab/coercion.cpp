@@ -10,29 +10,7 @@ namespace {
 
 constexpr int kLongestChain = 6;
 
-// Whether the type is a case distinction that cannot be made until the program runs.
-bool is_computed(const Term* type) {
-  type = whnf(type);
-  const Declaration* head = constant_of(type);
-  if (head == nullptr) return head_of(type)->is(TermKind::Match);
-  const Term* value = head->kind == DeclarationKind::Definition ? head->value() : nullptr;
-  return value != nullptr && beta(value, arguments_of(type))->is(TermKind::Match);
-}
-
 CompileError mismatch(const Term* found, const Term* expected, Span span) {
-  for (const Term* type : {expected, found}) {
-    auto is_computed_type = [](const Term* part) {
-      const Declaration* head = constant_of(part);
-      return part->is(TermKind::Match)
-                 ? whnf(part->head)->is(TermKind::Type)
-                 : part->is(TermKind::App) && head != nullptr && is_type_former(head->type) &&
-                       !is_proposition(part) && is_computed(part);
-    };
-    if (any_part(type, is_computed_type)) {
-      return {span, "types computed from values are outside the fragment, and this needs one:\n  " +
-                        to_string(type)};
-    }
-  }
   return {span, "type mismatch\n  expected: " + to_string(expected) + "\n  found:    " + to_string(found)};
 }
 
@@ -163,6 +141,7 @@ class Converter {
       return {Search::Found, as_proposition(elaborator_, value).term};
     }
     if (is_unknown(value.type) || is_unknown(expected)) return {Search::Stuck};
+    if (awaits_computed_type(value.type) || awaits_computed_type(expected)) return {Search::Stuck};
     if (SearchResult lifted = lift(value, expected); lifted.outcome != Search::Failed) return lifted;
     if (target->is(TermKind::Pi) || target->is(TermKind::Type) || target->is(TermKind::Prop)) {
       Typed converted =

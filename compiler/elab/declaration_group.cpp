@@ -53,10 +53,31 @@ Vars DeclarationGroup::with_unknown_names_bound(const std::function<void()>& hea
   for (const Var* var : unknown) {
     if (is_unknown(var->type)) elaborator.unifier.unify(var->type, type_sort());
   }
-  // A variable's type may name one that came up later.
-  std::stable_partition(unknown.begin(), unknown.end(),
-                        [](const Var* var) { return is_type_former(var->type); });
-  return unknown;
+  Vars ordered;
+  for (Var* var : unknown) add_after_its_needs(var, unknown, ordered);
+  return ordered;
+}
+
+// A variable's type may name one that came up later, or have holes, which become variables too.
+void DeclarationGroup::add_after_its_needs(Var* var, const Vars& unknown, Vars& ordered) {
+  if (std::find(ordered.begin(), ordered.end(), var) != ordered.end()) return;
+  for (Var* other : unknown) {
+    if (other != var && mentions(var->type, other)) add_after_its_needs(other, unknown, ordered);
+  }
+  generalise_holes(var->type, unknown, ordered);
+  ordered.push_back(var);
+}
+
+void DeclarationGroup::generalise_holes(const Term* type, const Vars& unknown, Vars& ordered) {
+  std::vector<const Meta*> holes;
+  collect_holes(type, holes);
+  for (const Meta* hole : holes) {
+    if (hole->value != nullptr || hole->reserved || class_of(hole->type) != nullptr) continue;
+    Var* general = make_var("index✝", hole->type, BinderStyle::Implicit);
+    elaborator.unifier.assign(const_cast<Meta*>(hole), general->term);
+    elaborator.bind(general);
+    add_after_its_needs(general, unknown, ordered);
+  }
 }
 
 void DeclarationGroup::publish_early(Declaration* declaration, const Term* type, const Scope& scope) {

@@ -26,6 +26,10 @@ class DeclarationGroup {
   // What it binds stays in scope.
   core::Vars with_unknown_names_bound(const std::function<void()>& header);
 
+  // Fills the holes of `type` with new implicit variables. Adds those to `ordered`, each after the
+  // variables of `unknown` that its type names.
+  void generalise_holes(const core::Term* type, const core::Vars& unknown, core::Vars& ordered);
+
   // Makes a constant visible to its own group, at `type`, which lacks the section variables.
   void publish_early(core::Declaration* declaration, const core::Term* type, const Scope& scope);
 
@@ -47,6 +51,8 @@ class DeclarationGroup {
   CommandPlace place;
 
  private:
+  void add_after_its_needs(core::Var* var, const core::Vars& unknown, core::Vars& ordered);
+
   core::Vars section_variables_;
   core::Vars chosen_;
   Nodes bound_automatically_;

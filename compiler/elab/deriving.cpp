@@ -38,7 +38,7 @@ class Deriver {
  public:
   Deriver(const Builder& make, std::string class_name, const std::vector<DerivingSubject>& group)
       : make_(make), class_(std::move(class_name)), group_(group) {
-    for (size_t index = 0; index < group.size(); ++index) functions_.push_back(make.fresh(class_));
+    for (size_t index = 0; index < group.size(); ++index) functions_.push_back(make.fresh("derived"));
   }
 
   Nodes commands() {
@@ -57,27 +57,34 @@ class Deriver {
  private:
   const Node* function(const DerivingSubject& subject, const std::string& name) {
     Nodes binders = subject.binders(class_);
-    binders.push_back(make_.binder(left_->text, subject.type()));
-    const char* result = "Bool";
+    const bool reads_json = class_ == "Lean.FromJson";
+    binders.push_back(make_.binder(left_->text, reads_json ? make_.global("Lean.Json") : subject.type()));
+    const Node* result = make_.global("Bool");
     const Node* body = nullptr;
-    needs_local_instances_ = false;
-    if (class_ == "Hashable") {
-      result = "UInt64";
+    needs_local_instances_ = reads_json || class_ == "Lean.ToJson";
+    if (reads_json) {
+      result = make_.call("Except", {make_.global("String"), subject.type()});
+      body = from_json(make_, subject, left_);
+    } else if (class_ == "Lean.ToJson") {
+      result = make_.global("Lean.Json");
+      body = to_json(make_, subject, left_);
+    } else if (class_ == "Hashable") {
+      result = make_.global("UInt64");
       body = hash(subject);
     } else if (class_ == "Repr") {
       binders.push_back(make_.binder(right_->text, make_.global("Nat")));
-      result = "Std.Format";
+      result = make_.global("Std.Format");
       body = subject.declaration().is_structure ? format_structure(subject) : format_inductive(subject);
     } else {
       binders.push_back(make_.binder(right_->text, subject.type()));
-      if (class_ == "Ord") result = "Ordering";
+      if (class_ == "Ord") result = make_.global("Ordering");
       body = compare(subject);
     }
     for (size_t index = 0; index < group_.size() && needs_local_instances_; ++index) {
       body = make_.let(make_.fresh("instance")->text, make_.call(class_, {group_[index].type()}),
                        instance_value(index), body);
     }
-    return make_.definition(name, binders, make_.global(result), body,
+    return make_.definition(name, binders, result, body,
                             {make_.named(Kind::Modifier, "partial"), make_.named(Kind::Modifier, "def")});
   }
 
@@ -250,12 +257,12 @@ Nodes derive(syntax::Arena& arena, const std::string& class_name,
   group.reserve(types.size());
   for (const core::Declaration* type : types) group.emplace_back(make, type, parameter_names);
   if (class_name == "Inhabited") return derive_inhabited(make, group, span);
-  if (is_one_of({"Repr", "BEq", "DecidableEq", "Hashable", "Ord"}))
+  if (is_one_of({"Repr", "BEq", "DecidableEq", "Hashable", "Ord", "Lean.ToJson", "Lean.FromJson"}))
     return Deriver(make, class_name, group).commands();
   throw CompileError(span,
                      "cannot derive '" + class_name +
                          "'; the classes that can be derived are Repr, BEq, DecidableEq, Hashable, Ord, "
-                         "Inhabited and Nonempty");
+                         "Inhabited, Nonempty, ToJson and FromJson");
 }
 
 }  // namespace beans::elab

@@ -50,6 +50,12 @@ class DerivingSubject {
 std::vector<const core::Var*> binders_of(const core::Term* type,
                                          std::span<const core::Term* const> arguments);
 
+// The bodies of `toJson value` and `fromJson? json`.
+const syntax::Node* to_json(const syntax::Builder& make, const DerivingSubject& subject,
+                            const syntax::Node* value);
+const syntax::Node* from_json(const syntax::Builder& make, const DerivingSubject& subject,
+                              const syntax::Node* json);
+
 // Instances of Inhabited for a mutual group, each after those that it needs.
 syntax::Nodes derive_inhabited(const syntax::Builder& make, const std::vector<DerivingSubject>& group,
                                Span span);

@@ -54,7 +54,7 @@ Typed Elaborator::run_or_postpone(Span span, const Term* expected, const Resume&
 }
 
 void Elaborator::postpone_if_unknown(const Term* type) {
-  if (!may_postpone || (type != nullptr && !is_unknown(type))) return;
+  if (!may_postpone || (type != nullptr && !is_unknown(type) && !awaits_computed_type(type))) return;
   if (type != nullptr) consulted.push_back(type);
   throw Postponement{};
 }

@@ -87,6 +87,11 @@ class Call {
     if (elaborator_.binds_unknown_names && name.find('.') == std::string::npos) {
       throw UnboundVariable{identifier, !arguments_.positional.empty()};
     }
+    const std::string root = components_of(name).front();
+    if (elaborator_.binds_unknown_names && std::isupper(static_cast<unsigned char>(root[0])) == 0 &&
+        resolve_global(elaborator_.environment, scope_of(elaborator_, identifier), root).candidates.empty()) {
+      throw UnboundVariable{elaborator_.environment.arena.make(Kind::Ident, identifier->span, root), true};
+    }
     throw unknown_identifier(elaborator_, identifier);
   }
 

@@ -24,13 +24,13 @@ class TypeGroup {
     Restore strict(elaborator_.recovers, false);
     for (const Node* node : nodes) declare_header(node);
     Terms mentioned;
-    for (const TypeHeader& header : headers_) {
+    for (TypeHeader& header : headers_) {
       Restore context(elaborator_.context, header.context);
       if (header.node->is(Kind::Structure)) {
         add_constructor(header, constructor_name_of(header.node), header.node,
                         structures_.emplace_back(group_, header).elaborate_fields());
       } else {
-        for (const Node* constructor : (*header.node)[2]->kids) elaborate_constructor(header, constructor);
+        elaborate_constructors(header);
       }
       mentioned.push_back(header.declaration->type);
     }
@@ -50,6 +50,7 @@ class TypeGroup {
     environment_.add_namespace(declaration->name);
     Restore context(elaborator_.context);
     elaborator_.context.scope = scope_inside(environment_, node, &scope_);
+    const Context outside = elaborator_.context;
     Vars parameters;
     const Term* sort = type_sort();
     Vars unknown = group_->with_unknown_names_bound([&] {
@@ -57,17 +58,30 @@ class TypeGroup {
       if ((*node)[1] != nullptr) sort = elaborator_.infer_type((*node)[1]).term;
       finish_pending(elaborator_);
     });
-    parameters = joined(unknown, parameters);
+    // A variable that only the types of the indices name is an index itself.
+    auto is_parameter = [&](const Var* var) {
+      return std::any_of(parameters.begin(), parameters.end(),
+                         [var](const Var* parameter) { return mentions(parameter->type, var); });
+    };
+    for (auto var = unknown.rbegin(); var != unknown.rend(); ++var) {
+      if (is_parameter(*var)) {
+        parameters.insert(parameters.begin(), *var);
+      } else {
+        sort = make_pi(*var, sort);
+      }
+    }
+    elaborator_.context = outside;
+    for (Var* parameter : parameters) elaborator_.bind(parameter);
     const Term* result = whnf(sort);
     while (result->is(TermKind::Pi)) result = whnf(result->body);
     if (result->is(TermKind::Prop)) return declare_proposition(node, declaration, make_pi(parameters, sort));
     if (!result->is(TermKind::Type))
       throw CompileError((*node)[1]->span, "an inductive type must end in Type or Prop");
-    // An index that every constructor leaves as it is, is a parameter. The constructors refuse the others.
-    for (sort = whnf(sort); sort->is(TermKind::Pi); sort = whnf(sort->body)) parameters.push_back(sort->var);
-    group_->publish_early(declaration, make_pi(parameters, sort), scope_);
+    Vars indices;
+    for (sort = whnf(sort); sort->is(TermKind::Pi); sort = whnf(sort->body)) indices.push_back(sort->var);
+    group_->publish_early(declaration, make_pi(joined(parameters, indices), sort), scope_);
     const Term* self = make_app(elaborator_.reference(declaration).term, terms_of(parameters));
-    headers_.push_back({node, declaration, elaborator_.context, parameters, self});
+    headers_.push_back({node, declaration, elaborator_.context, parameters, self, indices});
   }
 
   // Its values are proofs, so it needs only a name, and its constructors are theorems.
@@ -83,22 +97,57 @@ class TypeGroup {
     }
   }
 
-  // In `| nil : List α`, the implicit α is the type's parameter, and no field.
-  static Substitution promote_indices(const TypeHeader& header, const Term* result, Vars& fields) {
-    Substitution promoted;
-    auto arguments = arguments_of(result);
-    for (size_t i = 0; i < std::min(arguments.size(), header.parameters.size()); ++i) {
-      auto field = std::find_if(fields.begin(), fields.end(), [&](const Var* var) {
-        return var->term == resolve(arguments[i]) && var->style == BinderStyle::Implicit;
-      });
-      if (field == fields.end()) continue;
-      promoted.add(*field, header.parameters[i]->term);
-      fields.erase(field);
-    }
-    return promoted;
+  struct Constructor {
+    const Node* node;
+    Vars fields;
+    const Term* result;
+  };
+
+  // The implicit field that the constructor gives as the type's first index, and that every mention of
+  // the type in its fields has there too; or null.
+  static Var* fixed_index(const TypeHeader& header, const Constructor& constructor) {
+    const size_t position = header.parameters.size();
+    const Term* index = resolve(constructor.result->items[position]);
+    auto field = std::find_if(constructor.fields.begin(), constructor.fields.end(), [index](const Var* var) {
+      return var->term == index && var->style == BinderStyle::Implicit;
+    });
+    auto varies = [&](const Term* part) {
+      return part->is(TermKind::App) && resolve(part->head) == head_of(header.self) &&
+             part->items.size() > position && resolve(part->items[position]) != index;
+    };
+    if (field == constructor.fields.end() ||
+        any_part(make_pi(constructor.fields, constructor.result), varies))
+      return nullptr;
+    return *field;
   }
 
-  void elaborate_constructor(const TypeHeader& header, const Node* node) {
+  // In `inductive List : Type → Type | nil : List α | ...`, the index is a parameter, and α is no field.
+  static void promote_indices(TypeHeader& header, std::vector<Constructor>& constructors) {
+    auto is_fixed = [&](const Constructor& constructor) {
+      return fixed_index(header, constructor) != nullptr;
+    };
+    while (!header.indices.empty() && std::all_of(constructors.begin(), constructors.end(), is_fixed)) {
+      Var* parameter = header.indices.front();
+      for (Constructor& constructor : constructors) {
+        Var* field = fixed_index(header, constructor);
+        std::erase(constructor.fields, field);
+        set_type(constructor,
+                 substitute(make_pi(constructor.fields, constructor.result), field, parameter->term));
+      }
+      header.parameters.push_back(parameter);
+      header.indices.erase(header.indices.begin());
+      header.self = make_app(header.self, {parameter->term});
+    }
+  }
+
+  static void set_type(Constructor& constructor, const Term* type) {
+    constructor.fields.clear();
+    for (type = resolve(type); type->is(TermKind::Pi); type = resolve(type->body))
+      constructor.fields.push_back(type->var);
+    constructor.result = type;
+  }
+
+  Constructor elaborate_constructor(const TypeHeader& header, const Node* node) {
     Restore context(elaborator_.context);
     Vars fields;
     const Term* result = header.self;
@@ -107,19 +156,32 @@ class TypeGroup {
       if ((*node)[1] != nullptr) result = elaborator_.infer_type((*node)[1]).term;
       finish_pending(elaborator_);
     });
-    for (result = resolve(result); result->is(TermKind::Pi); result = resolve(result->body))
-      fields.push_back(result->var);
-    fields = joined(unknown, fields);
-    Substitution promoted = promote_indices(header, result, fields);
-    result = promoted.apply(result);
+    if (!header.indices.empty()) group_->generalise_holes(make_pi(fields, result), {}, unknown);
+    Constructor constructor{node};
+    set_type(constructor, make_pi(joined(unknown, fields), result));
+    result = constructor.result;
+    const size_t count = header.parameters.size();
+    const bool is_complete = arguments_of(result).size() == count + header.indices.size();
     Restore exact(elaborator_.unifier.mode, {Unfold::Instances});
-    if (!elaborator_.unifier.unify(result, header.self)) {
+    if (!elaborator_.unifier.unify(
+            is_complete ? make_app(head_of(result), arguments_of(result).first(count)) : result,
+            header.self) ||
+        (!is_complete && !header.indices.empty())) {
       throw CompileError(node->span,
-                         "indexed families are outside the fragment: a constructor must give its type at the "
-                         "type's own parameters, but this gives\n  " +
+                         "a constructor must give its type at the type's own parameters, but this gives\n  " +
                              to_string(result));
     }
-    add_constructor(header, node->text, node, promoted.apply(make_pi(fields, header.self)));
+    return constructor;
+  }
+
+  void elaborate_constructors(TypeHeader& header) {
+    std::vector<Constructor> constructors;
+    for (const Node* node : (*header.node)[2]->kids)
+      constructors.push_back(elaborate_constructor(header, node));
+    promote_indices(header, constructors);
+    header.declaration->index_count = header.indices.size();
+    for (const auto& [node, fields, result] : constructors)
+      add_constructor(header, node->text, node, make_pi(fields, result));
   }
 
   void add_constructor(const TypeHeader& header, const std::string& name, const Node* node,
@@ -165,12 +227,13 @@ class TypeGroup {
 
   void declare_constructor_index(const TypeHeader& header) {
     const Declaration* owner = header.declaration;
-    Vars parameters = joined(group_->chosen_variables(), header.parameters);
+    Vars parameters = joined(joined(group_->chosen_variables(), header.parameters), header.indices);
     Var* value = make_var("x", make_app(owner->term, terms_of(parameters)));
     std::vector<Alternative> alternatives;
     for (const Declaration* constructor : owner->constructors) {
       Pattern pattern{.kind = Pattern::Kind::Constructor, .type = value->type, .constructor = constructor};
-      const Term* pi = instantiate_pi(constructor->type, terms_of(parameters));
+      const Term* pi =
+          instantiate_pi(constructor->type, arguments_of(value->type).first(owner->parameter_count));
       for (; pi->is(TermKind::Pi); pi = pi->body)
         pattern.parts.push_back({.type = pi->var->type, .bound = {pi->var}});
       alternatives.push_back(

@@ -12,6 +12,7 @@ struct TypeHeader {
   Context context;         // inside its parameters
   core::Vars parameters;   // without the section variables
   const core::Term* self;  // the type applied to `parameters`
+  core::Vars indices;
 };
 
 // One type, or a mutual group.

@@ -101,7 +101,7 @@ SearchResult InstanceSearch::find(const Term* goal) {
   });
   if (found != nullptr && unifier_.unify(open_goal, goal)) return {Search::Found, found};
   unifier_.undo(start);
-  return {is_stuck_ ? Search::Stuck : Search::Failed};
+  return {is_stuck_ || awaits_computed_type(goal) ? Search::Stuck : Search::Failed};
 }
 
 bool InstanceSearch::enumerate(const Term* goal, const Accept& accept) {

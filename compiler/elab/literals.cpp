@@ -127,7 +127,7 @@ Typed elaborate_anonymous_constructor(Elaborator& elaborator, const Node* node, 
   Typed function = elaborator.reference(constructor);
   // The parameters come from the expected type even where the fields' types depend on each other.
   if (constructor->kind == DeclarationKind::Constructor && function.term == constructor->term) {
-    auto parameters = arguments_of(whnf(expected));
+    auto parameters = arguments_of(whnf(expected)).first(constructor->owner->parameter_count);
     function = {make_app(function.term, parameters), instantiate_pi(function.type, parameters)};
   }
   return apply_arguments(elaborator, function, {.positional = std::move(arguments), .span = node->span},

@@ -1,4 +1,4 @@
-// `if` and `match`. The type of the result does not depend on the case.
+// `if` and `match`.
 #include "compiler/core/decision_tree.h"
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/pending.h"
@@ -50,21 +50,26 @@ Typed branch_on(Elaborator& elaborator, const Node* node, Typed condition, const
 }
 
 Alternative elaborate_alternative(Elaborator& elaborator, const Node* match, const Node* row,
-                                  const Node* body, const Terms& types, const Term* result_type) {
+                                  const Node* body, const Terms& subjects, Terms types,
+                                  const Term* result_type) {
   Restore context(elaborator.context);
   if (row->kids.size() != types.size()) {
     throw CompileError(row->span, "this alternative has " + std::to_string(row->kids.size()) +
                                       " patterns, but " + std::to_string(types.size()) + " are expected");
   }
-  std::vector<Pattern> patterns = elaborate_patterns(elaborator, row, types);
+  Refinement refinement(elaborator);
+  types.push_back(result_type);
+  std::vector<Pattern> patterns = elaborate_patterns(elaborator, row, subjects, types, refinement);
+  refinement.rebind_locals();
   Vars evidence;
   for (const Node* discriminant : (*match)[0]->kids) {
     if (discriminant->text.empty()) continue;
     elaborator.bind(evidence.emplace_back(make_var(discriminant->text, elaborator.apply("True"))));
   }
-  const Term* value = elaborator.check(body, result_type).term;
+  const Term* value =
+      refinement.close(elaborator.check(body, refinement.refine(result_type)).term, result_type, body->span);
   for (Var* var : evidence) value = make_let(var, make_erased(var->type), value);
-  return {std::move(patterns), value};
+  return {std::move(patterns), value, refinement.is_dependent};
 }
 
 Typed match_on(Elaborator& elaborator, const Node* node, const Terms& values, const Terms& types,
@@ -77,7 +82,7 @@ Typed match_on(Elaborator& elaborator, const Node* node, const Terms& values, co
   for (const Node* alternative : std::span(node->kids).subspan(1)) {
     for (const Node* row : (*alternative)[0]->kids) {
       alternatives.push_back(
-          elaborate_alternative(elaborator, node, row, (*alternative)[1], types, result_type));
+          elaborate_alternative(elaborator, node, row, (*alternative)[1], values, types, result_type));
     }
   }
   std::vector<Alternative> shapes = alternatives;
@@ -105,10 +110,12 @@ bool holds_a_proof(const Pattern& pattern) {
          std::any_of(pattern.parts.begin(), pattern.parts.end(), holds_a_proof);
 }
 
-// Lean may have used a proof to rule the missing cases out. They end the program if they do come.
+// Lean may have used a proof or an index to rule the missing cases out. They end the program if they do come.
 bool may_rest_on_a_proof(const Elaborator::MatchShape& match) {
   for (const Alternative& alternative : *match.shape->alternatives) {
-    if (std::any_of(alternative.patterns.begin(), alternative.patterns.end(), holds_a_proof)) return true;
+    if (alternative.is_dependent ||
+        std::any_of(alternative.patterns.begin(), alternative.patterns.end(), holds_a_proof))
+      return true;
   }
   for (const Local* local = match.locals; local != nullptr; local = local->outer) {
     const Term* type = local->var->type;

@@ -22,8 +22,8 @@ unsigned width_of(const Declaration* type) {
 
 class PatternReader {
  public:
-  explicit PatternReader(Elaborator& elaborator)
-      : elaborator_(elaborator), arena_(elaborator.environment.arena) {}
+  PatternReader(Elaborator& elaborator, Refinement& refinement)
+      : elaborator_(elaborator), refinement_(refinement), arena_(elaborator.environment.arena) {}
 
   // A null node is a wildcard.
   Pattern read(const Node* node, const Term* type) {
@@ -55,6 +55,7 @@ class PatternReader {
       }
       case Kind::Braces: return read_structure(as_structure_instance(elaborator_, node), type);
       case Kind::StructInst: return read_structure(node, type);
+      case Kind::Choice: return read_choice(node, type);
       case Kind::Error: throw CompileError(node->span, "");
       default: throw invalid(node);
     }
@@ -89,6 +90,18 @@ class PatternReader {
     }
     pattern.bound.push_back(bound.emplace_back(make_var(name->text, pattern.type)));
     return pattern;
+  }
+
+  // The first reading of an overloaded notation that fits.
+  Pattern read_choice(const Node* node, const Term* type) {
+    elaborator_.postpone_if_unknown(type);
+    const size_t known = bound.size();
+    for (const Node* reading : std::span(node->kids).first(node->kids.size() - 1)) {
+      Pattern pattern;
+      if (!elaborator_.attempt([&] { pattern = read(reading, type); })) return pattern;
+      bound.resize(known);
+    }
+    return read(node->kids.back(), type);
   }
 
   Pattern read_ascription(const Node* node, const Term* type) {
@@ -239,6 +252,35 @@ class PatternReader {
     return aligned;
   }
 
+  // `pi` is the constructor's type after its parameters, and `indices` are those of the value's type.
+  std::vector<Pattern> read_fields(std::span<const Node* const> written, const Term* pi,
+                                   const Terms& indices) {
+    Terms types;
+    Vars fields;  // null where nothing depends on the field
+    for (pi = resolve(pi); types.size() < written.size(); pi = resolve(pi)) {
+      types.push_back(pi->var->type);
+      bool is_needed = pi->var->style == BinderStyle::Instance || mentions(pi->body, pi->var);
+      fields.push_back(is_needed ? make_var("_", pi->var->type) : nullptr);
+      pi = is_needed ? substitute(pi->body, pi->var, fields.back()->term) : pi->body;
+    }
+    for (size_t i = 0; i < indices.size(); ++i)
+      refinement_.equate(indices[i], pi->items.last(indices.size())[i], fields);
+    std::vector<Pattern> parts;
+    for (size_t i = 0; i < written.size(); ++i) {
+      Pattern& part = parts.emplace_back(read(written[i], refinement_.refine(types[i])));
+      if (fields[i] == nullptr) continue;
+      if (part.bound.empty()) {
+        part.bound.push_back(bound.emplace_back(fields[i]));
+      } else {
+        fields[i]->name = part.bound[0]->name;
+        std::replace(bound.begin(), bound.end(), part.bound[0], fields[i]);
+        part.bound[0] = fields[i];
+      }
+      refinement_.learn(fields[i]->term, part, types);
+    }
+    return parts;
+  }
+
   Pattern read_constructor(const Node* node, const Declaration* constructor, const Arguments& arguments,
                            const Term* type) {
     Nodes aligned = align(node, constructor, arguments);
@@ -254,16 +296,16 @@ class PatternReader {
          pi = whnf(pi->body)) {
       parameters.push_back(make_meta(pi->var->type));
     }
-    expect(node, make_app(owner->term, parameters), type);
-    Pattern pattern{.kind = Pattern::Kind::Constructor, .type = type, .constructor = constructor};
-    const Term* pi = instantiate_pi(constructor->type, parameters);
-    for (const Node* field : std::span(aligned).subspan(parameters.size())) {
-      pi = resolve(pi);
-      Pattern& part = pattern.parts.emplace_back(read(field, pi->var->type));
-      bool is_needed = pi->var->style == BinderStyle::Instance || mentions(pi->body, pi->var);
-      if (is_needed && part.bound.empty()) part.bound.push_back(bound.emplace_back(make_var("_", part.type)));
-      pi = is_needed ? substitute(pi->body, pi->var, part.bound[0]->term) : pi->body;
+    Terms indices;
+    for (const Term* pi = instantiate_pi(owner->type, parameters); indices.size() < owner->index_count;
+         pi = pi->body) {
+      pi = whnf(pi);
+      indices.push_back(make_meta(pi->var->type));
     }
+    expect(node, make_app(make_app(owner->term, parameters), indices), type);
+    Pattern pattern{.kind = Pattern::Kind::Constructor, .type = type, .constructor = constructor};
+    pattern.parts = read_fields(std::span(aligned).subspan(parameters.size()),
+                                instantiate_pi(constructor->type, parameters), indices);
     if (owner->attributes.builtin != "nat") return pattern;
     return pattern.parts.empty() ? literal(Pattern::Kind::Number, "0", type)
                                  : offset(std::move(pattern.parts[0]), 1);
@@ -364,16 +406,21 @@ class PatternReader {
   }
 
   Elaborator& elaborator_;
+  Refinement& refinement_;
   syntax::Arena& arena_;
   std::vector<std::pair<const Term*, const Node*>> stand_ins_;
 };
 
 }  // namespace
 
-std::vector<Pattern> elaborate_patterns(Elaborator& elaborator, const Node* row, const Terms& types) {
-  PatternReader reader(elaborator);
+std::vector<Pattern> elaborate_patterns(Elaborator& elaborator, const Node* row, const Terms& subjects,
+                                        const Terms& types, Refinement& refinement) {
+  PatternReader reader(elaborator, refinement);
   std::vector<Pattern> patterns;
-  for (size_t i = 0; i < types.size(); ++i) patterns.push_back(reader.read((*row)[i], types[i]));
+  for (size_t i = 0; i < subjects.size(); ++i) {
+    patterns.push_back(reader.read((*row)[i], refinement.refine(types[i])));
+    refinement.learn(subjects[i], patterns.back(), types);
+  }
   for (Var* var : reader.bound) elaborator.bind(var);
   return patterns;
 }

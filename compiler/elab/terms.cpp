@@ -127,7 +127,8 @@ const Term* instance_by_tactic(Elaborator& elaborator, const Term* goal, Span sp
 Typed elaborate_tactic_block(Elaborator& elaborator, const Node* node, const Term* expected) {
   elaborator.postpone_if_unknown(expected);
   if (expected == nullptr || is_unknown(expected)) return elaborator.some_proof();
-  if (!node->kids.empty()) return elaborator.infer((*node)[0], expected);
+  if (!node->kids.empty() && (*node)[0]->text != "inferInstance")
+    return elaborator.infer((*node)[0], expected);
   bool infers = node->text.find("infer_instance") != std::string::npos ||
                 node->text.find("inferInstance") != std::string::npos;
   if (const Term* instance = infers ? instance_by_tactic(elaborator, expected, node->span) : nullptr) {
@@ -164,6 +165,11 @@ Typed skip_proof(Elaborator& elaborator, const Node* node, const Term* propositi
     if (hypothesis != nullptr && is_proposition(hypothesis->type) && has_holes(proposition)) {
       elaborator.unifier.unify(proposition, hypothesis->type);
     }
+  }
+  if (node->is(Kind::Ident) && node->text == "rfl" && elaborator.is_named(proposition, "Eq") &&
+      has_holes(proposition)) {
+    const Term* equation = unfold_abbreviations(proposition);
+    elaborator.unifier.unify(equation->items[1], equation->items[2]);
   }
   return {make_erased(proposition), proposition};
 }
@@ -223,10 +229,9 @@ Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expec
     case Kind::Relation: return elaborate_relation(elaborator, node);
     case Kind::Proof: return elaborate_tactic_block(elaborator, node, expected);
     case Kind::Cast: {
-      // The equation is not read. Lowering refuses a cast between types that differ at run time.
       Typed value = elaborator.infer((*node)[0], expected);
       if (expected == nullptr || elaborator.unifier.unify(value.type, expected)) return value;
-      return {value.term, expected};
+      return {elaborator.apply("Beans.retype", {value.type, expected, value.term}, node->span), expected};
     }
     case Kind::Sorry: {
       const Term* type = known_type();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/elab/elaborator.h"
+#include "compiler/elab/refinement.h"
 
 namespace beans::elab {
 
@@ -47,9 +48,11 @@ Typed elaborate_if(Elaborator& elaborator, const Node* node, const core::Term* e
 Typed elaborate_match(Elaborator& elaborator, const Node* node, const core::Term* expected);
 void report_missing_cases(Elaborator& elaborator);
 
-// patterns.cpp: binds the variables of one row of patterns.
+// patterns.cpp: binds the variables of one row of patterns. `types` are those of the subjects, and then
+// that of the match.
 std::vector<core::Pattern> elaborate_patterns(Elaborator& elaborator, const Node* row,
-                                              const core::Terms& types);
+                                              const core::Terms& subjects, const core::Terms& types,
+                                              Refinement& refinement);
 
 // structure_instance.cpp
 Typed elaborate_structure_instance(Elaborator& elaborator, const Node* node, const core::Term* expected);

@@ -82,6 +82,12 @@ bool is_pattern(const Term* flexible) {
 
 bool is_unknown(const Term* term) { return term->has_meta && is_hole(head_of(whnf(term, Unfold::Nothing))); }
 
+bool awaits_computed_type(const Term* term) {
+  return term->has_meta && any_part(term, [](const Term* part) {
+           return part->has_meta && is_computed_type(part) && has_holes(part);
+         });
+}
+
 void collect_holes(const Term* term, std::vector<const Meta*>& holes) {
   if (term == nullptr || !term->has_meta) return;
   any_part(term, [&](const Term* part) {

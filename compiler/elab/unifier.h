@@ -56,6 +56,9 @@ class Unifier {
 // Whether `term` is an unfilled hole, or one applied to arguments.
 bool is_unknown(const core::Term* term);
 
+// Whether `term` holds a computed type that filling a hole may decide.
+bool awaits_computed_type(const core::Term* term);
+
 // Appends the unfilled holes of `term`.
 void collect_holes(const core::Term* term, std::vector<const core::Meta*>& holes);
 

@@ -76,9 +76,15 @@ const Value* Evaluator::apply(const Value* function, Values arguments, Target* t
 const Value* Evaluator::apply_dynamic(const Value* function, const Values& arguments) {
   if (arguments.empty()) return function;
   if (site_.in_type) return values_.erased();
+  if (function->type == boxes_.type)
+    function = convert(function, program_.types.function(box_type(), box_type()));
   ir::Instr instr{.op = ir::Op::Apply, .args = {ir::VarId(function->index)}};
   ir::TypeId type = function->type;
   for (const Value* argument : arguments) {
+    if (type == boxes_.type) {
+      const Values rest(arguments.begin() + std::ssize(instr.args) - 1, arguments.end());
+      return apply_dynamic(emit(std::move(instr), type), rest);
+    }
     // Only a predicate or a proof takes arguments without being a function at run time.
     if (program_.types.kind(type) != ir::TypeKind::Function) return values_.erased();
     instr.args.push_back(operand(argument, program_.types[type].args[0]));
@@ -112,8 +118,8 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
   if (declaration->is_projection() && !is_extern) {
     size_t self = declaration->owner->parameter_count;
     if (arguments.size() <= self) return values_.applied(function, arguments);
-    return apply(project(apply(arguments[self], {}), 0, declaration->index), split_off(arguments, self + 1),
-                 tail);
+    return apply(project(apply(arguments[self], {}), declaration->owner->constructors[0], declaration->index),
+                 split_off(arguments, self + 1), tail);
   }
   if (arguments.size() >= declared) {
     if (signature.result_role == Role::Type) {
@@ -142,6 +148,11 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
   }
   if (arguments.size() < signature.parameters.size()) return values_.applied(function, arguments);
 
+  if (remedy_for(function) == Remedy::Box) {
+    for (size_t i = 0; i < signature.parameters.size(); ++i) {
+      if (core::whnf(signature.parameters[i].var->type)->is(TermKind::Type)) arguments[i] = boxed_type();
+    }
+  }
   CallPlan plan = plan_call(function, arguments);
   if (arguments.size() < plan.slots.size()) return values_.applied(function, arguments);
   bool is_extern = declaration != nullptr && !declaration->attributes.extern_name.empty();
@@ -241,8 +252,9 @@ Evaluator::Slot Evaluator::plan_slot(const Value* function, const Parameter& par
   bool is_decision = type->is(ValueKind::Named) && !type->declaration->attributes.builtin.empty();
   bool is_instance = parameter.role == Role::Instance ||
                      (parameter.var->style == core::BinderStyle::Instance && !is_decision);
-  bool is_static = type->is(ValueKind::Erased) || is_static_type(type) ||
-                   (is_instance && remedy_for(function) != Remedy::PassRecords);
+  bool is_static =
+      type->is(ValueKind::Erased) || is_static_type(type) ||
+      (is_instance && remedy_for(function) != Remedy::PassRecords && remedy_for(function) != Remedy::Box);
   return {type, is_static, parameter.var};
 }
 
@@ -253,7 +265,9 @@ Evaluator::CallPlan Evaluator::plan_call(const Value* function, const Values& ar
   for (const Parameter& parameter : signature.parameters) {
     size_t position = plan.slots.size();
     plan.slots.push_back(plan_slot(function, parameter, frame));
-    frame.variables[parameter.var] = position < arguments.size() ? arguments[position] : values_.erased();
+    // A literal must not decide a type, since other calls share the function.
+    bool is_known = position < arguments.size() && plan.slots.back().is_static;
+    frame.variables[parameter.var] = is_known ? arguments[position] : values_.erased();
   }
   plan.result = evaluate_type(signature.result, frame);
   for (size_t count = count_result_parameters(function, plan.result, frame); count > 0; --count) {
@@ -287,8 +301,9 @@ Evaluator::CallPlan Evaluator::plan_lambda(const Value* closure, const Values& a
     size_t position = plan.slots.size();
     Role role = facts_.role_of(term->var->type);
     plan.slots.push_back(plan_slot(closure, {term->var, role}, frame));
-    frame.variables[term->var] =
-        position < arguments.size() ? in_role(role, arguments[position]) : values_.erased();
+    frame.variables[term->var] = position < arguments.size() && plan.slots.back().is_static
+                                     ? in_role(role, arguments[position])
+                                     : values_.erased();
   }
   while (plan.slots.size() < arguments.size()) {
     const Value* argument = arguments[plan.slots.size()];

@@ -16,6 +16,7 @@ const Value* Evaluator::construct(const Declaration* constructor, const Values& 
   const Declaration* type = constructor->owner;
   auto first_field = arguments.begin() + type->parameter_count;
   Values parameters(arguments.begin(), first_field);
+  parameters.resize(parameters.size() + type->index_count, values_.erased());
   Values fields(first_field, arguments.end());
   if (type->attributes.builtin.empty() && (type->attributes.is_class || facts_.is_static_structure(type))) {
     fields.push_back(apply_type_former(type, parameters));
@@ -32,10 +33,13 @@ const Value* Evaluator::construct_builtin(const Declaration* constructor, const 
   bool is_first = constructor->index == 0;
   if (builtin == "unit") return values_.scalar(ir::kUnit, 0);
   if (builtin == "bool") return values_.scalar(ir::kBool, constructor->index);
-  if (builtin == "int") return emit_primitive(is_first ? "nat_to_int" : "int_neg_succ", fields, ir::kInt);
+  const Value* number = fields.empty() ? nullptr : fields[0];
+  if (number != nullptr && number->type != ir::kNat)
+    number = values_.dynamic(operand(number, ir::kNat), ir::kNat);
+  if (builtin == "int") return emit_primitive(is_first ? "nat_to_int" : "int_neg_succ", {number}, ir::kInt);
   if (builtin != "nat") refuse(fmt::format("the constructor '{}' is not supported", constructor->name));
   if (is_first) return values_.spelt(ir::kNat, "0");
-  return emit_primitive("nat_add", {fields[0], values_.spelt(ir::kNat, "1")}, ir::kNat);
+  return emit_primitive("nat_add", {number, values_.spelt(ir::kNat, "1")}, ir::kNat);
 }
 
 const Value* Evaluator::emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields) {
@@ -45,21 +49,27 @@ const Value* Evaluator::emit_construct(ir::TypeId type, uint32_t constructor, co
   return emit(std::move(instr), type);
 }
 
-const Value* Evaluator::project(const Value* structure, uint32_t constructor, uint32_t field) {
+const Value* Evaluator::project(const Value* structure, const Declaration* constructor, uint32_t field) {
   structure = force_instance(structure);
   if (structure->is(ValueKind::Record)) return structure->parts[field];
+  if (facts_.signature(constructor).parameters[constructor->owner->parameter_count + field].role ==
+      Role::Type)
+    return boxed_type();
   if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit)
     return values_.erased();
+  structure = unbox_as(structure, constructor->owner);
   const ir::Type& type = program_.types[structure->type];
   if (type.kind != ir::TypeKind::Data) {
     refuse(fmt::format("taking a built-in {} apart by its constructor is not supported",
                        ir::builtin_name(type.kind)));
   }
-  ir::TypeId field_type = type.constructors[constructor].fields[field];
+  ir::TypeId field_type = type.constructors[constructor->index].fields[field];
   if (field_type == ir::kUnit) return values_.scalar(ir::kUnit, 0);
-  return emit(
-      {.op = ir::Op::Project, .args = {ir::VarId(structure->index)}, .ctor = constructor, .field = field},
-      field_type);
+  return emit({.op = ir::Op::Project,
+               .args = {ir::VarId(structure->index)},
+               .ctor = constructor->index,
+               .field = field},
+              field_type);
 }
 
 const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan,
@@ -116,12 +126,10 @@ const Value* Evaluator::materialise(const Value* value) {
 
 ir::VarId Evaluator::operand(const Value* value, ir::TypeId type) {
   if (type == ir::kUnit && value->type != ir::kUnit) value = values_.erased();
-  if (type != ir::kUnit && value->is(ValueKind::Erased))
+  if (type != ir::kUnit && type != boxes_.type && value->is(ValueKind::Erased))
     value = emit_failure("unreachable code was reached", type);
   value = materialise(value);
-  if (value->type != type)
-    refuse("a type that is computed from a run-time value, or a cast, is not supported");
-  return ir::VarId(value->index);
+  return ir::VarId(convert(value, type)->index);
 }
 
 void Evaluator::deliver(const Value* value, Target& target) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/core/reduce.h"
 #include "compiler/lower/evaluator.h"
 
 namespace beans::lower {
@@ -22,6 +23,11 @@ bool is_computation(const core::Term* term) {
     case TermKind::Erased: return false;
     default: return true;
   }
+}
+
+bool is_retyping(const core::Term* application) {
+  const core::Declaration* head = core::constant_of(application);
+  return head != nullptr && head->attributes.builtin == "retype" && application->items.size() >= 3;
 }
 
 // The `f` of `fun x y => f x y`, or null.
@@ -50,6 +56,20 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
     site_.span = span_within(term);
     switch (term->kind) {
       case TermKind::App: {
+        if (is_retyping(term)) {
+          arguments.insert(arguments.begin(), term->items.size() - 3, nullptr);
+          for (size_t i = 3; i < term->items.size(); ++i) arguments[i - 3] = evaluate(term->items[i], frame);
+          if (!needs_box(term, frame)) {
+            term = term->items[2];
+            break;
+          }
+          return apply(values_.dynamic(operand(evaluate(term->items[2], frame), box_type()), box_type()),
+                       std::move(arguments), tail);
+        }
+        if (const Term* chosen = site_.in_type ? known_case_of_type(term) : nullptr) {
+          term = chosen;
+          break;
+        }
         Values own = evaluate_arguments(term, frame);
         arguments.insert(arguments.begin(), own.begin(), own.end());
         term = term->head;
@@ -89,13 +109,19 @@ const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
   switch (term->kind) {
     case TermKind::Var: return lookup(term->var, frame, !site_.in_type);
     case TermKind::Const: return values_.constant(term->declaration);
-    case TermKind::Type: return values_.intern({.kind = ValueKind::StaticType});
+    case TermKind::Type: return values_.intern({.kind = ValueKind::StaticType, .index = 1});
     case TermKind::Pi: return evaluate_pi(term, frame);
     case TermKind::Meta: {
       bool is_type = term->meta->type == nullptr || facts_.role_of(term->meta->type) == Role::Type;
       return is_type ? unknown_type() : values_.erased();
     }
-    case TermKind::Proj: return project(evaluate(term->head, frame), 0, term->index);
+    case TermKind::Proj: {
+      const Value* field =
+          project(evaluate(term->head, frame), term->declaration->constructors[0], term->index);
+      bool is_type = site_.in_type && field->is(ValueKind::Erased) &&
+                     facts_.role_of(core::type_of(term, prelude_)) == Role::Type;
+      return is_type ? boxed_type() : field;
+    }
     case TermKind::NatLit: return values_.spelt(ir::kNat, *term->text);
     case TermKind::StringLit: return values_.spelt(ir::kString, *term->text);
     case TermKind::CharLit: return values_.scalar(ir::kU32, term->index);
@@ -149,7 +175,8 @@ const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
   items.reserve(term->items.size());
   for (const Term* item : term->items) items.push_back(operand(evaluate(item, frame), element_type));
   if (term->is(TermKind::ArrayLit)) {
-    return emit({.op = ir::Op::MakeArray, .args = std::move(items)}, program_.types.array(element_type));
+    return emit({.op = ir::Op::MakeArray, .args = std::move(items)},
+                runtime_type(apply_type_former(prelude_.get("Array"), {element})));
   }
   ir::TypeId list_type = runtime_type(apply_type_former(prelude_.get("List"), {element}));
   const Value* list = emit_construct(list_type, 0, {});

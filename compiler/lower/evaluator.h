@@ -7,6 +7,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -24,6 +25,7 @@ enum class Remedy : uint8_t {
   None,
   PassRecords,  // its instances become run-time values, where they can
   Unroll,       // its literal arguments become static, and so may bound the recursion
+  Box,          // it is compiled once, for boxed values of any types
 };
 using Remedies = std::unordered_map<const void*, Remedy>;  // by code_of
 
@@ -79,6 +81,13 @@ class Evaluator {
     uint32_t inline_fuel = 0;
   };
 
+  struct Boxes {
+    ir::TypeId type;                                                     // invalid until a box is needed
+    std::vector<ir::TypeId> contents;                                    // by constructor
+    std::map<std::pair<uint32_t, uint32_t>, ir::FunctionId> converters;  // by the indices of two types
+    std::vector<std::pair<ir::FunctionId, size_t>> unboxers;  // and how many contents each was built for
+  };
+
   class MatchLowering;
   class Renumbering;
 
@@ -97,6 +106,7 @@ class Evaluator {
 
   // types.cpp
   const Value* evaluate_type(const Term* term, Frame& frame);
+  const Term* known_case_of_type(const Term* application);
   const Value* evaluate_pi(const Term* pi, Frame& frame);
   const Value* apply_type_former(const Declaration* former, const Values& arguments);
   const Value* canonical(const Value* value);
@@ -104,6 +114,7 @@ class Evaluator {
   const Value* unknown_type();
   bool is_static_type(const Value* type);
   ir::TypeId runtime_type(const Value* type);
+  ir::TypeId new_runtime_type(const Value* type);
   ir::TypeId define_data_type(const Value* type);
 
   // apply.cpp: calls.
@@ -127,7 +138,7 @@ class Evaluator {
   const Value* construct(const Declaration* constructor, const Values& arguments);
   const Value* construct_builtin(const Declaration* constructor, const Values& fields);
   const Value* emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields);
-  const Value* project(const Value* structure, uint32_t constructor, uint32_t field);
+  const Value* project(const Value* structure, const Declaration* constructor, uint32_t field);
   const Value* call_extern(const Declaration* declaration, const CallPlan& plan, const Values& arguments);
   const Value* emit_primitive(std::string_view name, const Values& arguments, ir::TypeId result);
   const Value* emit_failure(const std::string& message, ir::TypeId type);
@@ -149,6 +160,20 @@ class Evaluator {
   Span user_span() const;
   [[noreturn]] void refuse(const std::string& message) const;
 
+  // boxing.cpp: values whose types only the running program knows.
+  const Value* boxed_type() { return values_.intern({.kind = ValueKind::Boxed}); }
+  ir::TypeId box_type();
+  bool needs_box(const Term* retyping, Frame& frame);
+  bool is_convertible(ir::TypeId from, ir::TypeId to);
+  const Value* convert(const Value* value, ir::TypeId to);
+  const Value* box_unless_convertible(const Value* value, ir::TypeId to);
+  ir::TypeId most_boxed_form(const Declaration* type);
+  const Value* unbox_as(const Value* value, const Declaration* type);
+  ir::FunctionId converter(ir::TypeId from, ir::TypeId to);
+  void build_converter(ir::FunctionId id, ir::TypeId from, ir::TypeId to);
+  void convert_constructors(const Value* value, ir::TypeId to);
+  bool build_unboxers();
+
   // match.cpp
   const Value* evaluate_match(const Term* match, Frame& frame, const Values& arguments, Target* tail);
 
@@ -163,6 +188,8 @@ class Evaluator {
   std::unordered_map<const Value*, const Value*> unfolded_;         // closed type synonyms and instances
   std::unordered_map<const Value*, const Value*> representatives_;  // of type functions
   std::unordered_map<const Value*, ir::TypeId> runtime_types_;
+  std::unordered_map<ir::TypeId, const Value*> source_types_;  // one for each run-time type
+  Boxes boxes_;
   std::unordered_map<const Term*, core::DecisionTrees> decision_trees_;
 
   std::deque<Specialisation> specialisations_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/core/reduce.h"
 #include "compiler/lower/constant_folding.h"
 #include "compiler/lower/evaluator.h"
 
@@ -24,7 +25,9 @@ class Evaluator::MatchLowering {
         match_(match),
         frame_(frame),
         arguments_(arguments),
-        trees_(trees_of(evaluator, match)) {}
+        trees_(trees_of(evaluator, match)),
+        is_dependent_(std::any_of(match->alternatives->begin(), match->alternatives->end(),
+                                  [](const core::Alternative& row) { return row.is_dependent; })) {}
 
   const Value* run(Target* tail) {
     for (const Term* discriminant : match_->items)
@@ -34,11 +37,8 @@ class Evaluator::MatchLowering {
     if (first->kind == Decision::Kind::Accept) return evaluate_arm(*first, tail);
 
     const Value* type = result_type();
-    if (evaluator_.site_.in_type && evaluator_.facts_.role_of(match_->head) == Role::Type)
-      refuse_computed_type();
+    if (evaluator_.facts_.role_of(match_->head) == Role::Type) return evaluator_.boxed_type();
     if (evaluator_.site_.in_type || type->is(ValueKind::Erased)) return values_.erased();
-    if (type->is(ValueKind::StaticType) && evaluator_.facts_.role_of(match_->head) == Role::Type)
-      refuse_computed_type();
 
     Target own{.join = tail != nullptr ? nullptr : &builder().open_value_join(span())};
     target_ = tail != nullptr ? tail : &own;
@@ -72,8 +72,29 @@ class Evaluator::MatchLowering {
   Span span() const { return evaluator_.site_.span; }
   const Value* nat(const std::string& text) const { return values_.spelt(ir::kNat, text); }
 
-  [[noreturn]] void refuse_computed_type() const {
-    evaluator_.refuse("a type that is computed from a value is not supported");
+  // The value that `node` tests, out of its box if it is in one.
+  const Value* subject_of(const Decision& node) {
+    const Value* subject = places_[node.place];
+    if (evaluator_.site_.in_type || !subject->type.valid()) return subject;
+    if (!is_dependent_ && subject->type != evaluator_.boxes_.type) return subject;
+    const Declaration* type = node.kind == Decision::Kind::Constructor ? node.branches[0].constructor->owner
+                              : node.type == nullptr                   ? evaluator_.prelude_.get("Nat")
+                                                     : core::constant_of(core::whnf(node.type));
+    const bool fits = evaluator_.program_.types.kind(subject->type) == ir::TypeKind::Data &&
+                      evaluator_.source_types_.at(subject->type)->declaration == type;
+    if (fits) return subject;
+    return evaluator_.unbox_as(evaluator_.box_unless_convertible(subject, evaluator_.most_boxed_form(type)),
+                               type);
+  }
+
+  const Value* as_variable(const core::Var* var, const Value* value) {
+    if (value->type == ir::kUnit && evaluator_.facts_.role_of(var->type) == Role::Type)
+      return evaluator_.boxed_type();
+    if (!is_dependent_ || evaluator_.site_.in_type || !value->type.valid()) return value;
+    const Value* type = evaluator_.evaluate_type(var->type, frame_);
+    return evaluator_.is_static_type(type)
+               ? value
+               : evaluator_.box_unless_convertible(value, evaluator_.runtime_type(type));
   }
 
   const Value* result_type() {
@@ -105,7 +126,7 @@ class Evaluator::MatchLowering {
   const Value* evaluate_arm(const Decision& accept, Target* tail) {
     Scope scope(frame_);
     for (const core::Binding& binding : accept.bindings) {
-      scope.bind(binding.var, places_[binding.place]);
+      scope.bind(binding.var, as_variable(binding.var, places_[binding.place]));
       evaluator_.name_after(binding.var, places_[binding.place]);
     }
     return evaluator_.evaluate((*match_->alternatives)[accept.alternative].body, frame_, arguments_, tail);
@@ -139,9 +160,8 @@ class Evaluator::MatchLowering {
       }
       case Decision::Kind::Constructor: return test_constructor(*node);
       case Decision::Kind::ArraySize:
-        return test_literals(*node,
-                             evaluator_.emit_primitive("array_size", {places_[node->place]}, ir::kNat));
-      default: return test_literals(*node, evaluator_.materialise(places_[node->place]));
+        return test_literals(*node, evaluator_.emit_primitive("array_size", {subject_of(*node)}, ir::kNat));
+      default: return test_literals(*node, evaluator_.materialise(subject_of(*node)));
     }
   }
 
@@ -191,7 +211,7 @@ class Evaluator::MatchLowering {
 
   // Reads the parts of the value that the branch has identified.
   const Decision* enter(const Decision& node, const Branch& branch) {
-    const Value* subject = places_[node.place];
+    const Value* subject = branch.parts.empty() ? nullptr : subject_of(node);
     for (uint32_t i = 0; i < branch.parts.size(); ++i)
       places_[branch.parts[i]] = part_of(node, branch, subject, i);
     return branch.next.get();
@@ -206,7 +226,7 @@ class Evaluator::MatchLowering {
       return evaluator_.emit_primitive("array_get", {subject, nat(std::to_string(index))}, element);
     }
     if (subject->type == ir::kBool) return values_.erased();
-    if (subject->type != ir::kInt) return evaluator_.project(subject, branch.constructor->index, index);
+    if (subject->type != ir::kInt) return evaluator_.project(subject, branch.constructor, index);
     const Value* magnitude = evaluator_.emit_primitive("int_nat_abs", {subject}, ir::kNat);
     if (branch.constructor->index == 0) return magnitude;
     return evaluator_.emit_primitive("nat_sub", {magnitude, nat("1")}, ir::kNat);
@@ -233,7 +253,7 @@ class Evaluator::MatchLowering {
   }
 
   void test_constructor(const Decision& node) {
-    const Value* subject = places_[node.place];
+    const Value* subject = subject_of(node);
     // Int.negSucc has index 1, as true has.
     if (subject->type == ir::kInt) {
       subject = evaluator_.emit_primitive("int_lt", {subject, values_.spelt(ir::kInt, "0")}, ir::kBool);
@@ -302,6 +322,7 @@ class Evaluator::MatchLowering {
   Frame& frame_;
   const Values& arguments_;
   const core::DecisionTrees& trees_;
+  bool is_dependent_;
   Values places_;
   Target* target_ = nullptr;
   std::vector<SharedArm>* shared_arms_ = nullptr;

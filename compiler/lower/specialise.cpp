@@ -179,14 +179,14 @@ void Evaluator::check_growth(Specialisation& specialisation) {
   Remedy remedy = remedy_for(specialisation.head);
   specialisation.growth = earlier->growth + (specialisation.depth > earlier->depth ? 1 : 0);
   if (specialisation.growth <= (remedy == Remedy::Unroll ? kMostUnrolling : kMostGrowth)) return;
-  if (remedy == Remedy::Unroll) {
+  if (remedy == Remedy::Box) {
     refuse(fmt::format(
-        "polymorphic recursion is not supported: '{}' calls itself at ever larger types or instances, "
+        "this polymorphic recursion is not supported: '{}' calls itself at ever larger type constructors, "
         "and no literal argument ends that within {} calls",
         name_of(specialisation.head), kMostUnrolling));
   }
   for (const Specialisation* member = &specialisation; member != earlier; member = member->caller) {
-    remedies_[code_of(member->head)] = remedy == Remedy::None ? Remedy::PassRecords : Remedy::Unroll;
+    remedies_[code_of(member->head)] = static_cast<Remedy>(static_cast<uint8_t>(remedy) + 1);
   }
   throw Restart();
 }
@@ -255,11 +255,13 @@ void Evaluator::refuse(const std::string& message) const { throw CompileError(us
 ir::Program Evaluator::run(const Declaration& main) {
   build_entry(main);
   // Depth first, so that endless recursion shows before its branches multiply.
-  while (!unbuilt_.empty()) {
-    const Specialisation* next = unbuilt_.back();
-    unbuilt_.pop_back();
-    build(*next);
-  }
+  do {
+    while (!unbuilt_.empty()) {
+      const Specialisation* next = unbuilt_.back();
+      unbuilt_.pop_back();
+      build(*next);
+    }
+  } while (build_unboxers());
   return std::move(program_);
 }
 

@@ -105,6 +105,7 @@ const Signature& TermFacts::signature(const Declaration* declaration) {
                                                       : 0;
   for (size_t i = 0; i < std::min(indices, result.parameters.size()); ++i) {
     Parameter& parameter = result.parameters[i];
+    if (declaration->index_count > 0 && i >= declaration->parameter_count) parameter.role = Role::Erased;
     if (parameter.role == Role::Type || parameter.role == Role::Erased) continue;
     parameter.role =
         has_type_field(core::constant_of(core::whnf(parameter.var->type))) ? Role::Type : Role::Erased;
@@ -123,7 +124,9 @@ bool TermFacts::has_type_field(const Declaration* type) {
 }
 
 bool TermFacts::is_static_structure(const Declaration* type) {
-  if (type == nullptr || type->constructors.size() != 1 || !type->attributes.builtin.empty()) return false;
+  if (type == nullptr || type->constructors.size() != 1 || type->index_count > 0 ||
+      !type->attributes.builtin.empty())
+    return false;
   if (auto [entry, is_new] = static_structures_.try_emplace(type, false); !is_new) return entry->second;
   const std::vector<Parameter>& parameters = signature(type->constructors[0]).parameters;
   bool is_static =

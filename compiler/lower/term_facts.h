@@ -49,6 +49,10 @@ class TermFacts {
   bool is_trivial(const core::Term* term);
   // Whether a structure has a type or a polymorphic function in it, so that it exists only here.
   bool is_static_structure(const core::Declaration* type);
+  // Makes such a structure run-time data after all, and tells whether it was one.
+  bool make_dynamic(const core::Declaration* type) {
+    return is_static_structure(type) && std::exchange(static_structures_[type], false);
+  }
 
  private:
   Role find_role(const core::Term* type);

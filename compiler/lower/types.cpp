@@ -1,6 +1,7 @@
 // Types as values in normal form, and the IR types that they stand for.
 #include <fmt/core.h>
 
+#include "compiler/core/reduce.h"
 #include "compiler/lower/evaluator.h"
 
 namespace beans::lower {
@@ -23,6 +24,17 @@ const Value* Evaluator::unknown_type() {
 const Value* Evaluator::evaluate_type(const Term* term, Frame& frame) {
   Restore in_type(site_.in_type, true);
   return canonical(evaluate(term, frame));
+}
+
+// Values are erased from types, so a type by cases is decided on the term: `Ty.denote .nat` is `Nat`.
+const core::Term* Evaluator::known_case_of_type(const Term* application) {
+  const Declaration* head = core::constant_of(application);
+  if (head == nullptr || head->kind != core::DeclarationKind::Definition || in_prelude(head->span) ||
+      facts_.signature(head).result_role != Role::Type || head->value() == nullptr)
+    return nullptr;
+  return core::resolve(core::beta(head->value(), application->items))->is(core::TermKind::Match)
+             ? core::unfold_head(application)
+             : nullptr;
 }
 
 const Value* Evaluator::evaluate_pi(const Term* pi, Frame& frame) {
@@ -52,6 +64,7 @@ const Value* Evaluator::apply_type_former(const Declaration* former, const Value
 // Type constructors are equal if they agree on placeholders: `IO`, `EIO IO.Error` and `fun α => IO α`.
 const Value* Evaluator::canonical(const Value* value) {
   if (is_instance_call(value)) return force_instance(value);
+  if (value->is(ValueKind::Dynamic) || value->is(ValueKind::Literal)) return boxed_type();
   if (!is_function(value) || value->is(ValueKind::TypeFunction)) return value;
   Restore in_type(site_.in_type, true);
   const Value* result = value;
@@ -78,14 +91,19 @@ bool Evaluator::is_static_type(const Value* type) {
 ir::TypeId Evaluator::runtime_type(const Value* type) {
   if (type->is(ValueKind::Erased) || type->is(ValueKind::Placeholder)) return ir::kUnit;
   if (auto known = runtime_types_.find(type); known != runtime_types_.end()) return known->second;
+  ir::TypeId result = new_runtime_type(type);
+  source_types_.try_emplace(result, type);
+  return runtime_types_[type] = result;
+}
+
+ir::TypeId Evaluator::new_runtime_type(const Value* type) {
+  if (type->is(ValueKind::Boxed)) return box_type();
   if (type->is(ValueKind::StaticType)) {
-    refuse(
-        "existential types are not supported: a type or a polymorphic function would be a run-time value "
-        "here");
+    if (type->index == 1) return ir::kUnit;
+    refuse("a polymorphic function cannot be a run-time value, as it would be here");
   }
   if (type->is(ValueKind::Arrow)) {
-    ir::TypeId function = program_.types.function(runtime_type(type->parts[0]), runtime_type(type->parts[1]));
-    return runtime_types_[type] = function;
+    return program_.types.function(runtime_type(type->parts[0]), runtime_type(type->parts[1]));
   }
   if (!type->is(ValueKind::Named)) refuse("a type that is computed from a run-time value is not supported");
 
@@ -100,12 +118,13 @@ ir::TypeId Evaluator::runtime_type(const Value* type) {
     Role role = facts_.signature(declaration).parameters[i].role;
     if (role == Role::Type) arguments.push_back(runtime_type(type->parts[i]));
   }
-  return runtime_types_[type] = program_.types.builtin(declaration->attributes.builtin, arguments);
+  return program_.types.builtin(declaration->attributes.builtin, arguments);
 }
 
 ir::TypeId Evaluator::define_data_type(const Value* type) {
   const Declaration* declaration = type->declaration;
   if (declaration->kind != core::DeclarationKind::Inductive) return ir::kUnit;
+  if (!declaration->attributes.is_class && facts_.make_dynamic(declaration)) throw Restart();
   ir::TypeId data = runtime_types_[type] = program_.types.declare_data(describe_type(type));
   std::vector<ir::Constructor> constructors;
   for (const Declaration* constructor : declaration->constructors) {
@@ -114,18 +133,18 @@ ir::TypeId Evaluator::define_data_type(const Value* type) {
     const std::vector<Parameter>& parameters = facts_.signature(constructor).parameters;
     for (size_t i = 0; i < parameters.size(); ++i) {
       const core::Var* var = parameters[i].var;
-      if (i < type->parts.size()) {
+      if (i < declaration->parameter_count) {
         frame.variables[var] = type->parts[i];
         continue;
       }
+      const Role role = parameters[i].role;
       const Value* field =
-          parameters[i].role == Role::Erased ? values_.erased() : evaluate_type(var->type, frame);
-      if (is_static_type(field)) {
-        refuse(
-            fmt::format("existential types are not supported: a run-time value of '{}' would hold a type or "
-                        "a polymorphic "
-                        "function in the field '{}' of '{}'",
-                        describe_type(type), var->name, constructor->name));
+          role == Role::Erased || role == Role::Type ? values_.erased() : evaluate_type(var->type, frame);
+      if (role == Role::Type || field->is(ValueKind::StaticType)) frame.variables[var] = boxed_type();
+      if (role == Role::Polymorphic) {
+        refuse(fmt::format(
+            "a polymorphic function cannot be a run-time value, as the field '{}' of '{}' would be",
+            var->name, constructor->name));
       }
       constructors.back().fields.push_back(runtime_type(field));
     }

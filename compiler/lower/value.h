@@ -14,7 +14,8 @@ enum class ValueKind : uint8_t {
   Erased,  // a proof, a proposition or predicate, or a value that only indexes a type
 
   // Types.
-  StaticType,    // the type of types or of polymorphic functions, which have no run-time form
+  StaticType,    // the type of types (`index` 1) or of polymorphic functions, which have no run-time form
+  Boxed,         // a type that only the running program knows
   Placeholder,   // unknown type number `index`
   Named,         // the inductive or built-in `declaration`, applied to `parts`
   Arrow,         // from parts[0] to parts[1]

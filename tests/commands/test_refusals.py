@@ -7,13 +7,13 @@ class Specialisation(CommandTest):
     def assert_refused(self, text, line, words):
         self.assertRegex(self.errors(text), rf"^bad\.lean:{line}:\d+: error: .*{words}")
 
-    def test_polymorphic_recursion_without_a_literal_bound(self):
+    def test_recursion_at_ever_larger_monads(self):
         self.assert_refused("""
-            def nest [ToString α] (x : α) : Nat → String
-              | 0 => toString x
-              | n + 1 => nest [x] n ++ nest (x, x) n
-            def main (args : List String) : IO Unit := IO.println (nest 1 args.length)
-        """, 3, "polymorphic recursion.*'nest'")
+            def nest [Monad m] : Nat → m Nat
+              | 0 => pure 0
+              | n + 1 => (nest (m := StateT Nat m) n).run' 0
+            def main (args : List String) : IO Unit := nest args.length >>= IO.println
+        """, r"\d", "polymorphic (recursion|function)")
 
     def test_type_that_holds_ever_larger_types(self):
         self.assert_refused("""
@@ -23,22 +23,26 @@ class Specialisation(CommandTest):
             def main : IO Unit := match Nest.leaf 1 with | .leaf _ => pure () | _ => pure ()
         """, r"\d", "(not supported|outside the fragment)")
 
-    def test_existential_type(self):
+    def test_polymorphic_function_in_data(self):
         self.assert_refused("""
-            structure Shown where
-              type : Type
-              value : type
-              render : type → String
-            def all : List Shown := [⟨Nat, 1, toString⟩, ⟨String, "a", id⟩]
+            structure Rearrange where
+              run : {α : Type} → List α → List α
+            def all : List Rearrange := [⟨List.reverse⟩, ⟨List.tail⟩]
             def main : IO Unit := IO.println all.length
-        """, 6, "existential.*Shown")
+        """, 4, "polymorphic function.*'run'")
 
-    def test_computed_type(self):
+    def test_reference_of_a_computed_type(self):
         self.assert_refused("""
             def Result : Bool → Type | true => Nat | false => String
-            def keep (b : Bool) : List (Result b) := []
-            def main (args : List String) : IO Unit := IO.println (keep args.isEmpty).length
-        """, r"\d", "computed from")
+            @[noinline] def read (b : Bool) (r : IO.Ref (Result b)) : IO (Result b) := r.get
+            def main : IO Unit := do IO.println (Nat.succ (← read true (← IO.mkRef (1 : Nat))))
+        """, 3, "another run-time form")
+
+    def test_cast_to_another_type_ends_the_program(self):
+        run = self.beans("run", "-O0", self.write("cast.lean", """
+            unsafe def main (args : List String) : IO Unit := IO.println (unsafeCast args.length : String)
+        """), status=1)
+        self.assertIn("cast to a type that it does not have", run.stderr)
 
     def test_exponentially_many_specialisations(self):
         levels = [f"def f{i} (x : α) : Nat := f{i - 1} [x] + f{i - 1} (some x)" for i in range(1, 41)]

@@ -41,12 +41,13 @@ constexpr Mistake kMistakes[] = {
     {"RepeatedName", "def f := 1\ndef f := 2", "2:5", "already been declared"},
     {"DifferentSizes", "def f (i : Fin 3) : Fin 4 := i", "1:30", "expected: Fin 4"},
     {"DoWithoutMonad", "def f : Nat := do return 1", "1:16", "Id.run do"},
-    {"IndexedFamily", "inductive V : Nat → Type | nil : V 0", "1:28", "indexed families are outside"},
-    {"ComputedType",
-     "def T : Bool → Type | true => Nat | false => String\ndef f : (b : Bool) → T b | true => (1 : Nat) | "
+    {"ChangedParameter", "inductive V (α : Type) | nil : V Nat", "1:26", "at the type's own parameters"},
+    {"WrongCaseOfComputedType",
+     "def T : Bool → Type | true => Nat | false => String\ndef f : (b : Bool) → T b | true => 'a' | "
      "false => sorry",
-     "2:36", "types computed from values are outside"},
-    {"DataByTactic", "def n : Nat := by omega", "1:16", "tactic block that builds data"},
+     "2:36", "expected: T Bool.true"},
+    {"SyntaxWithoutRules", "syntax \"one\" : term\ndef n : Nat := one", "2:16", "no 'macro_rules'"},
+    {"DataByTactic", "def n : Nat := by constructor", "1:16", "tactic block that builds data"},
     {"ForeignFunction", "@[extern \"sin\"] opaque s : Float → Float", "1:3", "foreign functions"},
     {"Mathlib", "import Mathlib.Data.Nat.Basic\ndef f := ℕ", "1:8", "Mathlib is outside the fragment"},
     {"UnknownModule", "import No.Such", "1:8", "unknown module 'No.Such'"},

@@ -29,6 +29,14 @@
 def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
 @[inline] def dbgTraceIfShared {α : Type} (s : String) (a : α) : α := reportingIfShared s a
 
-/-- Lowering refuses both where the two types differ at run time. -/
-@[inline] def cast {α β : Type} (h : α = β) (a : α) : β := h ▸ a
-@[inline] def unsafeCast {α β : Type} (a : α) : β := cast _ a
+/-- The value at a type that is taken to be its own. If it is not, using the result ends the program. -/
+@[builtin "retype"] opaque Beans.retype {α β : Type} (a : α) : β := Beans.unreachable
+
+@[inline] def cast {α β : Type} (h : α = β) (a : α) : β := Beans.retype a
+@[inline] def unsafeCast {α β : Type} (a : α) : β := Beans.retype a
+
+/-! Lowering converts the contents of built-in containers with these. -/
+
+def Beans.convertArray {α β : Type} (f : α → β) (x : Array α) : Array β := x.map f
+def Beans.convertTask {α β : Type} (f : α → β) (x : Task α) : Task β := x.map f
+def Beans.convertThunk {α β : Type} (f : α → β) (x : Thunk α) : Thunk β := x.map f

@@ -126,5 +126,5 @@ instance {p : α → Prop} [DecidablePred p] (o : Option α) : Decidable (∀ x,
 instance {p : α → Prop} [DecidablePred p] (o : Option α) : Decidable (∃ x, x ∈ o ∧ p x) :=
   Beans.decidableOfBool (o.any fun x => decide (p x))
 @[macro_inline] instance (priority := low) {p : Prop} {q : p → Prop} [dp : Decidable p] [dq : (h : p) → Decidable (q h)] :
-    Decidable (∃ h : p, q h) :=
+    Decidable (Exists q) :=
   Beans.decidableOfBool (@decide p dp && @decide (q _) (dq _))
