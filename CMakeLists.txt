@@ -11,8 +11,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(BEANS_WERROR "Treat warnings as errors" OFF)
-option(BEANS_FUZZ "With Clang: instrument the compiler, and build the libFuzzer targets" OFF)
-option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${BEANS_WERROR}>:-Werror>)
 
 add_subdirectory(runtime)
@@ -21,6 +19,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set_property(DIRECTORY runtime PROPERTY EXCLUDE_FROM_ALL TRUE)
   return()
 endif()
+option(BEANS_FUZZ "With Clang: instrument the compiler, and build the libFuzzer targets" OFF)
+option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ON)
 # The standard headers cost more than our own files, so a release build of the compiler and the tests
 # takes several files at a time. Names local to a file must therefore differ within a directory.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT DEFINED CMAKE_UNITY_BUILD)

@@ -39,6 +39,8 @@ target_link_libraries(beans_runtime_shared PRIVATE TBB::tbb Boost::headers nlohm
 function(beans_runtime_variant target)
   cmake_parse_arguments(PARSE_ARGV 1 variant "" "" "SOURCES;DEFINE;SANITIZE")
   add_library(${target} STATIC ${variant_SOURCES} $<TARGET_OBJECTS:beans_runtime_shared>)
+  string(REPLACE beans_ beans:: alias ${target})
+  add_library(${alias} ALIAS ${target})
   beans_runtime_settings(${target})
   set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/beans)
   target_compile_definitions(${target} PUBLIC ${variant_DEFINE})
@@ -55,4 +57,3 @@ beans_runtime_variant(beans_runtime_observed SOURCES ${sources} DEFINE BEANS_OBS
 beans_runtime_variant(beans_runtime_tsan SOURCES ${sources} DEFINE BEANS_OBSERVED SANITIZE -fsanitize=thread)
 beans_runtime_variant(beans_runtime_asan SOURCES ${sources} DEFINE BEANS_OBSERVED
   SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all)
-add_library(beans::runtime ALIAS beans_runtime)

@@ -52,7 +52,7 @@ COUNT = "runtime/heap/count.cpp"
 TASK = "runtime/tasks/task.cpp"
 LAZY = "runtime/tasks/lazy.cpp"
 REF = "runtime/tasks/ref.cpp"
-WAITING = "runtime/tasks/waiting.cpp"
+LOCK = "runtime/tasks/fiber_lock.cpp"
 
 FAULTS = [
     Fault("captures-not-promoted", TASK, "return {task->value, task->source};",
@@ -92,7 +92,7 @@ FAULTS = [
     Fault("borrowed-reference-reclaimed", COUNT, "add_mt_references(value, amount); }",
           "detail::reclaim(value) ? add_to_st_count(value, 1) : add_mt_references(value, amount); }",
           scenario("shared_captures")),
-    Fault("unlock-wakes-nobody", WAITING, "== kContended) detail::wake(this, 1);", "== kContended) return;",
+    Fault("unlock-wakes-nobody", LOCK, "== kContended) detail::wake(this, 1);", "== kContended) return;",
           schedules("reference")),
     Fault("early-wake-up-lost", "runtime/tasks/scheduler.cpp",
           "fiber.wake.compare_exchange_strong(expected, Fiber::Wake::Parked, std::memory_order_acq_rel)",

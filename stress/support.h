@@ -54,6 +54,16 @@ inline List add_to_each(List list, uint64_t amount) {
   return list;
 }
 
+struct Tree : Fields<Owned<Tree>, uint64_t, Owned<Tree>> {};
+
+inline Owned<Tree> insert(Owned<Tree> tree, uint64_t key) {
+  if (!tree) return make<Tree>({}, key, {});
+  Tree& node = tree.edit();
+  Owned<Tree>& side = key < node.at<1>() ? node.at<0>() : node.at<2>();
+  side = insert(std::move(side), key);
+  return tree;
+}
+
 inline uint64_t fork_fib(uint64_t n) {
   if (n < 2) return n;
   poll();

@@ -5,9 +5,6 @@ include(GoogleTest)
 # The GoogleTest program NAME_tests, from the sources in the directory NAME.
 function(beans_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${name}_tests PRIVATE BEANS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -16,19 +13,11 @@ function(beans_unit_tests name)
 endfunction()
 
 beans_unit_tests(syntax beans_syntax)
-
 beans_unit_tests(elab beans_elab)
-
-beans_unit_tests(lower beans_elab beans_lower)
-
 beans_unit_tests(ir beans_ir)
-
 beans_unit_tests(opt beans_opt)
-
 beans_unit_tests(rc beans_rc)
-
 beans_unit_tests(runtime beans_runtime_observed nlohmann_json::nlohmann_json)
-
 beans_unit_tests(values beans_runtime_observed)
 
 include(whole_programs.cmake)

@@ -71,16 +71,6 @@ void spawn_and_get_async(benchmark::State& state) {
 }
 BENCHMARK(spawn_and_get_async)->UseRealTime();
 
-struct Tree : Fields<Owned<Tree>, uint64_t, Owned<Tree>> {};
-
-Owned<Tree> insert(Owned<Tree> tree, uint64_t key) {
-  if (!tree) return make<Tree>({}, key, {});
-  Tree& node = tree.edit();
-  Owned<Tree>& side = key < node.at<1>() ? node.at<0>() : node.at<2>();
-  side = insert(std::move(side), key);
-  return tree;
-}
-
 struct StandardTree {
   std::shared_ptr<const StandardTree> left;
   uint64_t key;

@@ -12,13 +12,7 @@ namespace {
 
 // Callees come before their callers, recursion aside.
 std::vector<FunctionId> reachable_functions(const Program& program) {
-  Graph mentions(program.functions.size());
-  for (size_t index = 0; index < mentions.size(); ++index) {
-    for_each_instr(program.functions[index].body, [&](const Instr& instr) {
-      if (instr.op == Op::Call || instr.op == Op::Pap || instr.op == Op::Fork)
-        mentions[index].push_back(instr.callee.index);
-    });
-  }
+  const Graph mentions = reference_graph(program);
   const std::vector<bool> reached = reachable(mentions, {program.entry.index});
   std::vector<FunctionId> functions;
   for (const std::vector<uint32_t>& component : find_components(mentions).members) {

@@ -69,8 +69,7 @@ Expressions Module::unpack(const Slots& slots, const std::string& name) {
 std::string Module::static_string(const std::string& text) {
   const auto [name, is_new] = intern("string " + text);
   if (is_new) {
-    const auto characters =
-        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+    const auto characters = std::count_if(text.begin(), text.end(), starts_character);
     data_.line("BEANS_STATIC_STRING({}, {}, {});", name, characters, quote(text));
   }
   return address_of(name);

@@ -123,7 +123,7 @@ void Statements::share_kept(const std::string& cell, const Record& record, const
   for (uint32_t i = 0; i < record.references; ++i) {
     if (kept[i]) inc(record.slots[i], place(cell, record, i));
   }
-  code.line("dec_shared_object({});", cell);
+  code.line("dec_object({});", cell);  // last: an MT cell may have become unique since the test
 }
 
 void Statements::open_cell(const std::string& cell, const Record& record, const std::vector<bool>& kept) {

@@ -1,6 +1,8 @@
 // Escaping and indentation.
 #include "compiler/codegen/text.h"
 
+#include <fmt/format.h>
+
 namespace beans::codegen {
 
 using rc::Slot;
@@ -30,14 +32,7 @@ std::string identifier(std::string_view name) {
   return result;
 }
 
-std::string join(const std::vector<std::string>& parts) {
-  std::string list;
-  for (const std::string& part : parts) {
-    if (!list.empty()) list += ", ";
-    list += part;
-  }
-  return list;
-}
+std::string join(const std::vector<std::string>& parts) { return fmt::to_string(fmt::join(parts, ", ")); }
 
 std::string_view cpp_type(Slot slot) {
   switch (slot) {

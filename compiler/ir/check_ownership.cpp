@@ -1,5 +1,5 @@
 // Checks linear ownership in λRC, by following the references that each variable holds along every
-// path. The rules stand at the top of ir.h.
+// path. The rules stand at the top of ir.h. It shares no code with the passes, so that their faults show.
 #include <map>
 #include <optional>
 

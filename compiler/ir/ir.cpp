@@ -48,6 +48,23 @@ std::vector<uint32_t> count_uses(const Function& function) {
   return uses;
 }
 
+Graph reference_graph(const Program& program) {
+  Graph graph(program.functions.size());
+  for (size_t index = 0; index < graph.size(); ++index) {
+    for_each_instr(program.functions[index].body, [&](const Instr& instr) {
+      if (instr.op == Op::Call || instr.op == Op::Pap || instr.op == Op::Fork)
+        graph[index].push_back(instr.callee.index);
+    });
+  }
+  return graph;
+}
+
+std::vector<uint32_t> first_variables(const Program& program) {
+  std::vector<uint32_t> first{0};
+  for (const Function& function : program.functions) first.push_back(first.back() + function.vars.size());
+  return first;
+}
+
 std::vector<VarId> lent_arguments(const Program& program, const Instr& call) {
   const Function& callee = program[call.callee];
   std::vector<VarId> lent;

@@ -26,6 +26,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/ir/graph.h"
 #include "compiler/ir/handle.h"
 #include "compiler/ir/source_map.h"
 #include "compiler/ir/types.h"
@@ -191,6 +192,12 @@ struct Program {
 
 // By variable: how often it is an operand.
 std::vector<uint32_t> count_uses(const Function& function);
+
+// For each function, those that it calls, forks or makes a closure of.
+Graph reference_graph(const Program& program);
+
+// Numbers the variables of the whole program: where each function's start, and last how many there are.
+std::vector<uint32_t> first_variables(const Program& program);
 
 // The arguments of a Call or Fork that are of counted types and borrowed.
 std::vector<VarId> lent_arguments(const Program& program, const Instr& call);

@@ -2,6 +2,8 @@
 #include "compiler/ir/tokens.h"
 
 #include <fmt/core.h>
+
+#include <fmt/core.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -80,9 +82,10 @@ class Lexer {
       while (continues_word(peek(length)) || is_exponent_sign()) ++length;
       return take(TokenKind::Number, length);
     }
-    if (rest().starts_with("->") || rest().starts_with("=>")) return take(TokenKind::Symbol, 2);
+    if (rest().starts_with("->")) return take(TokenKind::Symbol, 2);
     if (std::string_view("(){}[]<>,:=&|@").find(peek()) == std::string_view::npos) {
-      fail(position_, "unexpected character");
+      fail(position_, fmt::format("unexpected character, which starts with the byte 0x{:02X}",
+                                  static_cast<unsigned char>(peek())));
     }
     return take(TokenKind::Symbol, 1);
   }

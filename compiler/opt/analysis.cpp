@@ -86,17 +86,6 @@ std::vector<FunctionId> roots(const Program& program) {
   return all;
 }
 
-Graph reference_graph(const Program& program) {
-  Graph graph;
-  for (const Function& function : program.functions) {
-    graph.emplace_back();
-    for_each_instr(function.body, [&](const Instr& instr) {
-      if (names_function(instr)) graph.back().push_back(instr.callee.index);
-    });
-  }
-  return graph;
-}
-
 std::vector<uint32_t> count_references(const Program& program) {
   std::vector<uint32_t> references(program.functions.size());
   for (FunctionId root : roots(program)) ++references[root.index];

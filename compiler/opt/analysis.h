@@ -42,8 +42,6 @@ std::vector<const Instr*> definitions(const Function& function);
 
 // By function: how many calls and closures name it. The roots count as named once more.
 std::vector<uint32_t> count_references(const Program& program);
-// For each function, those that it calls or makes a closure of.
-Graph reference_graph(const Program& program);
 // The entry; or every function, in a program that has none.
 std::vector<FunctionId> roots(const Program& program);
 

@@ -1,14 +1,12 @@
-// Finds what allocates, and holds functions marked `-- beans: in-place` to their promise.
+// Finds what allocates or copies.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "compiler/ir/primitives.h"
 #include "compiler/rc/calls.h"
 #include "compiler/rc/costs.h"
 #include "compiler/rc/ownership.h"
-#include "compiler/support/diagnostics.h"
 
 namespace beans::rc {
 
@@ -16,19 +14,10 @@ using namespace ir;
 
 namespace {
 
-// Visits the blocks that do not panic.
-template <class Visit>
-void for_each_normal_block(const Function& function, const std::vector<bool>& panics, Visit visit) {
-  for_each_block(function.body, [&](const Block& block) {
-    if (!is_panic(block, panics)) visit(block);
-  });
-}
-
 // Knows which variables are, or hold, something that is then updated or reused.
 class Updates {
  public:
-  explicit Updates(const Program& program) {
-    for (const Function& function : program.functions) first_.push_back(first_.back() + function.vars.size());
+  explicit Updates(const Program& program) : first_(first_variables(program)) {
     Graph flows_from(first_.back());
     std::vector<uint32_t> updated;
     for (uint32_t index = 0; index < program.functions.size(); ++index) {
@@ -58,7 +47,7 @@ class Updates {
  private:
   uint32_t node(FunctionId function, VarId var) const { return first_[function.index] + var.index; }
 
-  std::vector<uint32_t> first_{0};
+  std::vector<uint32_t> first_;
   std::vector<bool> holds_;
 };
 
@@ -117,32 +106,6 @@ std::string describe_copy(const Program& program, const Updates& updates, const 
   return {};
 }
 
-// Direct callees, and every function that a closure of an applied type may stand for.
-Graph possible_callees(const Program& program, const std::vector<bool>& panics) {
-  std::map<TypeId, std::vector<uint32_t>> closures;
-  for (const Function& function : program.functions) {
-    for_each_instr(function.body, [&](const Instr& instr) {
-      if (instr.op != Op::Pap) return;
-      TypeId type = function.type_of(instr.result);
-      for (; type.valid(); type = program.types.result_after(type, 1))
-        closures[type].push_back(instr.callee.index);
-    });
-  }
-  Graph callees;
-  for (const Function& function : program.functions) {
-    std::vector<uint32_t>& own = callees.emplace_back();
-    for_each_normal_block(function, panics, [&](const Block& block) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.op == Op::Call && !instr.args.empty()) own.push_back(instr.callee.index);
-        if (instr.op != Op::Apply) continue;
-        const std::vector<uint32_t>& targets = closures[function.type_of(instr.args[0])];
-        own.insert(own.end(), targets.begin(), targets.end());
-      }
-    });
-  }
-  return callees;
-}
-
 }  // namespace
 
 std::string constructor_name(const TypeTable& types, TypeId type, uint32_t ctor) {
@@ -168,34 +131,6 @@ std::vector<std::vector<Allocation>> find_allocations(const Program& program) {
     });
   }
   return found;
-}
-
-void check_in_place(const Program& program) {
-  auto is_marked = [](const Function& function) { return function.in_place; };
-  if (std::none_of(program.functions.begin(), program.functions.end(), is_marked)) return;
-  const auto allocations = find_allocations(program);
-  const Graph callees = possible_callees(program, find_panics(program));
-
-  for (uint32_t index = 0; index < callees.size(); ++index) {
-    const Function& marked = program.functions[index];
-    if (!marked.in_place) continue;
-    auto reject_any_in = [&](uint32_t culprit) {
-      if (allocations[culprit].empty()) return;
-      const Allocation& first = allocations[culprit][0];
-      const Span place = first.instr->span;
-      const SourceDefinition* written = program.source_map.find(place);
-      const std::string& name = written != nullptr ? written->name : program.functions[culprit].lean_name;
-      throw CompileError(
-          is_users(place) ? place : marked.span,
-          fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,
-                      name == marked.lean_name ? "it" : "it calls `" + name + "`, which", first.text));
-    };
-    reject_any_in(index);
-    const std::vector<bool> called = reachable(callees, {index});
-    for (uint32_t callee = 0; callee < called.size(); ++callee) {
-      if (called[callee]) reject_any_in(callee);
-    }
-  }
 }
 
 }  // namespace beans::rc

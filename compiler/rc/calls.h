@@ -25,6 +25,14 @@ std::vector<bool> find_panics(const ir::Program& program);
 // Whether the instructions of `block` itself panic.
 bool is_panic(const ir::Block& block, const std::vector<bool>& panics);
 
+// Visits the blocks that do not panic.
+template <class Visit>
+void for_each_normal_block(const ir::Function& function, const std::vector<bool>& panics, Visit visit) {
+  for_each_block(function.body, [&](const ir::Block& block) {
+    if (!is_panic(block, panics)) visit(block);
+  });
+}
+
 // For each join point, whether its own body jumps to it.
 std::vector<bool> find_loops(const ir::Function& function);
 

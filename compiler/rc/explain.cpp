@@ -151,7 +151,8 @@ class Explainer {
       return fmt::format("updates {} in place {}", what,
                          instr.unique ? "always" : "if it is unique, and else copies it");
     }
-    if (instr.op == Op::Call && program_[instr.callee].role == Role::Owning)
+    if (instr.op == Op::Call && program_[instr.callee].role == Role::Owning &&
+        is_users(program_[instr.callee].span))
       return fmt::format("calls a copy of {} that frees what it walks", program_[instr.callee].lean_name);
     if (instr.op == Op::Call && program_[instr.callee].role == Role::Borrowing)
       return "hands what tasks share to a copy that borrows it, and reuses none of it";

@@ -45,12 +45,6 @@ std::vector<bool> types_holding(const TypeTable& types, Predicate is_sought) {
   return reaching(parts, std::move(sought));
 }
 
-std::vector<uint32_t> first_variables(const Program& program) {
-  std::vector<uint32_t> first{0};
-  for (const Function& function : program.functions) first.push_back(first.back() + function.vars.size());
-  return first;
-}
-
 class BorrowInference {
  public:
   explicit BorrowInference(Program& program)

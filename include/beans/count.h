@@ -73,10 +73,6 @@ BEANS_INLINE void dec_object(Word object) {
   }
 }
 
-// For an object that is_unique has just refused. An MT one may have become the last since, so
-// take references to its fields first.
-BEANS_INLINE void dec_shared_object(Word object) { dec_object(object); }
-
 BEANS_INLINE void inc(Word value) {
   if (!is_small(value)) inc_object(value);
 }

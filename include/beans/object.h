@@ -28,8 +28,7 @@ using Word = Object*;
 // The value of a type that has only one.
 struct Unit {};
 
-// Tags up to this one are free for constructors and closures.
-inline constexpr uint16_t kMaxConstructorTag = 0xFDFF;
+// Tags below this one are free for constructors and closures.
 inline constexpr uint16_t kStringTag = 0xFE00;
 inline constexpr uint16_t kBigNumberTag = 0xFE01;
 inline constexpr uint16_t kRefTag = 0xFE02;

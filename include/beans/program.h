@@ -36,9 +36,8 @@ static inline int run_main(int argc, char** argv, uint32_t (*entry)()) {
 int argument_count() noexcept;
 const char* argument(int index) noexcept;
 
-// Registers what flushes buffered output. It is called at every way out of the program, possibly
-// from the handler of a stack overflow while other threads run, so it must not wait for a lock.
-void flush_at_exit(void (*flush)()) noexcept;
+// Has `call` run when the program ends early, by an error or by exit_now.
+void call_before_exit(void (*call)()) noexcept;
 
 // Flushes, reports statistics and ends the process without waiting for tasks.
 [[noreturn]] void exit_now(int status) noexcept;

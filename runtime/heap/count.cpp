@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "runtime/heap/layout.h"
+#include "runtime/heap/observer_hooks.h"
 #include "runtime/heap/sync.h"
 #include "runtime/heap/task_hooks.h"
-#include "runtime/observe/hooks.h"
 
 namespace beans {
 namespace {

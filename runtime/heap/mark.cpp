@@ -3,9 +3,9 @@
 #include <beans/count.h>
 
 #include "runtime/heap/layout.h"
+#include "runtime/heap/observer_hooks.h"
 #include "runtime/heap/task_hooks.h"
 #include "runtime/heap/thread.h"
-#include "runtime/observe/hooks.h"
 
 namespace beans {
 namespace {

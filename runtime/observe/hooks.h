@@ -1,16 +1,12 @@
 // What the runtime itself calls in an observed build, beyond the hooks in <beans/observe.h>.
 #pragma once
 
-#include <beans/program.h>
-
 #include <optional>
 
+#include "runtime/heap/observer_hooks.h"
 #include "runtime/observe/reports.h"
 
 namespace beans::observed {
-
-// Set by `start`.
-inline Observation settings;
 
 // Writes the statistics. With `is_quiet` nothing runs any more, so what is left has leaked.
 void finish(bool is_quiet);
@@ -18,11 +14,7 @@ void finish(bool is_quiet);
 // The counts so far. Exact while no other thread is counting.
 detail::Statistics statistics();
 
-void note_persisted(Word object);
-
-// The checked heap. Without it, the first three do nothing.
-void check_counted(Word object);   // its count is about to be read or changed
-void take_ownership(Word object);  // it has been reclaimed
+// The checked heap. Without it, the first does nothing.
 void report_leaks();
 Word alloc_checked(size_t bytes);
 void free_checked(Word object);

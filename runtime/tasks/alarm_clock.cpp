@@ -1,6 +1,8 @@
 // Keeps the alarms in the order of their times, and sleeps until the first.
 #include "runtime/tasks/alarm_clock.h"
 
+#include "runtime/tasks/start_thread.h"
+
 #include <beans/object.h>
 
 #include <condition_variable>
@@ -75,13 +77,5 @@ void set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* conte
 }
 
 void stop_alarm_clock() { alarm_clock().stop(); }
-
-std::thread start_thread(std::function<void()> body) {
-  try {
-    return std::thread(std::move(body));
-  } catch (const std::system_error&) {
-    fatal("out of memory: cannot start another thread");
-  }
-}
 
 }  // namespace beans::detail

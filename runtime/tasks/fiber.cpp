@@ -7,12 +7,11 @@
 #include <cxxabi.h>
 
 #include <boost/context/detail/fcontext.hpp>
-#include <csignal>
-#include <memory>
 #include <utility>
 
 #include "runtime/heap/shared_stack.h"
 #include "runtime/heap/sync.h"
+#include "runtime/tasks/stack_overflow.h"
 
 namespace beans::detail {
 namespace {
@@ -68,38 +67,6 @@ void swap_exceptions(Fiber& fiber) {
   std::swap(fiber.exceptions, *reinterpret_cast<Fiber::Exceptions*>(abi::__cxa_get_globals()));
 }
 
-struct sigaction earlier_fault_action;
-
-void on_fault(int signal, siginfo_t* details, void* /*machine state*/) {
-  Worker* worker = this_worker();
-  const Fiber* fiber = worker == &unattached_worker ? nullptr : static_cast<Thread*>(worker)->fiber;
-  if (fiber != nullptr && fiber->stack && fiber->stack->guards(details->si_addr)) {
-    fatal("stack overflow: a recursion is too deep, or never ends");
-  }
-  sigaction(signal, &earlier_fault_action, nullptr);  // the fault repeats, for that action
-  if (details->si_code <= 0) raise(signal);           // unless it was sent and not caused
-}
-
-// The handler needs a stack of its own, on every thread that runs fibers.
-class SignalStack {
- public:
-  SignalStack() {
-    constexpr size_t kBytes = size_t{128} << 10U;
-    stack_t current{};
-    if (sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) return;
-    memory_ = std::make_unique_for_overwrite<char[]>(kBytes);
-    const stack_t own{.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = kBytes};
-    sigaltstack(&own, nullptr);
-  }
-  ~SignalStack() {
-    const stack_t none{.ss_flags = SS_DISABLE};
-    if (memory_) sigaltstack(&none, nullptr);
-  }
-
- private:
-  std::unique_ptr<char[]> memory_;
-};
-
 void switch_into(Fiber& fiber) {
   void* target = fiber.context;
 #if BEANS_TSAN
@@ -146,7 +113,7 @@ void recycle_fiber(Fiber* fiber) {
 
 // The caller is not on a fiber that can move, so it comes back to the same thread.
 [[gnu::noinline]] Fiber::Exit enter_fiber(Fiber& fiber) {
-  thread_local const SignalStack signal_stack;
+  provide_signal_stack();
   Thread& thread = this_thread();
   Fiber* outer = std::exchange(thread.fiber, &fiber);
   const uint64_t outer_id = std::exchange(thread.fiber_id, fiber.id);
@@ -184,15 +151,6 @@ Fiber& this_fiber() {
     thread.fiber = thread.host_fiber;
   }
   return *thread.fiber;
-}
-
-void report_stack_overflows() {
-  struct sigaction action {};
-  action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  struct sigaction earlier {};
-  sigaction(SIGSEGV, &action, &earlier);
-  if (earlier.sa_sigaction != on_fault) earlier_fault_action = earlier;
 }
 
 }  // namespace beans::detail

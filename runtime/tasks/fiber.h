@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "runtime/heap/thread.h"
-#include "runtime/observe/trace.h"
 #include "runtime/tasks/stack.h"
+#include "runtime/tasks/trace.h"
 
 namespace beans::detail {
 
@@ -66,8 +66,5 @@ void leave_fiber(Fiber& fiber, Fiber::Exit reason);
 
 // The running fiber, or the one that stands for the calling thread.
 Fiber& this_fiber();
-
-// From now on, a fiber that overflows its stack ends the program with a message.
-void report_stack_overflows();
 
 }  // namespace beans::detail

@@ -3,6 +3,7 @@
 #include "runtime/tasks/alarm_clock.h"
 #include "runtime/tasks/scheduler.h"
 #include "runtime/tasks/sharing.h"
+#include "runtime/tasks/start_thread.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {

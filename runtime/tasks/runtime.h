@@ -20,6 +20,8 @@ struct Settings {
 
 // From BEANS_WORKERS, BEANS_PROMOTION and BEANS_SCHEDULE_SEED. A bad value ends the program.
 Settings settings_from_environment();
+// Empty if it is not set.
+std::string_view environment_variable(const char* name);
 
 // The calling thread may use tasks from here until stop_runtime.
 void start_runtime(const Settings& settings);

@@ -24,10 +24,11 @@
 #include <utility>
 
 #include "runtime/heap/sync.h"
-#include "runtime/observe/trace.h"
 #include "runtime/tasks/alarm_clock.h"
 #include "runtime/tasks/sharing.h"
+#include "runtime/tasks/start_thread.h"
 #include "runtime/tasks/thread_pool.h"
+#include "runtime/tasks/trace.h"
 
 namespace beans::detail {
 
@@ -37,7 +38,7 @@ struct Ticket {
   std::atomic<State> state = State::Empty;
   uint8_t priority = 0;
   Job job{};
-  const Thread* submitter = nullptr;
+  const Thread* submitter = nullptr;  // if that is a worker
   Ticket* next_spare = nullptr;
 };
 
@@ -203,7 +204,7 @@ void run_ticket(Ticket& ticket) {
   schedule_point();
   // Release: an empty ticket goes back to the thread that holds it. Acquire: as above.
   if (ticket.state.exchange(Ticket::State::Taken, std::memory_order_acq_rel) != Ticket::State::Full) return;
-  if (ticket.submitter != &this_thread()) trace_steal();
+  if (ticket.submitter != nullptr && ticket.submitter != &this_thread()) trace_steal();
   run_fiber(*make_fiber(Fiber::Home::Pool, run_job, &ticket));
 }
 
@@ -282,7 +283,7 @@ void submit(Job job, uint8_t priority, Order order, Ticket*& ticket) {
   Ticket* chosen = spare != nullptr ? spare : new Ticket{.priority = priority};
   thread.spare_tickets[priority] = std::exchange(chosen->next_spare, nullptr);
   chosen->job = job;
-  chosen->submitter = &thread;
+  chosen->submitter = thread.in_pool ? &thread : nullptr;
   ticket = chosen;
   schedule_point();
   // Release: the job, for run_ticket. Acquire: a worker that found the ticket empty is done with it.

@@ -9,8 +9,8 @@
 
 #include "runtime/heap/sync.h"
 #include "runtime/observe/hooks.h"
-#include "runtime/observe/trace.h"
 #include "runtime/tasks/scheduler.h"
+#include "runtime/tasks/trace.h"
 
 namespace beans::detail {
 namespace {

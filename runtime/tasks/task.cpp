@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "runtime/heap/sync.h"
-#include "runtime/observe/trace.h"
 #include "runtime/tasks/scheduler.h"
 #include "runtime/tasks/sharing.h"
+#include "runtime/tasks/trace.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans::detail {

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "runtime/heap/sync.h"
-#include "runtime/observe/trace.h"
 #include "runtime/tasks/runtime.h"
 #include "runtime/tasks/sharing.h"
 #include "runtime/tasks/task.h"
+#include "runtime/tasks/trace.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {

@@ -162,16 +162,6 @@ void thunks(const Round& round) {
   }
 }
 
-struct Tree : Fields<Owned<Tree>, uint64_t, Owned<Tree>> {};
-
-Owned<Tree> insert(Owned<Tree> tree, uint64_t key) {
-  if (!tree) return make<Tree>({}, key, {});
-  Tree& node = tree.edit();
-  Owned<Tree>& side = key < node.at<1>() ? node.at<0>() : node.at<2>();
-  side = insert(std::move(side), key);
-  return tree;
-}
-
 uint64_t total(const Borrowed<Tree>& tree) {
   return tree ? total(tree->at<0>()) + tree->at<1>() + total(tree->at<2>()) : 0;
 }

@@ -50,7 +50,7 @@ int run(int argc, char** argv) {
   });
 
   observed::start({.check_heap = options.check_heap});
-  flush_at_exit(name_round);
+  call_before_exit(name_round);
   std::signal(SIGALRM, [](int) { fatal("stress: a round hangs"); });
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(options.seconds);
   uint64_t rounds = 0;

@@ -160,7 +160,7 @@ int run(int argc, char** argv) {
   CPU_SET(sched_getcpu(), &cores);
   sched_setaffinity(0, sizeof cores, &cores);
   observed::start({.stats = true, .check_heap = true});
-  flush_at_exit([] {
+  call_before_exit([] {
     dprintf(STDERR_FILENO, "failed in: %s --replay 0%s\n", command_for_run.c_str(),
             current_schedule().c_str());
   });

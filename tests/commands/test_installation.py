@@ -66,6 +66,11 @@ class Installation(CommandTest):
         for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Copy"]):
             self.execute(*git, *command)
         lines = fenced_blocks(MANUAL, "cmake")[1].replace("<URL>", f'"file://{repository}"')
+        lines += """include(CTest)
+            if(NOT BUILD_TESTING OR NOT TARGET beans::runtime_observed)
+              message(FATAL_ERROR "the host has lost its tests, or has no checked runtime")
+            endif()
+        """
         self.assert_embeds(self.project(lines), "app")
         built = [path.name for path in (self.directory / "app").rglob("libbeans_*.a")]
         self.assertEqual(built, ["libbeans_runtime.a"])

@@ -2,7 +2,7 @@
 //
 // Work is the time that fibers spend in tasks. A fiber carries its span along: a task starts from
 // its spawner's, and a `get` goes on from the greater of the two.
-#include "runtime/observe/trace.h"
+#include "runtime/tasks/trace.h"
 
 #include <algorithm>
 #include <chrono>

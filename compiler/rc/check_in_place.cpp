@@ -1,0 +1,73 @@
+// Holds functions marked `-- beans: in-place` to their promise.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/rc/calls.h"
+#include "compiler/rc/costs.h"
+#include "compiler/support/diagnostics.h"
+
+namespace beans::rc {
+
+using namespace ir;
+
+namespace {
+
+// Direct callees, and every function that a closure of an applied type may stand for.
+Graph possible_callees(const Program& program, const std::vector<bool>& panics) {
+  std::map<TypeId, std::vector<uint32_t>> closures;
+  for (const Function& function : program.functions) {
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op != Op::Pap) return;
+      TypeId type = function.type_of(instr.result);
+      for (; type.valid(); type = program.types.result_after(type, 1))
+        closures[type].push_back(instr.callee.index);
+    });
+  }
+  Graph callees;
+  for (const Function& function : program.functions) {
+    std::vector<uint32_t>& own = callees.emplace_back();
+    for_each_normal_block(function, panics, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        if (instr.op == Op::Call && !instr.args.empty()) own.push_back(instr.callee.index);
+        if (instr.op != Op::Apply) continue;
+        const std::vector<uint32_t>& targets = closures[function.type_of(instr.args[0])];
+        own.insert(own.end(), targets.begin(), targets.end());
+      }
+    });
+  }
+  return callees;
+}
+
+}  // namespace
+
+void check_in_place(const Program& program) {
+  auto is_marked = [](const Function& function) { return function.in_place; };
+  if (std::none_of(program.functions.begin(), program.functions.end(), is_marked)) return;
+  const auto allocations = find_allocations(program);
+  const Graph callees = possible_callees(program, find_panics(program));
+
+  for (uint32_t index = 0; index < callees.size(); ++index) {
+    const Function& marked = program.functions[index];
+    if (!marked.in_place) continue;
+    auto reject_any_in = [&](uint32_t culprit) {
+      if (allocations[culprit].empty()) return;
+      const Allocation& first = allocations[culprit][0];
+      const Span place = first.instr->span;
+      const SourceDefinition* written = program.source_map.find(place);
+      const std::string& name = written != nullptr ? written->name : program.functions[culprit].lean_name;
+      throw CompileError(
+          is_users(place) ? place : marked.span,
+          fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,
+                      name == marked.lean_name ? "it" : "it calls `" + name + "`, which", first.text));
+    };
+    reject_any_in(index);
+    const std::vector<bool> called = reachable(callees, {index});
+    for (uint32_t callee = 0; callee < called.size(); ++callee) {
+      if (called[callee]) reject_any_in(callee);
+    }
+  }
+}
+
+}  // namespace beans::rc
