@@ -85,9 +85,9 @@ void BodyWriter::write_block(const Block& block, Span user_span) {
   for (size_t position = 0; position < block.instrs.size(); ++position) {
     const Instr& instr = block.instrs[position];
     write_resumption(block, position);
-    if (rc::is_users(instr.span)) user_span = instr.span;
-    code_.attribute_to(rc::is_users(user_span) ? user_span : instr.span);
-    if (module_.options.sites && rc::is_users(user_span) && causes_events(instr)) {
+    if (instr.span.is_users()) user_span = instr.span;
+    code_.attribute_to(user_span.is_users() ? user_span : instr.span);
+    if (module_.options.sites && user_span.is_users() && causes_events(instr)) {
       const std::string site = module_.site(user_span);
       if (std::exchange(current_site, site) != site) code_.line("at_site({});", site);
       if (!rc::is_plain(instr)) current_site.clear();
@@ -102,8 +102,8 @@ void BodyWriter::write_block(const Block& block, Span user_span) {
   write_resumption(block, block.instrs.size());
 
   const Exit& exit = block.exit;
-  if (rc::is_users(exit.span)) user_span = exit.span;
-  code_.attribute_to(rc::is_users(user_span) ? user_span : exit.span);
+  if (exit.span.is_users()) user_span = exit.span;
+  code_.attribute_to(user_span.is_users() ? user_span : exit.span);
   switch (exit.kind) {
     case ExitKind::Return:
       return code_.line("return {};", module_.pack(instructions_.slots_of(exit.value),

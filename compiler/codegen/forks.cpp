@@ -81,7 +81,7 @@ std::string Closures::fork_kind(FunctionId callee, const std::string& site) {
 }
 
 Value Instructions::fork(const Instr& instr) {
-  const std::string site = rc::is_users(instr.span) ? module_.site(instr.span) : "nullptr";
+  const std::string site = instr.span.is_users() ? module_.site(instr.span) : "nullptr";
   const std::string frame = out_.fresh("frame");
   const size_t count = flatten(instr.args).size();
   code_.line("ForkFrame<{}> {};", std::max<size_t>(count, 1), frame);

@@ -47,7 +47,7 @@ Value Instructions::call_primitive(const Instr& instr) {
   }
 
   // The trace names a task by the place of its spawn.
-  if (called.has(kSpawns) && rc::is_users(instr.span)) args.push_back(module_.site(instr.span));
+  if (called.has(kSpawns) && instr.span.is_users()) args.push_back(module_.site(instr.span));
 
   std::string name(called.name);
   if (instr.unique && called.has(kHasUniqueForm)) name += "_unique";

@@ -6,6 +6,7 @@
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
+#include "compiler/elab/spelling.h"
 
 namespace beans::elab {
 

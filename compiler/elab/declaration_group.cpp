@@ -5,6 +5,7 @@
 #include "compiler/core/print.h"
 #include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
+#include "compiler/elab/spelling.h"
 #include "compiler/elab/terms.h"
 
 namespace beans::elab {

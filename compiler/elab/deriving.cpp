@@ -20,7 +20,7 @@ using syntax::Node;
 using syntax::Nodes;
 using Constructor = DerivingSubject::Constructor;
 
-constexpr int argument_precedence = 1024;
+constexpr int kArgumentPrecedence = 1024;
 
 bool is_data(const core::Var* field) {
   return !core::is_proposition(field->type) && !core::is_type_former(field->type);
@@ -204,7 +204,7 @@ class Deriver {
   }
 
   const Node* format_inductive(const DerivingSubject& subject) {
-    const Node* is_argument = make_.call("Nat.ble", {make_.natural(argument_precedence), right_});
+    const Node* is_argument = make_.call("Nat.ble", {make_.natural(kArgumentPrecedence), right_});
     const Node* indent = make_.node(Kind::If, {is_argument, make_.natural(1), make_.natural(2)});
     Nodes cases;
     for (const Constructor& constructor : subject.constructors()) {
@@ -214,7 +214,7 @@ class Deriver {
         const core::Var* field = constructor.fields[index];
         if (field->style != core::BinderStyle::Explicit) continue;
         content = append(content, {make_.global("Std.Format.line"),
-                                   format_field(field, fields[index], argument_precedence)});
+                                   format_field(field, fields[index], kArgumentPrecedence)});
       }
       cases.push_back(make_.alternative({subject.construct(constructor, fields)}, content));
     }

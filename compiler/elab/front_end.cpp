@@ -54,10 +54,6 @@ FrontEnd::FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostic
 
 FrontEnd::~FrontEnd() = default;
 
-void FrontEnd::load_file(const std::string& path) {
-  state_->reporting_errors([&] { load_text(path, read_source(path, {})); });
-}
-
 void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
   Environment& environment = state_->environment;
   state_->modules.load(path, bytes, [&](const SourceFile& file) {

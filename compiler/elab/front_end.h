@@ -21,9 +21,7 @@ class FrontEnd {
 
   // Where to look for a module that the program does not have.
   void set_library_directory(const std::string& directory);
-  // Reads and elaborates the file and the modules that it imports.
-  void load_file(const std::string& path);
-  // The same for a root module whose bytes are at hand.
+  // Elaborates a root module, and reads and elaborates the modules that it imports.
   void load_text(const std::string& path, std::string_view bytes);
   // Elaborates all of the prelude, and not only what a program reaches.
   void check_prelude();

@@ -26,14 +26,4 @@ Scope with_open(Environment& environment, Scope scope, const syntax::Node* open)
 // Whether scoped instances of that namespace apply.
 bool is_namespace_active(const Scope& scope, const std::string& name);
 
-// "; did you mean 'x'?" for the candidate closest to `name`, or "" if none is close.
-std::string suggest(std::string_view name, const std::vector<std::string>& candidates);
-
-// Every way to write a constant in `scope`.
-std::vector<std::string> spellings(const Environment& environment, const Scope& scope);
-
-// The last components of the constants directly inside `name_space`.
-std::vector<std::string> members_of(const Environment& environment, const Scope& scope,
-                                    std::string_view name_space);
-
 }  // namespace beans::elab

@@ -3,6 +3,7 @@
 #include "compiler/elab/fields.h"
 #include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
+#include "compiler/elab/spelling.h"
 #include "compiler/elab/structures.h"
 #include "compiler/elab/terms.h"
 

@@ -9,12 +9,10 @@
 namespace beans::ir {
 namespace {
 
-bool is_outside_prelude(Span span) { return span.file != nullptr && !span.file->in_prelude(); }
-
 std::vector<const Function*> users_functions_in_order(const Program& program) {
   std::vector<const Function*> functions;
   for (const Function& function : program.functions) {
-    if (is_outside_prelude(function.span)) functions.push_back(&function);
+    if (function.span.is_users()) functions.push_back(&function);
   }
   std::stable_sort(functions.begin(), functions.end(), [](const Function* a, const Function* b) {
     return std::tie(a->span.file->path(), a->span.begin) < std::tie(b->span.file->path(), b->span.begin);

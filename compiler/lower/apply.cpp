@@ -188,7 +188,7 @@ const Value* Evaluator::unfold(const Value* function, Values arguments, Target* 
 // user's other definitions stay for the optimiser, and the user's constants are computed once.
 const Value* Evaluator::try_inline(const Value* function, const Values& arguments, Target* tail, bool& done) {
   const Declaration* owner = function->declaration;
-  bool is_ours = in_prelude(owner->span) || owner->attributes.is_inline;
+  bool is_ours = !owner->span.is_users() || owner->attributes.is_inline;
   if (function->is(ValueKind::Constant)) {
     const core::Attributes& attributes = owner->attributes;
     bool is_constant = arguments.empty() && !attributes.is_inline;

@@ -74,7 +74,7 @@ const Value* Evaluator::project(const Value* structure, const Declaration* const
 
 const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan,
                                     const Values& arguments) {
-  if (!in_prelude(declaration->span)) {
+  if (declaration->span.is_users()) {
     refuse(fmt::format("foreign functions are not supported: '{}' is marked @[extern]", declaration->name));
   }
   const Signature& signature = facts_.signature(declaration);
@@ -99,9 +99,7 @@ const Value* Evaluator::emit_primitive(std::string_view name, const Values& argu
 }
 
 const Value* Evaluator::emit_failure(const std::string& message, ir::TypeId type) {
-  Span span = user_span();
-  LineColumn place = span.file->locate(span.begin);
-  std::string text = fmt::format("{}:{}:{}: {}", span.file->path(), place.line, place.column, message);
+  std::string text = user_span().location() + ": " + message;
   return emit_primitive("fatal", {values_.spelt(ir::kString, std::move(text))}, type);
 }
 

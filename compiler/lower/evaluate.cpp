@@ -242,8 +242,7 @@ void Evaluator::name_after(const core::Var* var, const Value* value) {
 // Code of the prelude that is unfolded in the user's code keeps the user's place.
 Span Evaluator::span_within(const Term* term) const {
   if (term->span.file == nullptr) return site_.span;
-  return in_prelude(site_.span) || (!in_prelude(term->span) && site_.inlined.empty()) ? term->span
-                                                                                      : site_.span;
+  return !site_.span.is_users() || (term->span.is_users() && site_.inlined.empty()) ? term->span : site_.span;
 }
 
 }  // namespace beans::lower

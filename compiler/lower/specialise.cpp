@@ -246,7 +246,7 @@ void Evaluator::build_entry(const Declaration& main) {
 }
 
 Span Evaluator::user_span() const {
-  return in_prelude(site_.span) && site_.specialisation != nullptr ? site_.specialisation->origin
+  return !site_.span.is_users() && site_.specialisation != nullptr ? site_.specialisation->origin
                                                                    : site_.span;
 }
 

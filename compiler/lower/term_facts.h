@@ -70,8 +70,6 @@ class TermFacts {
   std::unordered_map<const core::Declaration*, bool> static_structures_;
 };
 
-inline bool in_prelude(Span span) { return span.file == nullptr || span.file->in_prelude(); }
-
 // The term under its lambdas.
 const core::Term* under_lambdas(const core::Term* term);
 

@@ -29,7 +29,7 @@ const Value* Evaluator::evaluate_type(const Term* term, Frame& frame) {
 // Values are erased from types, so a type by cases is decided on the term: `Ty.denote .nat` is `Nat`.
 const core::Term* Evaluator::known_case_of_type(const Term* application) {
   const Declaration* head = core::constant_of(application);
-  if (head == nullptr || head->kind != core::DeclarationKind::Definition || in_prelude(head->span) ||
+  if (head == nullptr || head->kind != core::DeclarationKind::Definition || !head->span.is_users() ||
       facts_.signature(head).result_role != Role::Type || head->value() == nullptr)
     return nullptr;
   return core::resolve(core::beta(head->value(), application->items))->is(core::TermKind::Match)

@@ -42,9 +42,6 @@ class Workspace {
 };
 
 // Code from the prelude is reported at the place in the user's file that asked for it.
-inline Span attribute(Span span, Span site) {
-  auto is_users = [](Span place) { return place.file != nullptr && !place.file->in_prelude(); };
-  return is_users(site) && !is_users(span) ? site : span;
-}
+inline Span attribute(Span span, Span site) { return site.is_users() && !span.is_users() ? site : span; }
 
 }  // namespace beans::opt

@@ -42,7 +42,4 @@ bool has_property(const ir::Instr& instr, uint32_t mask);
 // Whether `instr` only computes: it runs no other code, changes nothing and waits for nobody.
 bool is_plain(const ir::Instr& instr);
 
-// Whether `span` lies in the user's own source.
-inline bool is_users(Span span) { return span.file != nullptr && !span.file->in_prelude(); }
-
 }  // namespace beans::rc

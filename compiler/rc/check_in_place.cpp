@@ -58,7 +58,7 @@ void check_in_place(const Program& program) {
       const SourceDefinition* written = program.source_map.find(place);
       const std::string& name = written != nullptr ? written->name : program.functions[culprit].lean_name;
       throw CompileError(
-          is_users(place) ? place : marked.span,
+          place.is_users() ? place : marked.span,
           fmt::format("`{}` is marked in-place, but {} {}", marked.lean_name,
                       name == marked.lean_name ? "it" : "it calls `" + name + "`, which", first.text));
     };

@@ -17,11 +17,6 @@ using namespace ir;
 
 namespace {
 
-std::string location(Span span) {
-  const LineColumn place = span.file->locate(span.begin);
-  return fmt::format("{}:{}:{}", span.file->path(), place.line, place.column);
-}
-
 bool start_together(Span a, Span b) { return a.file == b.file && a.begin == b.begin; }
 
 // As near to Lean's spelling as the IR knows it.
@@ -81,14 +76,14 @@ class Explainer {
     std::string report;
     for (const SourceDefinition& definition : program_.source_map.definitions()) {
       const Section& section = sections_[&definition];
-      report += fmt::format("{}{}: {}{}\n", report.empty() ? "" : "\n", location(definition.span),
+      report += fmt::format("{}{}: {}{}\n", report.empty() ? "" : "\n", definition.span.location(),
                             definition.name, section.parameter_lists.empty() ? " is inlined" : "");
       const char* separator = "";
       for (const std::string& parameters : section.parameter_lists) {
         if (!parameters.empty()) report += std::exchange(separator, "  in another copy:\n") + parameters;
       }
       for (const Note& note : section.notes)
-        report += fmt::format("  {}: {}\n", location(note.span), note.text);
+        report += fmt::format("  {}: {}\n", note.span.location(), note.text);
     }
     return report;
   }
@@ -103,7 +98,7 @@ class Explainer {
       std::string found;
       auto is_library = [&](uint32_t index) {
         const Function& function = program_.functions[index];
-        return !is_users(function.span) && !function.is_constant() && !panics[index];
+        return !function.span.is_users() && !function.is_constant() && !panics[index];
       };
       for (uint32_t index : component) {
         if (!is_library(index)) continue;
@@ -130,7 +125,7 @@ class Explainer {
                           spell_type(program_.types, variable.type), param.borrowed ? "borrowed" : "owned");
       if (index < reasons_.size() && !reasons_[index][i].text.empty()) {
         const OwnershipReason& reason = reasons_[index][i];
-        text += ": " + reason.text + (is_users(reason.span) ? " (" + location(reason.span) + ')' : "");
+        text += ": " + reason.text + (reason.span.is_users() ? " (" + reason.span.location() + ')' : "");
       }
       text += '\n';
     }
@@ -152,7 +147,7 @@ class Explainer {
                          instr.unique ? "always" : "if it is unique, and else copies it");
     }
     if (instr.op == Op::Call && program_[instr.callee].role == Role::Owning &&
-        is_users(program_[instr.callee].span))
+        program_[instr.callee].span.is_users())
       return fmt::format("calls a copy of {} that frees what it walks", program_[instr.callee].lean_name);
     if (instr.op == Op::Call && program_[instr.callee].role == Role::Borrowing)
       return "hands what tasks share to a copy that borrows it, and reuses none of it";
@@ -165,7 +160,7 @@ class Explainer {
 
   // What lies at the entry's own place is the prelude's code that starts `main`.
   void note(const Function& function, Span span, std::string text) {
-    if (!is_users(span)) span = function.span;
+    if (!span.is_users()) span = function.span;
     const SourceDefinition* definition = program_.source_map.find(span);
     if (definition == nullptr || text.empty() || start_together(span, program_[program_.entry].span)) return;
     sections_[definition].notes.insert({span, std::move(text)});

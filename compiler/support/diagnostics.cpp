@@ -10,19 +10,19 @@
 namespace beans {
 namespace {
 
-constexpr size_t max_errors = 100;
-constexpr size_t excerpt_width = 160;
+constexpr size_t kMaxErrors = 100;
+constexpr size_t kExcerptWidth = 160;
 
 // The line, cut to a window around `column` and made safe for a terminal, and a caret under it.
 std::string excerpt(std::string_view line, uint32_t column) {
   std::u32string characters = utf8::utf8to32(utf8::replace_invalid(line));
   size_t caret = std::min<size_t>(column - 1, characters.size());
-  if (caret >= excerpt_width) {
-    const size_t cut = caret - excerpt_width / 2;
+  if (caret >= kExcerptWidth) {
+    const size_t cut = caret - kExcerptWidth / 2;
     characters.replace(0, cut + 1, U"…");
     caret -= cut;
   }
-  if (characters.size() > excerpt_width) characters.replace(excerpt_width, std::u32string::npos, U"…");
+  if (characters.size() > kExcerptWidth) characters.replace(kExcerptWidth, std::u32string::npos, U"…");
   std::replace_if(
       characters.begin(), characters.end(), [](char32_t c) { return c < U' ' || c == 0x7F; }, U' ');
   return fmt::format("{}\n{}^\n", utf8::utf32to8(characters), std::string(caret, ' '));
@@ -31,7 +31,7 @@ std::string excerpt(std::string_view line, uint32_t column) {
 }  // namespace
 
 void Diagnostics::report(const CompileError& error) {
-  if (error.message.empty() || errors_.size() > max_errors) return;
+  if (error.message.empty() || errors_.size() > kMaxErrors) return;
   const bool repeated = std::any_of(errors_.begin(), errors_.end(), [&](const CompileError& earlier) {
     return earlier.span.file == error.span.file && earlier.span.begin == error.span.begin &&
            earlier.message == error.message;
@@ -49,7 +49,7 @@ std::string Diagnostics::render() const {
   });
 
   std::string text;
-  for (size_t index = 0; index < std::min(sorted.size(), max_errors); ++index) {
+  for (size_t index = 0; index < std::min(sorted.size(), kMaxErrors); ++index) {
     const CompileError& error = sorted[index];
     const SourceFile* file = error.span.file;
     if (file == nullptr) {
@@ -57,10 +57,10 @@ std::string Diagnostics::render() const {
       continue;
     }
     const auto [line, column] = file->locate(error.span.begin);
-    text += fmt::format("{}:{}:{}: error: {}\n", file->path(), line, column, error.message);
+    text += fmt::format("{}: error: {}\n", error.span.location(), error.message);
     text += excerpt(file->line_text(line), column);
   }
-  if (sorted.size() > max_errors) text += fmt::format("error: stopped after {} errors\n", max_errors);
+  if (sorted.size() > kMaxErrors) text += fmt::format("error: stopped after {} errors\n", kMaxErrors);
   return text;
 }
 

@@ -1,6 +1,8 @@
 // Source files and places in them.
 #include "compiler/support/source.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace beans {
@@ -31,6 +33,11 @@ LineColumn SourceFile::locate(uint32_t offset) const {
 std::string_view SourceFile::line_text(uint32_t line) const {
   const std::string_view rest = std::string_view(text_).substr(line_starts_[line - 1]);
   return rest.substr(0, rest.find('\n'));
+}
+
+std::string Span::location() const {
+  const auto [line, column] = file->locate(begin);
+  return fmt::format("{}:{}:{}", file->path(), line, column);
 }
 
 }  // namespace beans

@@ -39,6 +39,11 @@ struct Span {
   const SourceFile* file = nullptr;
   uint32_t begin = 0;
   uint32_t end = 0;
+
+  // Whether it lies in a file, and that is not one of the prelude.
+  bool is_users() const { return file != nullptr && !file->in_prelude(); }
+  // FILE:LINE:COL of its start. It must have a file.
+  std::string location() const;
 };
 
 }  // namespace beans

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "compiler/syntax/grammar.h"
 #include "compiler/syntax/limits.h"
@@ -14,22 +15,35 @@ bool contains(const std::string_view (&words)[size], std::string_view word) {
   return std::find(words, words + size, word) != words + size;
 }
 
-constexpr std::string_view modifier_keywords[] = {"private", "protected", "public", "meta",  "noncomputable",
+constexpr std::string_view kModifierKeywords[] = {"private", "protected", "public", "meta",  "noncomputable",
                                                   "partial", "unsafe",    "nonrec", "local", "scoped"};
-constexpr std::string_view declaration_keywords[] = {"def",     "abbrev",    "instance",  "opaque", "axiom",
+constexpr std::string_view kDeclarationKeywords[] = {"def",     "abbrev",    "instance",  "opaque", "axiom",
                                                      "theorem", "inductive", "structure", "class"};
-constexpr std::string_view notation_keywords[] = {"notation", "infix",  "infixl",
+constexpr std::string_view kNotationKeywords[] = {"notation", "infix",  "infixl",
                                                   "infixr",   "prefix", "postfix"};
-constexpr std::string_view commands_without_code[] = {"example",
-                                                      "universe",
-                                                      "simproc",
-                                                      "unif_hint",
-                                                      "grind_pattern",
-                                                      "add_decl_doc",
-                                                      "recommended_spelling",
-                                                      "deprecated_module"};
-constexpr std::string_view unsupported_keywords[] = {
+constexpr std::string_view kCommandsWithoutCode[] = {"example",
+                                                     "universe",
+                                                     "simproc",
+                                                     "unif_hint",
+                                                     "grind_pattern",
+                                                     "add_decl_doc",
+                                                     "recommended_spelling",
+                                                     "deprecated_module"};
+constexpr std::string_view kUnsupportedKeywords[] = {
     "macro", "macro_rules", "syntax", "elab", "elab_rules", "declare_syntax_cat", "run_cmd", "coinductive"};
+constexpr std::string_view kPromisingKeywords[] = {"def", "abbrev"};
+
+// The `-- beans:` comment in `gap`, if any. A misspelt one must not pass for a promise that is checked.
+std::optional<Span> find_promise(Span gap) {
+  const std::string_view text = std::string_view(gap.file->text()).substr(0, gap.end);
+  const size_t begin = std::min(text.find("-- beans:", gap.begin), text.find("--beans:", gap.begin));
+  if (begin == std::string_view::npos) return std::nullopt;
+  const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
+  const Span comment{gap.file, static_cast<uint32_t>(begin), static_cast<uint32_t>(begin + line.size())};
+  if (line.find("in-place") == std::string_view::npos)
+    throw CompileError(comment, "unknown `beans:` comment; the only one is `-- beans: in-place`");
+  return comment;
+}
 
 }  // namespace
 
@@ -79,9 +93,9 @@ const Node* Grammar::command() {
   placeholders_.clear();
   group_ends_.clear();
   Nodes marks = modifiers();
-  if (contains(declaration_keywords, token_.text))
+  if (contains(kDeclarationKeywords, token_.text))
     return declaration(start.begin, start.column, std::move(marks));
-  if (contains(notation_keywords, token_.text)) return notation_command(marks);
+  if (contains(kNotationKeywords, token_.text)) return notation_command(marks);
   if (at("namespace") || at("section") || at("end")) return scope_command();
   if (at("mutual")) return mutual();
   if (at("initialize")) return initializer(std::move(marks));
@@ -113,7 +127,7 @@ const Node* Grammar::command() {
     while (!at("in") && !at_command(start.column) && !(token_.starts_line && !indented()));
     return accept("in") ? command() : nullptr;
   }
-  if (at(Type::HashCommand) || contains(commands_without_code, token_.text)) {
+  if (at(Type::HashCommand) || contains(kCommandsWithoutCode, token_.text)) {
     advance();
     skip_command(start.column);
     return nullptr;
@@ -126,7 +140,7 @@ const Node* Grammar::command() {
 void Grammar::unsupported_command(int column) {
   if (at("import")) throw CompileError(here(), "'import' must come before all other commands");
   if (at_word("lemma")) refuse("'lemma' belongs to Mathlib, which is");
-  if (!contains(unsupported_keywords, token_.text)) expected("a command");
+  if (!contains(kUnsupportedKeywords, token_.text)) expected("a command");
   const Token keyword = token_;
   bool extends_tactics = false;
   for (advance(); !at_command(column); token_ = after(token_)) {
@@ -229,19 +243,18 @@ Nodes Grammar::modifiers() {
   while (true) {
     if (accept("@[")) {
       attributes(result);
-    } else if (contains(modifier_keywords, token_.text)) {
+    } else if (contains(kModifierKeywords, token_.text)) {
       result.push_back(Builder(arena_, here()).named(Kind::Modifier, std::string(token_.text)));
       advance();
     } else {
       break;
     }
   }
-  constexpr std::string_view promise = "-- beans: in-place";
-  const size_t found = std::string_view(file_.text()).substr(gap, token_.begin - gap).find(promise);
-  if (found != std::string_view::npos) {
-    const auto begin = static_cast<uint32_t>(gap + found);
-    result.push_back(arena_.make(Kind::Modifier,
-                                 {&file_, begin, static_cast<uint32_t>(begin + promise.size())}, "in_place"));
+  if (const std::optional<Span> promise = find_promise({&file_, gap, token_.begin})) {
+    if (!contains(kPromisingKeywords, token_.text))
+      throw CompileError(*promise,
+                         "`-- beans: in-place` belongs above a `def`, whose local functions it covers");
+    result.push_back(arena_.make(Kind::Modifier, *promise, "in_place"));
   }
   return result;
 }

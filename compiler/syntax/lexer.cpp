@@ -10,8 +10,8 @@
 namespace beans::syntax {
 namespace {
 
-constexpr std::string_view open_quote = "«";
-constexpr std::string_view close_quote = "»";
+constexpr std::string_view kOpenQuote = "«";
+constexpr std::string_view kCloseQuote = "»";
 
 bool within(char32_t c, char32_t first, char32_t last) { return first <= c && c <= last; }
 
@@ -35,9 +35,9 @@ bool continues_word(char32_t c) {
 }
 
 size_t component_length(std::string_view text) {
-  if (text.starts_with(open_quote)) {
-    const size_t close = text.substr(0, text.find('\n')).find(close_quote);
-    return close == std::string_view::npos ? 0 : close + close_quote.size();
+  if (text.starts_with(kOpenQuote)) {
+    const size_t close = text.substr(0, text.find('\n')).find(kCloseQuote);
+    return close == std::string_view::npos ? 0 : close + kCloseQuote.size();
   }
   const char* const begin = text.data();
   const char* const end = begin + text.size();
@@ -65,14 +65,14 @@ size_t identifier_length(std::string_view text) {
 
 std::string identifier_text(std::string_view spelling) {
   std::string text;
-  for (size_t open = spelling.find(open_quote); open != std::string_view::npos;
-       open = spelling.find(open_quote)) {
-    const size_t close = spelling.find(close_quote);
+  for (size_t open = spelling.find(kOpenQuote); open != std::string_view::npos;
+       open = spelling.find(kOpenQuote)) {
+    const size_t close = spelling.find(kCloseQuote);
     text += spelling.substr(0, open);
-    for (size_t index = open + open_quote.size(); index < close; ++index) {
+    for (size_t index = open + kOpenQuote.size(); index < close; ++index) {
       text += spelling[index] == '.' ? "\u2024" : spelling.substr(index, 1);
     }
-    spelling.remove_prefix(close + close_quote.size());
+    spelling.remove_prefix(close + kCloseQuote.size());
   }
   return text += spelling;
 }

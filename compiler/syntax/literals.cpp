@@ -1,10 +1,9 @@
 // The values of numbers, characters and strings, and interpolation.
-#include <gmp.h>
+#include <gmpxx.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 
 #include "compiler/syntax/grammar.h"
 
@@ -19,13 +18,7 @@ std::string without_separators(std::string_view spelling) {
 
 std::string to_decimal(const std::string& digits, int base) {
   if (base == 10) return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
-  mpz_t value;
-  mpz_init_set_str(value, digits.c_str(), base);
-  std::string decimal(mpz_sizeinbase(value, 10) + 1, '\0');
-  mpz_get_str(decimal.data(), 10, value);
-  mpz_clear(value);
-  decimal.resize(std::strlen(decimal.c_str()));
-  return decimal;
+  return mpz_class(digits, base).get_str();
 }
 
 void read_natural(Node& node, std::string_view spelling) {

@@ -14,7 +14,7 @@ namespace beans::syntax {
 namespace {
 
 // Separated by spaces. Infix operators come from their own table.
-constexpr std::string_view built_in_symbols =
+constexpr std::string_view kBuiltInSymbols =
     "add_decl_doc deprecated_module recommended_spelling "
     "abbrev assert! at attribute axiom bif break by calc catch class coinductive continue dbg_trace "
     "debug_assert! declare_syntax_cat decreasing_by def deriving do elab elab_rules else end example export "
@@ -149,7 +149,7 @@ bool Symbol::active() const {
 }
 
 Notations::Notations() : scopes_(1) {
-  for (std::string_view rest = built_in_symbols; !rest.empty();) {
+  for (std::string_view rest = kBuiltInSymbols; !rest.empty();) {
     const size_t length = std::min(rest.find(' '), rest.size());
     intern(rest.substr(0, length));
     rest.remove_prefix(std::min(length + 1, rest.size()));

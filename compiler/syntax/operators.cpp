@@ -1,4 +1,4 @@
-// The table of built-in infix operators, and the terms they stand for.
+// The kTable of built-in infix operators, and the terms they stand for.
 #include "compiler/syntax/operators.h"
 
 namespace beans::syntax {
@@ -6,7 +6,7 @@ namespace {
 
 using enum Operator::Form;
 
-constexpr Operator table[] = {
+constexpr Operator kTable[] = {
     {"<|", 10, 0, 10, ApplyLeft, ""},
     {"$", 10, 0, 10, ApplyLeft, ""},
     {"|>", 10, 0, 11, ApplyRight, ""},
@@ -88,7 +88,7 @@ constexpr Operator table[] = {
 
 }  // namespace
 
-std::span<const Operator> infix_operators() { return table; }
+std::span<const Operator> infix_operators() { return kTable; }
 
 const Node* Operator::expand(const Builder& make, const Node* lhs, const Node* rhs) const {
   const std::string name(function);

@@ -71,3 +71,17 @@ class Reports(CommandTest):
         self.beans("check", self.write("good.lean", marked("bump")))
         self.assertRegex(self.errors(marked("twice")),
                          r"bad.lean:8:\d+: error: `twice` is marked in-place, but it allocates List.cons")
+
+    def test_a_promise_that_would_not_be_checked_is_an_error(self):
+        main = "\ndef main : IO Unit := IO.println (f [1])\n"
+        for source, error in [
+            ("-- beans: inplace\ndef f (xs : List Nat) := xs", "1:1: error: unknown `beans:` comment"),
+            ("def f (xs : List Nat) := go xs\nwhere\n  -- beans: in-place\n  go ys := ys ++ ys",
+             "3:3: error: `-- beans: in-place` belongs above a `def`"),
+            ("-- beans: in-place\nmutual\ndef f (xs : List Nat) := xs\nend",
+             "1:1: error: `-- beans: in-place` belongs above a `def`"),
+            ("--beans: in-place\ndef f (xs : List Nat) := go xs\nwhere go ys := ys ++ ys",
+             "`f` is marked in-place"),
+        ]:
+            with self.subTest(source):
+                self.assertIn(error, self.errors(source + main))
