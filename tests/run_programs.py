@@ -80,7 +80,8 @@ def reduced(program: Program, directory: Path) -> Program:
     if program.source.stem not in table:
         return program
     entry = table[program.source.stem]
-    text = re.sub(r"\d+", lambda number: entry["numbers"].get(number[0], number[0]),
+    numbers: dict[str, str] = entry["numbers"]
+    text = re.sub(r"\d+", lambda number: numbers.get(number[0], number[0]),
                   program.source.read_text(encoding="utf-8"))
     source = directory / program.source.name
     source.write_text(text, encoding="utf-8")
