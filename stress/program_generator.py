@@ -74,6 +74,8 @@ TEMPLATES = {
             "let $b := {box}; {{ $b with items := capArray ($b.items.push {nat:b=box}) }}"],
     "forest": ["capArray ({forest}.push {tree})", "{forest}.modify ({nat} % 2) (fun $t => {tree:t=tree})",
                "{forest}.map (fun $t => {tree:*t=tree})",
+               "let $g := {forest}; let $i := {nat} % 3; let $t := ($g.getD $i .leaf).insert {nat}; "
+               "if {bool:g=forest} then $g.setIfInBounds $i (capTree $t) else {forest:g=forest,t=tree}",
                "({forest}.map fun $t => Task.spawn fun _ => {tree:*t=tree}).map Task.get"],
     "maybe": ["some {tree}", "{forest}[0]?", "{maybe}.bind (fun $t => {maybe:t=tree})"],
     "pair": ["({list}, {tree})"],

@@ -65,6 +65,7 @@ void infer_borrowing(Run& run) { run.reasons = rc::infer_borrowing(run.program, 
 // Literals go first, as a cell that is static needs no reuse. Loops and projections take their final
 // shape before borrowing is decided on it. Reuse pairs the releases that the counts pass has placed.
 constexpr std::array kRcPasses = {
+    Pass{"early-release", simply<rc::release_elements>},
     Pass{"forks", simply<rc::find_forks>},
     Pass{"static-literals", simply<rc::hoist_literals>},
     Pass{"ownership-versions", split_by_ownership},

@@ -19,6 +19,7 @@ struct OwnershipReason {
 // By function, then by parameter.
 using OwnershipReasons = std::vector<std::vector<OwnershipReason>>;
 
+void release_elements(ir::Program& program);
 void find_forks(ir::Program& program);
 void hoist_literals(ir::Program& program);
 void split_by_ownership(ir::Program& program, bool will_reuse);

@@ -181,7 +181,8 @@ BEANS_INLINE Word array_pop(Word array) {
 template <class T>
 BEANS_INLINE Word array_release_unique(Word array, Word index) {
   if constexpr (kRefsIn<T> != 0) {
-    T& place = array_data<T>(array)[detail::checked_index(array, index)];
+    if (!array_has<T>(array, index)) return array;
+    T& place = array_data<T>(array)[detail::index_of_nat(index)];
     const T old = place;
     for (unsigned i = 0; i != kRefsIn<T>; ++i) detail::refs_of(place)[i] = hole();
     detail::dec_element<T>(old);
@@ -189,8 +190,8 @@ BEANS_INLINE Word array_release_unique(Word array, Word index) {
   return array;
 }
 
-// If the array is unique, drops one element and leaves a hole, so that a copy of the element taken
-// before can be updated in place. The hole must not be read.
+// If the array is unique and has that element, drops it and leaves a hole, so that a copy of the element
+// taken before can be updated in place. The hole must not be read.
 template <class T>
 BEANS_INLINE Word array_release(Word array, Word index) {
   return kRefsIn<T> != 0 && is_unique(array) ? array_release_unique<T>(array, index) : array;

@@ -95,6 +95,20 @@ class EventCounts(CommandTest):
         self.assertEqual(added["copies"], 0)
         self.assertLess(added["allocs"], 0.001)
 
+    def test_a_row_is_updated_in_place_on_its_way_back_into_the_table(self):
+        file = self.program(["let mut t := (Array.range 3).map fun i => #[i, n]",
+                             "let mut s := t.map fun row => (row.push 0, n)",
+                             "for i in [0:n] do", "  let k := i % 3", "  if flag then",
+                             "    t := t.set! k (t[k]!.set! 0 (t[k]![1]! + t[0]![0]!))",
+                             "    t := t.set! k (t[k]!.push i)",
+                             "    if i % 2 == 0 then t := t.set! 0 (grow t[0]!)",
+                             "    else t := t.setIfInBounds 0 t[0]!.pop",
+                             "    s := s.set! k (s[k]!.1.push i, i)",
+                             "IO.println (t.map (·.size), s.map (·.1.size))"], """
+    @[noinline] def grow (row : Array Nat) := row.push row.size
+""")
+        self.assertEqual(self.added_by_flag(file)["copies"], 0)
+
     def test_captured_list_is_promoted_once(self):
         file = self.program(["let xs := upTo n []", "let count := if flag then 8 else 0",
                              "let tasks := (List.range count).map fun i => Task.spawn fun _ => total xs i",
