@@ -6,6 +6,8 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <boost/lockfree/queue.hpp>
+
 namespace beans::detail {
 
 namespace {
@@ -27,6 +29,9 @@ struct ThreadPool::State {
   // Isolated, so that no cancellation in a host's own algorithms reaches these items.
   tbb::task_group_context context{tbb::task_group_context::isolated};
   tbb::task_group group{context};
+  // oneTBB's shared queue has several lanes, and keeps order only roughly. So it carries turns, and
+  // each turn takes the oldest of these. No turn is queued before its item, so each finds one.
+  boost::lockfree::queue<void*> in_turn{0};
 };
 
 ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_unique<State>()) {
@@ -44,7 +49,9 @@ void ThreadPool::push_own(void* item) {
 }
 
 void ThreadPool::push_shared(void* item) {
-  state_->arena.enqueue(state_->group.defer([run = state_->run, item] { run(item); }));
+  state_->in_turn.push(item);
+  state_->arena.enqueue(
+      state_->group.defer([state = state_.get()] { state->in_turn.consume_one(state->run); }));
 }
 
 unsigned ThreadPool::available_processors() { return tbb::info::default_concurrency(); }

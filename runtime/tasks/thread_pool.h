@@ -15,7 +15,7 @@ class ThreadPool {
 
   // From inside `run` only. This worker takes its newest item first; thieves take its oldest.
   void push_own(void* item);
-  // From any thread. Such items are taken roughly in order.
+  // From any thread. Such items are taken in order.
   void push_shared(void* item);
 
   // How many processors this process may use.

@@ -321,6 +321,19 @@ TEST_F(Tasks, HigherPrioritiesRunFirst) {
   EXPECT_THAT(order, ElementsAre(8, 5, 3, 0));
 }
 
+TEST_F(Tasks, TasksWithEffectsStartInTheOrderOfTheirSpawns) {
+  std::vector<uint64_t> spawned;
+  std::vector<uint64_t> started;
+  run_as_main(kOneWorker, [&] {
+    for (uint64_t number = 0; number != 200; ++number) {
+      spawned.push_back(number);
+      as_task(
+          0, [](std::vector<uint64_t>* log, uint64_t n) { log->push_back(n); }, &started, number);
+    }
+  });
+  EXPECT_EQ(started, spawned);
+}
+
 TEST_F(Tasks, IdleWorkersSleep) {
   const auto processor_time = [] {
     return std::chrono::microseconds(std::clock() * 1000000 / CLOCKS_PER_SEC);
