@@ -1,30 +1,42 @@
 """The charts of the performance page."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from .contest import VARIANT_OPTIONS
-from .results import Results
+from .results import Results, WorkloadResult
+from .tables import ratio_cell
 
 COLOURS = ("#2a6fb0", "#e08a1e", "#3b9464")
+NOISE_OPACITY = 0.35
 
 
-def ratio_chart(path: Path, title: str, axis_label: str, series: dict[str, dict[str, float]]) -> None:
+class Series(NamedTuple):
+    label: str
+    contender: str
+    workloads: list[WorkloadResult]
+
+
+def ratio_chart(path: Path, title: str, axis_label: str, series: list[Series]) -> None:
     """Bars that start from a ratio of 1 on a logarithmic axis, so a loss shows as plainly as a gain."""
-    names = list(dict.fromkeys(name for values in series.values() for name in values))
-    bars_in_row = max(sum(name in values for values in series.values()) for name in names)
+    names = list(dict.fromkeys(w.name for one in series for w in one.workloads))
+    bars_in_row = max(sum(w.name == name for one in series for w in one.workloads) for name in names)
     figure = Figure(figsize=(8, 1.4 + len(names) * (0.14 + 0.12 * bars_in_row)), layout="constrained")
     axes = figure.subplots()
     thickness = 0.8 / bars_in_row
-    for index, (label, values) in enumerate(series.items()):
+    for index, (_, contender, workloads) in enumerate(series):
         shift = (index - (bars_in_row - 1) / 2) * thickness if bars_in_row > 1 else 0
-        rows = [names.index(name) + shift for name in values]
-        bars = axes.barh(rows, [value - 1 for value in values.values()], thickness, left=1, label=label,
+        rows = [names.index(w.name) + shift for w in workloads]
+        bars = axes.barh(rows, [w.ratio(contender) - 1 for w in workloads], thickness, left=1,
                          color=COLOURS[index])
-        axes.bar_label(bars, [f"{value:.2f}" for value in values.values()], padding=2, fontsize=7)
-    ratios = [value for values in series.values() for value in values.values()]
+        for bar, workload in zip(bars, workloads):
+            bar.set_alpha(NOISE_OPACITY if workload.is_within_noise(contender) else 1)
+        axes.bar_label(bars, [ratio_cell(w, contender) for w in workloads], padding=2, fontsize=7)
+    ratios = [w.ratio(one.contender) for one in series for w in one.workloads]
     low, high = min(*ratios, 1) / 1.15, max(*ratios, 1) * 1.25
     axes.set_xscale("log")
     ticks = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64] if high / low > 4 else [0.5, 0.75, 1, 1.25, 1.5, 2, 3]
@@ -35,23 +47,23 @@ def ratio_chart(path: Path, title: str, axis_label: str, series: dict[str, dict[
     axes.set_yticks(range(len(names)), names)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
-    if len(series) > 1:
-        axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    keys = [Patch(color=colour, label=one.label) for colour, one in zip(COLOURS, series)]
+    keys.append(Patch(color="grey", alpha=NOISE_OPACITY, label="pale: within noise"))
+    axes.legend(handles=keys, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     figure.savefig(path, dpi=110)
 
 
 def draw(results: Results, directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     if measured := results.having("lean"):
-        groups = {group: {w.name: w.ratio("lean") for w in measured if w.group == group}
-                  for group in dict.fromkeys(w.group for w in measured)}
+        groups = [Series(group, "lean", [w for w in measured if w.group == group])
+                  for group in dict.fromkeys(w.group for w in measured)]
         ratio_chart(directory / "lean.png", f"beans beside Lean, on {results.workers} cores",
                     "Lean's time over that of beans (right of 1: beans is faster)", groups)
     if measured := results.having("atomic"):
         ratio_chart(directory / "variants.png", "Atomic counts, no reuse and no borrowing",
                     "Time over that of the default",
-                    {option: {w.name: w.ratio(variant) for w in measured}
-                     for variant, option in VARIANT_OPTIONS.items()})
+                    [Series(option, variant, measured) for variant, option in VARIANT_OPTIONS.items()])
     if measured := results.having("one worker"):
         ratio_chart(directory / "scaling.png", f"From one worker to {results.workers}", "Speed-up",
-                    {"beans": {w.name: w.ratio("one worker") for w in measured}})
+                    [Series("beans", "one worker", measured)])

@@ -24,6 +24,11 @@ class WorkloadResult:
         """The contender's time over that of beans as it is by default."""
         return self.runs[contender].seconds / self.runs["beans"].seconds
 
+    def is_within_noise(self, contender: str) -> bool:
+        """Whether the ranges of the contender's samples and of those of beans overlap."""
+        ours, theirs = self.runs["beans"].wall, self.runs[contender].wall
+        return min(ours) <= max(theirs) and min(theirs) <= max(ours)
+
 
 @dataclass
 class Figure:

@@ -24,12 +24,10 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def ratio_cell(workload: WorkloadResult, contender: str) -> str:
-    """The contender's time over that of beans, with ≈ where the ranges of their samples overlap."""
+    """The contender's time over that of beans, with ≈ if it is within noise."""
     if contender not in workload.runs:
         return ""
-    ours, theirs = workload.runs["beans"].wall, workload.runs[contender].wall
-    overlap = min(ours) <= max(theirs) and min(theirs) <= max(ours)
-    return f"{'≈' if overlap else ''}{workload.ratio(contender):.2f}"
+    return f"{'≈' if workload.is_within_noise(contender) else ''}{workload.ratio(contender):.2f}"
 
 
 def alone(results: Results) -> str:
