@@ -18,6 +18,8 @@ beans_stress_program(schedules observed schedules/explorer.cpp schedules/main.cp
 beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
 
 add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)
+# It is rare that the last act of a worker is to grow the queue, and rarer on an idle machine.
+add_test(NAME stress.thousands_of_stops COMMAND scenarios_tsan yield_and_stop --rounds 200 --threads 4)
 add_test(NAME stress.address_sanitizer COMMAND scenarios_asan --rounds 14)
 add_test(NAME stress.checked_heap COMMAND scenarios_asan --rounds 14 --seed 15 --check-heap)
 add_test(NAME stress.every_schedule COMMAND schedules --preemptions 3)

@@ -257,9 +257,9 @@ bool await_quiet() {
 }
 
 void stop_scheduler() {
-  delete pool;
-  note_received(&pool);  // the workers have left run_item
-  pool = nullptr;
+  pool->drain();
+  note_received(&pool);  // the workers have left run_item, where they allocate what the pool frees
+  delete std::exchange(pool, nullptr);
 }
 
 bool scheduler_is_running() { return pool != nullptr; }

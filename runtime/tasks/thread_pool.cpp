@@ -40,7 +40,9 @@ ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_
   state_->arena.initialize(static_cast<int>(workers), 0);
 }
 
-ThreadPool::~ThreadPool() {
+ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::drain() {
   state_->arena.execute([&] { state_->group.wait(); });
 }
 

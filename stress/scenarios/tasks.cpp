@@ -1,6 +1,7 @@
 // Scenarios about the scheduler: publication, waiting, dropping, and starting and stopping.
 #include <beans/fork.h>
 
+#include "runtime/tasks/scheduler.h"
 #include "stress/scenario.h"
 
 namespace beans::stress {
@@ -222,6 +223,22 @@ void start_and_stop(const Round& round) {
   }
 }
 
+// The last thing that a worker does may be to queue a fiber, and the queue is freed at the stop.
+void yield_and_stop(const Round& round) {
+  constexpr unsigned kTasks = 16;
+  for (uint64_t i = 0; i != 10 * round.scale; ++i) {
+    std::atomic<unsigned> ended = 0;
+    const auto take_turns = [](std::atomic<unsigned>* count) {
+      for (int turn = 0; turn != 2; ++turn) detail::yield(detail::Fiber::Exit::Yielded);
+      count->fetch_add(1, std::memory_order_relaxed);
+    };
+    run_as_main({.workers = round.workers, .seed = round.seed + i}, [&] {
+      for (unsigned task = 0; task != kTasks; ++task) as_task(0, take_turns, &ended);
+    });
+    expect(ended.load(std::memory_order_relaxed) == kTasks, "the end to wait for tasks that yield");
+  }
+}
+
 }  // namespace
 
 std::span<const Scenario> task_scenarios() {
@@ -237,6 +254,7 @@ std::span<const Scenario> task_scenarios() {
       {"flat_loops", flat_loops},
       {"time_slices", time_slices},
       {"start_and_stop", start_and_stop, true},
+      {"yield_and_stop", yield_and_stop, true},
   };
   return kAll;
 }

@@ -193,7 +193,8 @@ namespace beans::detail {
 struct ThreadPool::State {};
 
 ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) { stress::controller().start(workers, run); }
-ThreadPool::~ThreadPool() { stress::controller().wait_until_idle(); }
+ThreadPool::~ThreadPool() = default;
+void ThreadPool::drain() { stress::controller().wait_until_idle(); }
 void ThreadPool::push_own(void* item) { stress::controller().push(item); }
 void ThreadPool::push_shared(void* item) { stress::controller().push(item); }
 unsigned ThreadPool::available_processors() { return 1; }
