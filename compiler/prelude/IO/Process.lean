@@ -21,8 +21,8 @@
   | .ok a => a
   | .error e => Beans.stop ("uncaught exception: " ++ toString e)
 
-/-- Takes effect, so that the constant is computed. -/
-@[inline] def Beans.initialize {α : Type} (constant : α) : BaseIO Unit := Runtime.forget #[constant]
+/-- Has the constant computed. It is a primitive, since a function may lose an argument that it does not need. -/
+@[extern "ref_new"] opaque Beans.initialize {α : Type} (constant : α) (world : Beans.World) : Beans.Cell α
 
 namespace IO
 
