@@ -139,7 +139,9 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
 const Value* Evaluator::apply_definition(const Value* function, Values arguments, Target* tail) {
   const Declaration* declaration = function->is(ValueKind::Constant) ? function->declaration : nullptr;
   const Signature& signature = signature_of(function);
-  if (declaration != nullptr && prepares_closure(declaration) &&
+  // The action of an initializer runs once, also when its value is a function.
+  bool is_initializer = std::ranges::count(prelude_.initializers, declaration) > 0;
+  if (declaration != nullptr && (is_initializer || prepares_closure(declaration)) &&
       facts_.role_of(declaration->type) == Role::Value) {
     if (site_.in_type) return values_.erased();
     Frame frame = frame_of(function);

@@ -1,0 +1,27 @@
+"""An initializer is a constant with an effect, which lowering and passes must neither drop nor repeat."""
+
+from harness import ROOT, CommandTest
+
+
+class Initializers(CommandTest):
+    def test_all_run_with_each_pass_off(self):
+        source = ROOT / "tests" / "programs" / "language" / "initializer_types.lean"
+        expected = source.with_suffix(".out").read_text(encoding="utf-8")
+        for name in self.beans("passes").stdout.split():
+            with self.subTest(name):
+                self.assertEqual(self.beans("run", "-O0", f"--no-pass={name}", source).stdout, expected)
+
+    def test_one_that_gives_a_function_runs_once(self):
+        # There is no record, as Lean's own C code for such a constant does not link.
+        file = self.write("functions.lean", """
+            initialize next : (Nat → Nat) ← IO.println "next" *> pure (· + 1)
+            initialize unread : (Nat → Nat) ← IO.println "unread" *> pure (· * 2)
+            initialize greet : IO Unit ← IO.println "greet" *> pure (IO.println "hello")
+            def main : IO Unit := do
+              greet
+              greet
+              IO.println (next 1, next 2)
+        """)
+        for options in ([], ["--no-pass=all"]):
+            self.assertEqual(self.beans("run", "-O0", *options, file).stdout,
+                             "next\nunread\ngreet\nhello\nhello\n(2, 3)\n")
