@@ -223,8 +223,9 @@ void Evaluator::build_entry(const Declaration& main) {
   }
 
   Frame frame{.owner = &main};
+  // Storing a constant has it computed. A function would not do: it may lose an argument that it ignores.
   for (const Declaration* constant : prelude_.initializers) {
-    apply(values_.constant(prelude_.get("Beans.initialize")),
+    apply(values_.constant(prelude_.get("Beans.Cell.new")),
           {evaluate_type(constant->type, frame), apply(values_.constant(constant), {}), inputs.back()});
   }
 

@@ -227,7 +227,7 @@ void start_and_stop(const Round& round) {
 void yield_and_stop(const Round& round) {
   constexpr unsigned kTasks = 16;
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
-    std::atomic<unsigned> ended = 0;
+    std::atomic<unsigned> ended = 0;  // relaxed: the end of run_as_main orders the additions before the load
     const auto take_turns = [](std::atomic<unsigned>* count) {
       for (int turn = 0; turn != 2; ++turn) detail::yield(detail::Fiber::Exit::Yielded);
       count->fetch_add(1, std::memory_order_relaxed);

@@ -21,9 +21,6 @@
   | .ok a => a
   | .error e => Beans.stop ("uncaught exception: " ++ toString e)
 
-/-- Has the constant computed. A primitive, since a function may lose an argument that it does not need. -/
-@[extern "ref_new"] opaque Beans.initialize {α : Type} (constant : α) (world : Beans.World) : Beans.Cell α
-
 namespace IO
 
 @[extern "process_exit"] private opaque exitRaw (status : UInt8) : BaseIO Unit
