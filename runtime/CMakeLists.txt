@@ -21,7 +21,7 @@ set(shared_sources ${sources})
 list(FILTER shared_sources INCLUDE REGEX "/(thread_pool|shared_stack|json_[a-z_]+)\\.cpp$")
 list(REMOVE_ITEM sources "" ${shared_sources})
 set(plain_sources ${sources})
-list(FILTER plain_sources EXCLUDE REGEX "/observe/observed_[a-z_]+\\.cpp$")
+list(FILTER plain_sources EXCLUDE REGEX "/observed_[a-z_]+\\.cpp$")
 
 function(beans_runtime_settings target)
   target_include_directories(${target}

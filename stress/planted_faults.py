@@ -94,7 +94,7 @@ FAULTS = [
           scenario("shared_captures")),
     Fault("unlock-wakes-nobody", LOCK, "== kContended) detail::wake(this, 1);", "== kContended) return;",
           schedules("reference")),
-    Fault("early-wake-up-lost", "runtime/tasks/scheduler.cpp",
+    Fault("early-wake-up-lost", "runtime/scheduler/scheduler.cpp",
           "fiber.wake.compare_exchange_strong(expected, Fiber::Wake::Parked, std::memory_order_acq_rel)",
           "(fiber.wake = Fiber::Wake::Parked, expected == Fiber::Wake::Running)",
           schedules("park_against_wake")),

@@ -2,11 +2,11 @@
 // data structures, and a way to run code as a program's `main`.
 #pragma once
 
+#include <beans/abi/lazy.h>
+#include <beans/abi/ref.h>
 #include <beans/beans.h>
-#include <beans/lazy.h>
-#include <beans/ref.h>
 
-#include "runtime/tasks/runtime.h"
+#include "runtime/program/runtime.h"
 
 namespace beans::support {
 

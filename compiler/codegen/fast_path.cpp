@@ -15,7 +15,7 @@ namespace {
 
 enum class SmallForm : uint8_t { None, Exact, MayOverflow };
 
-// The primitives that <beans/small_numbers.h> has a form of.
+// The primitives that <beans/abi/small_numbers.h> has a form of.
 SmallForm small_form(const Instr& instr) {
   static const std::set<std::string_view> exact = {
       "nat_eq",  "nat_lt",          "nat_le", "nat_sub", "nat_div", "nat_mod",     "nat_and",  "nat_or",

@@ -7,8 +7,8 @@
 // marking finds them, and reach the function as its last parameters.
 #pragma once
 
+#include <beans/abi/task.h>
 #include <beans/handles.h>
-#include <beans/task.h>
 
 #include <exception>
 #include <future>

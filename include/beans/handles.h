@@ -11,7 +11,7 @@
 // Call beans::share before you hand one to another thread by any other way.
 #pragma once
 
-#include <beans/array.h>
+#include <beans/abi/array.h>
 
 #include <array>
 #include <functional>

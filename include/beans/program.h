@@ -1,7 +1,7 @@
 // The start and the end of a compiled program.
 #pragma once
 
-#include <beans/count.h>
+#include <beans/abi/count.h>
 
 namespace beans {
 

@@ -1,6 +1,4 @@
-// The primitives for numbers, strings, and input and output.
+// The first release had this header here.
 #pragma once
 
-#include <beans/fixed_width.h>
-#include <beans/floating.h>
-#include <beans/io.h>
+#include <beans/abi/values.h>

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/base/shared_stack.h"
 #include "runtime/heap/memory_limit.h"
-#include "runtime/heap/shared_stack.h"
 
 namespace beans::detail {
 

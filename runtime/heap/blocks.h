@@ -3,11 +3,11 @@
 // cells are all free can serve any size and any thread.
 #pragma once
 
-#include <beans/worker.h>
+#include <beans/abi/worker.h>
 
 #include <array>
 
-#include "runtime/heap/sync.h"
+#include "runtime/base/sync.h"
 
 namespace beans::detail {
 

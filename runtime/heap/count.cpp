@@ -1,11 +1,11 @@
 // Counts that are not plain: MT, overflowing and observed ones. And the freeing of dead objects.
-#include <beans/count.h>
+#include <beans/abi/count.h>
 
 #include <vector>
 
+#include "runtime/base/sync.h"
 #include "runtime/heap/layout.h"
 #include "runtime/heap/observer_hooks.h"
-#include "runtime/heap/sync.h"
 #include "runtime/heap/task_hooks.h"
 
 namespace beans {

@@ -1,7 +1,7 @@
 // How the runtime finds the size and the references of an object that it knows only by its header.
 #pragma once
 
-#include <beans/array.h>
+#include <beans/abi/array.h>
 
 namespace beans::detail {
 

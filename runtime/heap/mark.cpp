@@ -1,6 +1,6 @@
 // Promotion: making what a value reaches MT, or persistent. Both walks stop at what has been
 // promoted before, so they visit an object once and end on cycles.
-#include <beans/count.h>
+#include <beans/abi/count.h>
 
 #include "runtime/heap/layout.h"
 #include "runtime/heap/observer_hooks.h"

@@ -1,7 +1,7 @@
 // Compares what the program uses with what Linux says is left.
 #include "runtime/heap/memory_limit.h"
 
-#include <beans/object.h>
+#include <beans/abi/object.h>
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 // What freeing and marking need from tasks and promises. runtime/tasks defines these.
 #pragma once
 
-#include <beans/task.h>
+#include <beans/abi/task.h>
 
 namespace beans::detail {
 

@@ -2,7 +2,7 @@
 // the next one, so other threads may write its request flags at any time.
 #pragma once
 
-#include <beans/task.h>
+#include <beans/abi/task.h>
 
 #include <array>
 #include <atomic>

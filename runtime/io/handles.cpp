@@ -2,9 +2,9 @@
 //
 // Writing goes through stdio, which is flushed at every way out of the program. Reading has a buffer of
 // its own, so that only an empty buffer costs a blocking call, and no stdio lock is held while one waits.
-#include <beans/io.h>
-#include <beans/ref.h>
-#include <beans/task.h>
+#include <beans/abi/io.h>
+#include <beans/abi/ref.h>
+#include <beans/abi/task.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 // Paths, the process, the clock, and messages on standard error.
-#include <beans/io.h>
+#include <beans/abi/io.h>
 #include <beans/program.h>
 #include <dirent.h>
 #include <sys/random.h>

@@ -1,7 +1,7 @@
 // A lock that parks the fiber which waits for it.
-#include <beans/ref.h>
+#include <beans/abi/ref.h>
 
-#include "runtime/heap/sync.h"
+#include "runtime/base/sync.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {

@@ -1,5 +1,5 @@
 // Turns a fork into a task, when it is to be published or cannot run on its own stack.
-#include <beans/fork.h>
+#include <beans/abi/fork.h>
 
 #include "runtime/heap/thread.h"
 #include "runtime/tasks/sharing.h"

@@ -3,11 +3,11 @@
 //   Pending -> Running   the fiber that will evaluate it
 //   Running -> Awaited   another fiber, before it parks
 //   either  -> Done      the evaluator, which then wakes all if it was Awaited
-#include <beans/lazy.h>
+#include <beans/abi/lazy.h>
 
 #include <utility>
 
-#include "runtime/heap/sync.h"
+#include "runtime/base/sync.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans::detail {

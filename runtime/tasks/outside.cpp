@@ -1,9 +1,9 @@
 // Sleeps and blocking calls. A fiber of the pool parks and leaves the waiting to another thread,
 // unless nothing else could use its worker.
-#include "runtime/tasks/alarm_clock.h"
-#include "runtime/tasks/scheduler.h"
+#include "runtime/base/alarm_clock.h"
+#include "runtime/base/start_thread.h"
+#include "runtime/scheduler/scheduler.h"
 #include "runtime/tasks/sharing.h"
-#include "runtime/tasks/start_thread.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {

@@ -1,6 +1,6 @@
 // References that other fibers can reach. Each access takes the reference's lock, so a reader has
 // counted the value before a writer can drop it.
-#include <beans/ref.h>
+#include <beans/abi/ref.h>
 
 #include <utility>
 

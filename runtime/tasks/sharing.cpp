@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
-#include "runtime/heap/sync.h"
-#include "runtime/observe/hooks.h"
-#include "runtime/tasks/scheduler.h"
-#include "runtime/tasks/trace.h"
+#include "runtime/base/sync.h"
+#include "runtime/heap/hooks.h"
+#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/trace.h"
 
 namespace beans::detail {
 namespace {

@@ -1,7 +1,7 @@
 // Lazy promotion: when the tasks on a fiber's private list are published.
 #pragma once
 
-#include <beans/task.h>
+#include <beans/abi/task.h>
 
 #include <chrono>
 

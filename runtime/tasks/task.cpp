@@ -3,10 +3,10 @@
 
 #include <utility>
 
-#include "runtime/heap/sync.h"
-#include "runtime/tasks/scheduler.h"
+#include "runtime/base/sync.h"
+#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
-#include "runtime/tasks/trace.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans::detail {

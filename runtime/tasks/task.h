@@ -27,7 +27,7 @@
 // worker still knows of it.
 #pragma once
 
-#include <beans/task.h>
+#include <beans/abi/task.h>
 
 #include "runtime/heap/task_hooks.h"
 #include "runtime/heap/thread.h"

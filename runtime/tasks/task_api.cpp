@@ -1,14 +1,14 @@
 // What programs call to create, watch and cancel tasks and promises.
-#include <beans/array.h>
+#include <beans/abi/array.h>
 
 #include <deque>
 #include <utility>
 
-#include "runtime/heap/sync.h"
-#include "runtime/tasks/runtime.h"
+#include "runtime/base/sync.h"
+#include "runtime/program/runtime.h"
+#include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
 #include "runtime/tasks/task.h"
-#include "runtime/tasks/trace.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {

@@ -3,11 +3,11 @@
 
 #include <utility>
 
-#include "runtime/heap/sync.h"
-#include "runtime/observe/hooks.h"
-#include "runtime/tasks/scheduler.h"
+#include "runtime/base/sync.h"
+#include "runtime/heap/hooks.h"
+#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
-#include "runtime/tasks/trace.h"
 
 namespace beans {
 namespace detail {

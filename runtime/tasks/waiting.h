@@ -4,7 +4,7 @@
 // condition before it looks for waiters. The test must leave a mark that makes the waker look.
 #pragma once
 
-#include "runtime/tasks/fiber.h"
+#include "runtime/fibers/fiber.h"
 
 namespace beans::detail {
 

@@ -1,6 +1,6 @@
 // Big numbers on GMP, and numbers as text.
-#include <beans/floating.h>
-#include <beans/int.h>
+#include <beans/abi/floating.h>
+#include <beans/abi/int.h>
 #include <gmp.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The string primitives that are not inline.
 #include "runtime/values/strings.h"
 
-#include <beans/fixed_width.h>
+#include <beans/abi/fixed_width.h>
 #include <utf8.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Strings as the runtime's own code sees them.
 #pragma once
 
-#include <beans/text.h>
+#include <beans/abi/text.h>
 
 #include <string_view>
 

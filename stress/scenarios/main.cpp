@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "runtime/observe/hooks.h"
+#include "runtime/heap/hooks.h"
 #include "stress/options.h"
 #include "stress/scenario.h"
 

@@ -1,7 +1,7 @@
 // Scenarios about the scheduler: publication, waiting, dropping, and starting and stopping.
-#include <beans/fork.h>
+#include <beans/abi/fork.h>
 
-#include "runtime/tasks/scheduler.h"
+#include "runtime/scheduler/scheduler.h"
 #include "stress/scenario.h"
 
 namespace beans::stress {

@@ -7,9 +7,9 @@
 #include <mutex>
 #include <thread>
 
-#include "runtime/heap/sync.h"
-#include "runtime/observe/hooks.h"
-#include "runtime/tasks/thread_pool.h"
+#include "runtime/base/sync.h"
+#include "runtime/heap/hooks.h"
+#include "runtime/scheduler/thread_pool.h"
 #include "stress/scenario.h"
 
 namespace beans::stress {

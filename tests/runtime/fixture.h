@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "runtime/observe/hooks.h"
+#include "runtime/heap/hooks.h"
 #include "stress/support.h"
 
 namespace beans::support {

@@ -1,6 +1,6 @@
 // Numbers against 128-bit arithmetic, and strings and handles by their event counts. What Lean
 // prints for the same operations is in tests/programs/prelude.
-#include <beans/values.h>
+#include <beans/abi/values.h>
 
 #include <cerrno>
 #include <random>

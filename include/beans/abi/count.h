@@ -1,0 +1,92 @@
+// Reference counting: the ST case inline, everything else out of line.
+//
+// Names that end in _object take a pointer. The others take any Word. With BEANS_ALL_ATOMIC the
+// ST case uses atomic instructions too, and nothing else changes.
+#pragma once
+
+#include <beans/abi/heap.h>
+
+namespace beans {
+
+#ifdef BEANS_ALL_ATOMIC
+inline constexpr bool kAllAtomic = true;
+#else
+inline constexpr bool kAllAtomic = false;
+#endif
+
+// Makes MT all that `value` reaches, and publishes the private tasks among it.
+void mark_mt(Word value) noexcept;
+// Makes sure that nothing that `value` reaches now is ever counted or freed again.
+void mark_persistent(Word value) noexcept;
+// Adds `amount` references at once.
+void inc_by(Word value, size_t amount) noexcept;
+// Frees an object whose last reference has died, and releases what it holds, in constant stack.
+void destroy(Word object) noexcept;
+
+namespace detail {
+void inc_slow(Word object) noexcept;  // MT, or about to overflow
+void dec_slow(Word object) noexcept;  // MT, or the last reference
+
+// Other threads may be changing an MT count, but never its sign, and only the sign of such a value
+// is used. A plain load lets the C++ compiler merge neighbouring operations.
+BEANS_INLINE int32_t peek_count(const Object* object) {
+  if constexpr (kObserved || kAllAtomic) return __atomic_load_n(&object->count, __ATOMIC_RELAXED);
+  return object->count;
+}
+
+// Takes back an owned MT object if this is its last reference. Its children stay MT.
+BEANS_INLINE bool reclaim(Word object) {
+  // Acquire: pairs with the release of the other owners' decrements, so that their reads are over.
+  if (__atomic_load_n(&object->count, __ATOMIC_ACQUIRE) != -1) return false;
+  object->count = 1;
+  return true;
+}
+}  // namespace detail
+
+BEANS_INLINE void inc_object(Word object) {
+  if constexpr (kObserved) return observed::inc(object);
+  // One comparison rules out MT, persistent and overflow.
+  const auto next = static_cast<int32_t>(static_cast<uint32_t>(detail::peek_count(object)) + 1);
+  if (BEANS_LIKELY(next > 1)) {
+    if constexpr (kAllAtomic) {
+      __atomic_fetch_add(&object->count, 1, __ATOMIC_RELAXED);  // ST, so nothing to pair with
+    } else {
+      object->count = next;
+    }
+  } else if (next != 1) {
+    detail::inc_slow(object);
+  }
+}
+
+// May run finalisers and the continuations of a dying promise, so it may block.
+BEANS_INLINE void dec_object(Word object) {
+  if constexpr (kObserved) return observed::dec(object);
+  const int32_t count = detail::peek_count(object);
+  if (BEANS_LIKELY(count > 1)) {
+    if constexpr (kAllAtomic) {
+      __atomic_fetch_sub(&object->count, 1, __ATOMIC_ACQ_REL);  // ST, so nothing to pair with
+    } else {
+      object->count = count - 1;
+    }
+  } else if (count != 0) {
+    detail::dec_slow(object);
+  }
+}
+
+BEANS_INLINE void inc(Word value) {
+  if (!is_small(value)) inc_object(value);
+}
+
+BEANS_INLINE void dec(Word value) {
+  if (!is_small(value)) dec_object(value);
+}
+
+// Whether this *owned* reference is the only one. If so the object is ST afterwards, and may be
+// updated in place or freed. A borrowed reference proves nothing.
+BEANS_INLINE bool is_unique(Word object) {
+  if constexpr (kObserved) return observed::is_unique(object);
+  const int32_t count = detail::peek_count(object);
+  return BEANS_LIKELY(count == 1) || (BEANS_UNLIKELY(count == -1) && detail::reclaim(object));
+}
+
+}  // namespace beans

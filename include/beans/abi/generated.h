@@ -1,0 +1,110 @@
+// The one header of a generated program: the runtime's inline paths, and a few forms that only the
+// code generator uses.
+#pragma once
+
+#include <beans/abi/array.h>
+#include <beans/abi/fork.h>
+#include <beans/abi/lazy.h>
+#include <beans/abi/ref.h>
+#include <beans/abi/small_numbers.h>
+#include <beans/abi/task.h>
+#include <beans/abi/values.h>
+#include <beans/program.h>
+
+// These are macros because static data needs them, and because they are cheaper to compile.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define BEANS_SMALL(number) ((::beans::Word)(uintptr_t{number} * 2 + 1))
+// The slot that lies `offset` bytes after a cell's header.
+#define BEANS_SLOT(Type, cell, offset) (*(Type*)((char*)(cell) + 8 + offset))
+// A closure's table, tagged so that the runtime takes it for a small value.
+#define BEANS_TABLE(table) ((::beans::Word)((const char*)table + 1))
+// NOLINTEND(bugprone-macro-parentheses)
+// The version of a function that takes over when a number is not small.
+#define BEANS_GENERAL_VERSION [[gnu::cold, gnu::noinline]]
+
+// A function too long to optimise.
+#ifdef __clang__
+#define BEANS_LONG_SCRIPT [[clang::optnone]]
+#else
+#define BEANS_LONG_SCRIPT [[gnu::optimize("O0"), gnu::noinline]]
+#endif
+
+namespace beans {
+
+template <auto Function, class... Arguments>
+[[gnu::noinline]] auto outlined(Arguments... arguments) {
+  return Function(arguments...);
+}
+
+// An entry of a closure's table. The caller casts it to its real type.
+using Entry = void (*)();
+
+BEANS_INLINE Entry entry_of(Word closure, size_t arguments) {
+  check_live(closure);
+  return reinterpret_cast<const Entry*>(bits_of(fields(closure)[0]) - 1)[arguments - 1];
+}
+
+// Big numbers are rare, so their counting stays out of line.
+namespace detail {
+[[gnu::cold, gnu::noinline]] inline void inc_big_number(Word number) { inc_object(number); }
+[[gnu::cold, gnu::noinline]] inline void dec_big_number(Word number) { dec_object(number); }
+}  // namespace detail
+
+BEANS_INLINE void inc_number(Word number) {
+  if (BEANS_UNLIKELY(!is_small(number))) detail::inc_big_number(number);
+}
+
+BEANS_INLINE void dec_number(Word number) {
+  if (BEANS_UNLIKELY(!is_small(number))) detail::dec_big_number(number);
+}
+
+BEANS_INLINE uintptr_t constructor_of(Word value) { return is_small(value) ? unbox(value) : value->tag; }
+
+// Whether an owned value has another owner. This only chooses between two versions of a function, so
+// a stale answer does no harm.
+BEANS_INLINE bool is_shared(Word value) {
+  if (is_small(value)) return false;
+  const int32_t count = detail::peek_count(value);
+  return BEANS_UNLIKELY(count != 1) && count != -1;
+}
+
+// The same, if its count is atomic too. The update that asks then gives up on reuse.
+BEANS_INLINE bool is_contended(Word value) {
+  if (is_small(value) || BEANS_LIKELY(detail::peek_count(value) >= -1)) return false;
+  count_reuse(false);
+  return true;
+}
+
+// Fills `copy` with the slots of `cell`, and counts nothing.
+template <size_t Words>
+BEANS_INLINE Word copy_for_reuse(Word copy, Word cell) {
+  __builtin_memcpy(copy + 1, cell + 1, (Words - 1) * 8);
+  return copy;
+}
+
+// An array whose `size` elements are yet to be stored.
+template <class T>
+BEANS_INLINE Word array_to_fill(size_t size) {
+  Word array = alloc_array(size, layout_of<T>());
+  as_array(array)->size = size;
+  return array;
+}
+
+// A slot on its way from the fast version of a function to the general one.
+template <class T>
+BEANS_INLINE uint64_t save(T value) {
+  uint64_t bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof(T[1]));
+  return bits;
+}
+
+template <class T>
+BEANS_INLINE T restore(uint64_t bits) {
+  T value;
+  __builtin_memcpy(&value, &bits, sizeof(T[1]));
+  return value;
+}
+
+[[noreturn]] BEANS_INLINE void reached_unreachable() { fatal("unreachable code was reached"); }
+
+}  // namespace beans

@@ -1,0 +1,87 @@
+// Streams, files, clocks and the process. Arguments are borrowed unless a comment says otherwise.
+//
+// A failure is an errno value, and success is 0. A function that has text to give returns a *reply*: a
+// string whose first character has the error's code, followed on success by the text.
+#pragma once
+
+#include <beans/abi/text.h>
+
+namespace beans {
+
+// A handle is flushed and closed when its last reference dies.
+enum class OpenMode : uint8_t { kRead, kWrite, kWriteNew, kReadWrite, kAppend };
+
+// 0, 1 or 2 for standard input, output or error.
+Word handle_standard(uint8_t descriptor) noexcept;
+// Gives a handle even if it fails. Ask handle_take_error.
+Word handle_open(Word path, uint8_t mode) noexcept;
+// The error of the last open or read, which it clears.
+uint32_t handle_take_error(Word handle) noexcept;
+// Empty at the end or on an error. The line keeps its newline.
+Word handle_read_line(Word handle) noexcept;
+// Fewer than `count` bytes only at the end or on an error.
+Word handle_read(Word handle, uint64_t count) noexcept;
+uint32_t handle_write(Word handle, Word bytes) noexcept;
+// With `newline`, text and newline reach the stream together, whatever other tasks write.
+uint32_t handle_write_text(Word handle, Word text, bool newline) noexcept;
+uint32_t handle_flush(Word handle) noexcept;
+uint32_t handle_rewind(Word handle) noexcept;
+uint32_t handle_truncate(Word handle) noexcept;
+bool handle_is_terminal(Word handle) noexcept;
+// An advisory lock on the file. Without `wait`, one held elsewhere gives EWOULDBLOCK.
+uint32_t handle_lock(Word handle, bool exclusive, bool wait) noexcept;
+uint32_t handle_unlock(Word handle) noexcept;
+
+uint32_t path_create_directory(Word path) noexcept;
+uint32_t path_remove_directory(Word path) noexcept;
+uint32_t path_remove_file(Word path) noexcept;
+uint32_t path_rename(Word from, Word to) noexcept;
+uint32_t path_link(Word original, Word link) noexcept;
+uint32_t path_enter(Word path) noexcept;
+// A reply with the absolute path, without links.
+Word path_resolve(Word path) noexcept;
+// A reply with a slash before each name in the directory.
+Word path_list(Word path) noexcept;
+// A reply with the path of a new, empty file or directory.
+Word path_create_temporary(bool directory) noexcept;
+// An array of 64-bit values: the error, seconds and nanoseconds of access and of modification, the size,
+// the kind (directory, file, link, other), and the number of links.
+Word path_status(Word path, bool follow_links) noexcept;
+
+// The C library's words for an error.
+Word error_text(uint32_t code) noexcept;
+// "GIST (error code: CODE, DETAILS)" and then `suffix`. An empty gist stands for the details.
+Word error_describe(Word gist, uint32_t code, Word details, Word suffix) noexcept;
+// An array of strings, without the program's name.
+Word program_arguments() noexcept;
+// A reply.
+Word process_environment(Word name) noexcept;
+uint32_t process_id() noexcept;
+[[noreturn]] void process_exit(uint8_t status) noexcept;
+uint64_t clock_nanoseconds() noexcept;
+uint64_t random_u64() noexcept;
+
+namespace detail {
+[[gnu::cold]] void report_line(Word message) noexcept;
+void report_if_shared(Word label, Word value) noexcept;
+[[noreturn, gnu::cold]] void fail(Word message) noexcept;
+}  // namespace detail
+
+// Writes a line to standard error and hands on the owned value.
+template <class T>
+BEANS_INLINE T debug_report(Word message, T value) {
+  detail::report_line(message);
+  return value;
+}
+
+template <class T>
+BEANS_INLINE T debug_report_if_shared(Word label, T value) {
+  if constexpr (__is_same(T, Word)) detail::report_if_shared(label, value);
+  return value;
+}
+
+[[noreturn]] BEANS_INLINE void fatal(Word message) { detail::fail(message); }
+
+BEANS_INLINE void world_new(Unit /*seed*/) {}
+
+}  // namespace beans

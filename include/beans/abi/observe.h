@@ -1,0 +1,82 @@
+// Hooks for statistics and the checked heap. They do nothing unless BEANS_OBSERVED is defined.
+#pragma once
+
+#include <beans/abi/object.h>
+
+namespace beans {
+
+#ifdef BEANS_OBSERVED
+inline constexpr bool kObserved = true;
+#else
+inline constexpr bool kObserved = false;
+#endif
+
+// A place in the source, as static data of the program.
+struct Site {
+  const char* file;
+  uint32_t line;
+  uint32_t column;
+  const char* function;
+};
+
+enum class Event : uint8_t {
+  Alloc,
+  Free,
+  Reuse,
+  ReuseMiss,
+  Copy,
+  CopiedBytes,
+  PlainOp,
+  AtomicOp,
+  Promotion,
+  Reclaim,
+  TaskSpawned,
+  TaskPublished,
+};
+inline constexpr size_t kEventCount = static_cast<size_t>(Event::TaskPublished) + 1;
+
+// What an observed build calls in place of the inlined paths.
+namespace observed {
+Word alloc(size_t bytes, Object header) noexcept;
+void free(Word object) noexcept;
+void inc(Word object) noexcept;
+void dec(Word object) noexcept;
+bool is_unique(Word object) noexcept;
+void count(Event event, uint64_t amount) noexcept;
+void count_copy(size_t bytes) noexcept;
+void set_site(const Site* site) noexcept;
+void check_live(Word value) noexcept;
+void count_borrow(Word value, int change) noexcept;
+}  // namespace observed
+
+BEANS_INLINE void count_event(Event event, uint64_t amount = 1) {
+  if constexpr (kObserved) observed::count(event, amount);
+}
+
+// A reuse site found its cell unique, or shared.
+BEANS_INLINE void count_reuse(bool hit) { count_event(hit ? Event::Reuse : Event::ReuseMiss); }
+
+// A shared array or string is about to be copied for an update.
+BEANS_INLINE void count_copy(size_t bytes) {
+  if constexpr (kObserved) observed::count_copy(bytes);
+}
+
+// The running fiber's next events belong to `site`.
+BEANS_INLINE void at_site(const Site* site) {
+  if constexpr (kObserved) observed::set_site(site);
+}
+
+// `value` is about to be read. The checked heap traps if it has been freed.
+BEANS_INLINE void check_live(Word value) {
+  if constexpr (kObserved) observed::check_live(value);
+}
+
+// Bracket a borrow of `value`. The checked heap traps if it is freed in between.
+BEANS_INLINE void begin_borrow(Word value) {
+  if constexpr (kObserved) observed::count_borrow(value, 1);
+}
+BEANS_INLINE void end_borrow(Word value) {
+  if constexpr (kObserved) observed::count_borrow(value, -1);
+}
+
+}  // namespace beans

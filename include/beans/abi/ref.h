@@ -1,0 +1,83 @@
+// Mutable references. An ST one is a plain cell. Any other is guarded by a lock that parks the
+// fiber, and what is stored into it becomes MT. All functions borrow the reference.
+#pragma once
+
+#include <beans/abi/count.h>
+
+namespace beans {
+
+// A lock that parks the waiting fiber, so it may be held across any code. Zero is unlocked.
+struct FiberLock {
+  uint32_t state;
+
+  void lock() noexcept;
+  bool try_lock() noexcept;
+  void unlock() noexcept;
+};
+
+struct RefCell : Object {
+  Word value;
+  FiberLock guard;  // held from ref_take to ref_put, ST or not: the cell may be marked in between
+};
+
+namespace detail {
+// A plain cell, and not in the middle of an update.
+BEANS_INLINE bool is_plain_ref(Word ref) {
+  check_live(ref);
+  return BEANS_LIKELY(peek_count(ref) > 0 && static_cast<RefCell*>(ref)->guard.state == 0);
+}
+
+Word get_shared_ref(RefCell* ref) noexcept;
+Word take_shared_ref(RefCell* ref) noexcept;
+void put_shared_ref(RefCell* ref, Word value) noexcept;
+Word swap_shared_ref(RefCell* ref, Word value) noexcept;
+}  // namespace detail
+
+BEANS_INLINE Word ref_new(Word value) {
+  auto* ref = static_cast<RefCell*>(alloc_object(kRefTag, sizeof(RefCell), 1));
+  ref->value = value;
+  ref->guard = {};
+  return ref;
+}
+
+BEANS_INLINE Word ref_get(Word ref) {
+  auto* cell = static_cast<RefCell*>(ref);
+  if (!detail::is_plain_ref(ref)) return detail::get_shared_ref(cell);
+  Word value = cell->value;
+  inc(value);
+  return value;
+}
+
+BEANS_INLINE Word ref_swap(Word ref, Word value) {
+  auto* cell = static_cast<RefCell*>(ref);
+  if (!detail::is_plain_ref(ref)) return detail::swap_shared_ref(cell, value);
+  Word old = cell->value;
+  cell->value = value;
+  return old;
+}
+
+BEANS_INLINE void ref_set(Word ref, Word value) { dec(ref_swap(ref, value)); }
+
+// Moves the value out. Every other access waits until ref_put.
+BEANS_INLINE Word ref_take(Word ref) {
+  auto* cell = static_cast<RefCell*>(ref);
+  if (!detail::is_plain_ref(ref)) return detail::take_shared_ref(cell);
+  Word value = cell->value;
+  cell->value = hole();
+  cell->guard.state = 1;
+  return value;
+}
+
+BEANS_INLINE void ref_put(Word ref, Word value) {
+  auto* cell = static_cast<RefCell*>(ref);
+  if (BEANS_UNLIKELY(detail::peek_count(ref) <= 0)) return detail::put_shared_ref(cell, value);
+  cell->value = value;
+  cell->guard.state = 0;
+}
+
+// ref_take without the wait, for a reference used as a lock: its value is dropped.
+bool ref_try_take(Word ref) noexcept;
+
+BEANS_INLINE bool ref_same(Word first, Word second) { return first == second; }
+
+}  // namespace beans

@@ -1,0 +1,50 @@
+// The state of one thread that inlined code touches: free lists, private tasks and requests.
+#pragma once
+
+#include <beans/abi/object.h>
+
+namespace beans {
+
+inline constexpr size_t kMaxSmallWords = 64;
+
+// A node of a circular list.
+struct Link {
+  Link* previous;
+  Link* next;
+};
+
+// Free cells of one size, chained through the word after the header.
+struct FreeList {
+  Object* head;
+  size_t room;  // how many more it takes before some are passed on
+};
+
+struct Worker {
+  // Set by any thread that wants work, cleared by this one. Hints only, so relaxed.
+  bool share_at_spawn;
+  bool share_at_poll;
+  // Below this address the running fiber no longer runs tasks on its own stack.
+  uintptr_t inline_limit;
+  // The tasks that the running fiber has spawned and no other thread can see, oldest first.
+  Link private_tasks;
+  FreeList free_cells[kMaxSmallWords + 1];
+};
+
+// Until a thread has a worker of its own, this points to one whose every fast path fails.
+extern "C" __thread Worker* beans_this_worker;
+
+// The worker of the calling thread. A fiber can move to another thread in any call that may block,
+// a `dec` included, and compilers keep a thread-local's address across calls. So this is read
+// opaquely, and the result must not be kept across such a call.
+#if defined(__x86_64__) && (defined(__PIE__) || !defined(__PIC__))
+BEANS_INLINE Worker* this_worker() {
+  Worker* worker;
+  asm volatile("movq %%fs:beans_this_worker@tpoff, %0" : "=r"(worker));
+  return worker;
+}
+#else
+Worker* this_worker_out_of_line() noexcept;
+BEANS_INLINE Worker* this_worker() { return this_worker_out_of_line(); }
+#endif
+
+}  // namespace beans

@@ -1,0 +1,89 @@
+// The operations on arrays that allocate, copy or grow, for any layout of element.
+#include <beans/abi/array.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/heap/layout.h"
+
+namespace beans {
+namespace {
+
+using detail::for_each_in_elements;
+
+size_t array_bytes(size_t capacity, ElementLayout layout) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(capacity, layout.bytes, &bytes) || bytes > SIZE_MAX / 16) out_of_memory();
+  return sizeof(Array) + bytes;
+}
+
+// Adds copies of the elements [start, stop) of `from` to an array that has room for them.
+void copy_elements(Word to, Word from, size_t start, size_t stop, ElementLayout layout) {
+  std::memcpy(array_data<char>(to) + as_array(to)->size * layout.bytes,
+              array_data<char>(from) + start * layout.bytes, (stop - start) * layout.bytes);
+  as_array(to)->size += stop - start;
+  for_each_in_elements(from, start, stop, [](Word child) { inc_object(child); });
+}
+
+// Consumes a shared array and gives a copy of its first `size` elements.
+Word copy_for_update(Word array, size_t size, size_t capacity, ElementLayout layout) {
+  if (size != 0) count_copy(size * layout.bytes);
+  Word copy = alloc_array(capacity, layout);
+  copy_elements(copy, array, 0, size, layout);
+  dec_object(array);
+  return copy;
+}
+
+}  // namespace
+
+Word alloc_array(size_t capacity, ElementLayout layout) noexcept {
+  Word array = alloc_object(array_tag(layout), array_bytes(capacity, layout), layout.refs);
+  as_array(array)->size = 0;
+  as_array(array)->capacity = capacity;
+  return array;
+}
+
+namespace detail {
+
+Word reserve_array(Word array, size_t extra, ElementLayout layout) noexcept {
+  constexpr size_t kLeastCapacity = 4;
+  const size_t size = as_array(array)->size;
+  const size_t capacity = extra == 0 ? size : std::max({size + extra, size * 2, kLeastCapacity});
+  if (!is_unique(array)) return copy_for_update(array, size, capacity, layout);
+  if (size + extra <= as_array(array)->capacity) return array;
+  array = resize_object(array, array_bytes(capacity, layout));
+  as_array(array)->capacity = capacity;
+  return array;
+}
+
+Word append_array(Word array, Word tail, ElementLayout layout) noexcept {
+  check_live(tail);
+  const size_t extra = as_array(tail)->size;
+  if (extra == 0) return array;
+  array = reserve_array(array, extra, layout);
+  copy_elements(array, tail, 0, extra, layout);
+  return array;
+}
+
+Word extract_array(Word array, size_t start, size_t stop, ElementLayout layout) noexcept {
+  check_live(array);
+  stop = std::min(stop, as_array(array)->size);
+  start = std::min(start, stop);
+  Word part = alloc_array(stop - start, layout);
+  copy_elements(part, array, start, stop, layout);
+  return part;
+}
+
+Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept {
+  const size_t old_size = as_array(array)->size;
+  if (size >= old_size) return array;
+  if (!is_unique(array)) return copy_for_update(array, size, size, layout);
+  as_array(array)->size = size;
+  for_each_in_elements(array, size, old_size, [](Word child) { dec_object(child); });
+  return array;
+}
+
+void bad_index() noexcept { fatal("array index out of bounds"); }
+
+}  // namespace detail
+}  // namespace beans
