@@ -14,7 +14,8 @@ endfunction()
 set(scenarios scenarios/heap.cpp scenarios/main.cpp scenarios/tasks.cpp)
 beans_stress_program(scenarios_tsan tsan ${scenarios})
 beans_stress_program(scenarios_asan asan ${scenarios})
-beans_stress_program(schedules observed schedules/explorer.cpp schedules/main.cpp)
+beans_stress_program(schedules observed schedules/explorer.cpp schedules/fairness.cpp schedules/main.cpp
+  schedules/races.cpp)
 beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
 
 add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)

@@ -1,14 +1,11 @@
 // Keeps the alarms in the order of their times, and sleeps until the first.
 #include "runtime/base/alarm_clock.h"
 
-#include "runtime/base/start_thread.h"
-
-#include <beans/abi/object.h>
-
 #include <condition_variable>
 #include <map>
 #include <mutex>
-#include <system_error>
+
+#include "runtime/base/threads.h"
 
 namespace beans::detail {
 namespace {
@@ -22,27 +19,20 @@ struct Alarm {
 
 class AlarmClock {
  public:
+  AlarmClock() {
+    run_on_helper([this] { run(); });
+  }
+
   void set(Clock::time_point time, Alarm alarm) {
     const std::lock_guard guard(mutex_);
-    if (!thread_.joinable()) thread_ = start_thread([this] { run(); });
     const auto added = alarms_.emplace(time, alarm);
     if (added == alarms_.begin()) changed_.notify_one();
   }
 
-  void stop() {
-    std::unique_lock guard(mutex_);
-    if (!thread_.joinable()) return;
-    is_stopping_ = true;
-    changed_.notify_one();
-    changed_.wait(guard, [&] { return !is_stopping_; });
-    thread_.join();
-    alarms_.clear();
-  }
-
  private:
-  void run() {
+  [[noreturn]] void run() {
     std::unique_lock guard(mutex_);
-    while (!is_stopping_) {
+    while (true) {
       if (alarms_.empty()) {
         changed_.wait(guard);
       } else if (const Clock::time_point first = alarms_.begin()->first; first > Clock::now()) {
@@ -54,28 +44,20 @@ class AlarmClock {
         guard.lock();
       }
     }
-    is_stopping_ = false;
-    changed_.notify_one();
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::multimap<Clock::time_point, Alarm> alarms_;
-  bool is_stopping_ = false;
-  std::thread thread_;
 };
-
-AlarmClock& alarm_clock() {
-  static auto* const clock = new AlarmClock;  // its thread may outlive statics
-  return *clock;
-}
 
 }  // namespace
 
-void set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
-  alarm_clock().set(Clock::now() + delay, {call, context});
-}
+Time now() { return Clock::now().time_since_epoch(); }
 
-void stop_alarm_clock() { alarm_clock().stop(); }
+void set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
+  static auto* const clock = new AlarmClock;  // its thread outlives statics
+  clock->set(Clock::now() + delay, {call, context});
+}
 
 }  // namespace beans::detail

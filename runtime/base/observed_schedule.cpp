@@ -2,8 +2,8 @@
 // overlaps become common. The seed fixes each thread's choices, but not the system's scheduling.
 #include <thread>
 
+#include "runtime/base/perturbation.h"
 #include "runtime/base/sync.h"
-#include "runtime/heap/hooks.h"
 
 namespace beans::observed {
 namespace {

@@ -66,7 +66,12 @@ BEANS_INLINE bool try_lock_byte(bool& locked) {
 }
 
 BEANS_INLINE void lock_byte(bool& locked) {
-  for (unsigned turn = 0; !try_lock_byte(locked); ++turn) spin(turn);
+  for (unsigned turn = 0; !try_lock_byte(locked);) {
+    // Relaxed: only spares the holder's cache the writes.
+    do {
+      spin(turn++);
+    } while (__atomic_load_n(&locked, __ATOMIC_RELAXED));
+  }
 }
 
 BEANS_INLINE void unlock_byte(bool& locked) {

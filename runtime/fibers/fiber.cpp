@@ -8,6 +8,7 @@
 
 #include <boost/context/detail/fcontext.hpp>
 #include <utility>
+#include <vector>
 
 #include "runtime/base/shared_stack.h"
 #include "runtime/base/sync.h"
@@ -19,6 +20,7 @@ namespace {
 namespace context = boost::context::detail;
 
 constexpr size_t kMaxPooledFibers = 256;
+constexpr size_t kMaxFibersPerThread = 16;
 
 SharedStack& fiber_pool() {
   static auto* const pool = new SharedStack(kMaxPooledFibers);  // threads may outlive statics
@@ -37,14 +39,14 @@ void arrive_in([[maybe_unused]] Fiber& fiber) {
   fiber.context = from.fctx;
   while (true) {
     fiber.body(fiber.argument);
-    leave_fiber(fiber, Fiber::Exit::Ended);
+    fiber.body = nullptr;
+    leave_fiber(fiber);
   }
 }
 
 Fiber* create_fiber() {
   auto* fiber = new Fiber;
-  const Stack& stack = fiber->stack.emplace();
-  fiber->inline_limit = stack.inline_limit();
+  const Stack& stack = fiber->stack;
   fiber->context = context::make_fcontext(stack.top(), stack.usable_bytes(), fiber_main);
 #if BEANS_TSAN
   fiber->sanitizer_state = __tsan_create_fiber(0);
@@ -52,18 +54,53 @@ Fiber* create_fiber() {
   return fiber;
 }
 
-Fiber* find_fiber() {
-  if (Fiber* idle = std::exchange(this_thread().idle_fiber, nullptr)) return idle;
-  void* pooled = fiber_pool().pop();
-  if (pooled == nullptr) return create_fiber();
-  note_received(pooled);
-
-  return static_cast<Fiber*>(pooled);
+void destroy_fiber(Fiber* fiber) {
+#if BEANS_TSAN
+  __tsan_destroy_fiber(fiber->sanitizer_state);
+#endif
+  delete fiber;
 }
+
+void pass_on(Fiber* fiber) {
+  note_sent(fiber);
+  if (!fiber_pool().push(fiber)) destroy_fiber(fiber);
+}
+
+// The unused fibers of one thread, which spare it the pool that all share.
+class IdleFibers {
+ public:
+  ~IdleFibers() {
+    for (Fiber* fiber : fibers_) pass_on(fiber);
+  }
+
+  // Null if the pool has none either.
+  Fiber* take() {
+    if (fibers_.empty()) {
+      void* pooled = fiber_pool().pop();
+      if (pooled != nullptr) note_received(pooled);
+      return static_cast<Fiber*>(pooled);
+    }
+    Fiber* fiber = fibers_.back();
+    fibers_.pop_back();
+    return fiber;
+  }
+
+  void give(Fiber* fiber) {
+    fibers_.size() < kMaxFibersPerThread ? fibers_.push_back(fiber) : pass_on(fiber);
+  }
+
+ private:
+  std::vector<Fiber*> fibers_;
+};
+
+thread_local IdleFibers idle_fibers;
 
 // What the C++ runtime knows of the exceptions in flight. It keeps that for each thread, so it is
 // swapped with the fiber: a task may wait inside a handler, or in a destructor during unwinding.
 void swap_exceptions(Fiber& fiber) {
+  static_assert(sizeof(Fiber::Exceptions) == 2 * sizeof(void*) &&
+                    offsetof(Fiber::Exceptions, uncaught) == sizeof(void*),
+                "as section 2.2.2 of the ABI's part on exceptions has it");
   std::swap(fiber.exceptions, *reinterpret_cast<Fiber::Exceptions*>(abi::__cxa_get_globals()));
 }
 
@@ -74,7 +111,7 @@ void switch_into(Fiber& fiber) {
   __tsan_switch_to_fiber(fiber.sanitizer_state, 0);
 #elif BEANS_ASAN
   void* own_frames = nullptr;
-  __sanitizer_start_switch_fiber(&own_frames, fiber.stack->bottom(), fiber.stack->usable_bytes());
+  __sanitizer_start_switch_fiber(&own_frames, fiber.stack.bottom(), fiber.stack.usable_bytes());
 #endif
   void* left_at = context::jump_fcontext(target, &fiber).fctx;
 #if BEANS_ASAN
@@ -85,54 +122,31 @@ void switch_into(Fiber& fiber) {
 
 }  // namespace
 
-Fiber* make_fiber(Fiber::Home home, void (*body)(void*), void* argument) {
-  Fiber* fiber = find_fiber();
-  fiber->home = home;
+Fiber* make_fiber(void (*body)(void*), void* argument) {
+  Fiber* fiber = nullptr;
+  while ((fiber = idle_fibers.take()) != nullptr && fiber->stack.is_outgrown()) destroy_fiber(fiber);
+  if (fiber == nullptr) fiber = create_fiber();
   fiber->body = body;
   fiber->argument = argument;
-  fiber->id = new_fiber_id();
-  fiber->looks_left = 0;
-  fiber->wake.store(Fiber::Wake::Running, std::memory_order_relaxed);  // no waker knows of it now
   return fiber;
 }
 
 void recycle_fiber(Fiber* fiber) {
-  Thread& thread = this_thread();
-  fiber->stack->trim();
-  if (fiber->home == Fiber::Home::Pool && thread.idle_fiber == nullptr) {
-    thread.idle_fiber = fiber;
-    return;
-  }
-  note_sent(fiber);
-  if (fiber_pool().push(fiber)) return;
-#if BEANS_TSAN
-  __tsan_destroy_fiber(fiber->sanitizer_state);
-#endif
-  delete fiber;
+  fiber->stack.trim();
+  idle_fibers.give(fiber);
 }
 
-// The caller is not on a fiber that can move, so it comes back to the same thread.
-[[gnu::noinline]] Fiber::Exit enter_fiber(Fiber& fiber) {
-  provide_signal_stack();
-  Thread& thread = this_thread();
-  Fiber* outer = std::exchange(thread.fiber, &fiber);
-  const uint64_t outer_id = std::exchange(thread.fiber_id, fiber.id);
-  const uintptr_t outer_limit =
-      std::exchange(thread.inline_limit, is_tracing() ? UINTPTR_MAX : fiber.inline_limit);
-  const Site* outer_site = std::exchange(thread.site, nullptr);
+// The caller is not on a fiber, so it comes back to the same thread.
+[[gnu::noinline]] bool enter_fiber(Fiber& fiber) {
+  watch_stack(&fiber.stack);
   swap_exceptions(fiber);
   switch_into(fiber);
   swap_exceptions(fiber);
-  thread.fiber = outer;
-  thread.fiber_id = outer_id;
-  thread.inline_limit = outer_limit;
-  thread.site = outer_site;
-  return fiber.exit;
+  watch_stack(nullptr);
+  return fiber.body == nullptr;
 }
 
-[[gnu::noinline]] void leave_fiber(Fiber& fiber, Fiber::Exit reason) {
-  const SiteScope keep_site(nullptr);
-  fiber.exit = reason;
+[[gnu::noinline]] void leave_fiber(Fiber& fiber) {
   void* resumer = fiber.context;
 #if BEANS_TSAN
   __tsan_switch_to_fiber(fiber.resumer_sanitizer_state, 0);
@@ -142,15 +156,6 @@ void recycle_fiber(Fiber* fiber) {
   resumer = context::jump_fcontext(resumer, nullptr).fctx;
   arrive_in(fiber);
   fiber.context = resumer;
-}
-
-Fiber& this_fiber() {
-  Thread& thread = this_thread();
-  if (BEANS_UNLIKELY(thread.fiber == nullptr)) {
-    if (thread.host_fiber == nullptr) thread.host_fiber = new Fiber{.home = Fiber::Home::Host};
-    thread.fiber = thread.host_fiber;
-  }
-  return *thread.fiber;
 }
 
 }  // namespace beans::detail

@@ -2,11 +2,13 @@
 #include "runtime/fibers/stack.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "runtime/base/sync.h"
+#include "runtime/base/threads.h"
+#include "runtime/fibers/stack_overflow.h"
 
 namespace beans::detail {
 namespace {
@@ -19,18 +21,26 @@ constexpr size_t kLeastBytes = kMebibyte;
 // has only some 65,000 of those.
 constexpr int kInstallGuard = 102;
 
-std::atomic<size_t> stack_count = 0;  // only steers sizes, so relaxed
+// ThreadSanitizer itself gives up long before the full depth.
+constexpr size_t kFullBytes = (BEANS_TSAN ? 64 : 2048) * kMebibyte;
+// So many full stacks take half of the address space. Those beyond them are smaller.
+constexpr size_t kMaxFullStacks = 32768;
+constexpr size_t kCrowdedBytes = 64 * kMebibyte;
+// Growing stacks lie from here on, where the system puts nothing of its own accord.
+constexpr uintptr_t kFirstPlace = uintptr_t{1} << 44U;
+constexpr size_t kFirstMappedBytes = 2 * kKeptBytes;
 
-// Stacks shrink as their number grows, so that the address space lasts.
-size_t wanted_bytes(size_t others) {
-  size_t bytes = others < 1024 ? 2048 * kMebibyte : others < 32768 ? 1024 * kMebibyte : 64 * kMebibyte;
-  if (BEANS_TSAN) bytes = 64 * kMebibyte;  // ThreadSanitizer itself gives up long before that depth
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    const size_t share = limit.rlim_cur / 4 / (others + 1) / (others / 4 + 1);
-    bytes = std::min(bytes, std::max(share / kMebibyte * kMebibyte, kLeastBytes));
-  }
-  return bytes;
+// They only steer sizes and places, so relaxed.
+std::atomic<size_t> stack_count = 0;
+std::atomic<size_t> next_place = 0;
+
+bool is_crowd() { return stack_count.load(std::memory_order_relaxed) >= kMaxFullStacks; }
+
+char* map(char* address, size_t bytes) {
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+  void* mapping = mmap(address, bytes, PROT_READ | PROT_WRITE,
+                       flags | (address != nullptr ? MAP_FIXED_NOREPLACE : 0), -1, 0);
+  return mapping != MAP_FAILED ? static_cast<char*>(mapping) : nullptr;
 }
 
 [[gnu::no_sanitize_address]] bool any_set(const char* start, size_t bytes) {
@@ -42,16 +52,32 @@ size_t wanted_bytes(size_t others) {
 
 }  // namespace
 
-Stack::Stack() {
-  const size_t others = stack_count.fetch_add(1, std::memory_order_relaxed);
-  for (size_t usable = wanted_bytes(others); mapping_ == nullptr; usable /= 2) {
-    if (usable < kLeastBytes) fatal("out of memory: no room for the stack of another task");
-    bytes_ = usable + kGuardBytes;
-    void* mapping = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapping != MAP_FAILED) mapping_ = static_cast<char*>(mapping);
+Stack::Stack() : is_crowded_(is_crowd()) {
+  if (!address_space_is_limited() || !place()) reserve(is_crowded_ ? kCrowdedBytes : kFullBytes);
+  stack_count.fetch_add(1, std::memory_order_relaxed);
+}
+
+// Maps only the top of a stack. The rest, and the guard, are addresses that nothing else takes.
+bool Stack::place() {
+  constexpr size_t kPlaceBytes = kFullBytes + kGuardBytes;
+  handle_stack_faults();
+  for (size_t tries = 0; tries != kMaxFullStacks; ++tries) {
+    const size_t index = next_place.fetch_add(1, std::memory_order_relaxed) % kMaxFullStacks;
+    start_ = reinterpret_cast<char*>(kFirstPlace + index * kPlaceBytes);
+    top_ = start_ + kPlaceBytes;
+    mapped_ = map(top_ - kFirstMappedBytes, kFirstMappedBytes);
+    if (mapped_ != nullptr || errno != EEXIST) break;
   }
-  if (madvise(mapping_, kGuardBytes, kInstallGuard) != 0 && mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) {
+  return mapped_ != nullptr;
+}
+
+void Stack::reserve(size_t usable) {
+  for (; (mapped_ = map(nullptr, usable + kGuardBytes)) == nullptr; usable /= 2) {
+    if (usable <= kLeastBytes) fatal("out of memory: no room for the stack of another task");
+  }
+  start_ = mapped_;
+  top_ = start_ + kGuardBytes + usable;
+  if (madvise(start_, kGuardBytes, kInstallGuard) != 0 && mprotect(start_, kGuardBytes, PROT_NONE) != 0) {
     fatal("out of memory: too many tasks are blocked at once (see vm.max_map_count)");
   }
 }
@@ -60,17 +86,34 @@ Stack::~Stack() {
 #if BEANS_ASAN
   __asan_unpoison_memory_region(top() - kKeptBytes, kKeptBytes);  // the frames that never returned
 #endif
-  munmap(mapping_, bytes_);
+  munmap(mapped_, top_ - mapped_);
   stack_count.fetch_sub(1, std::memory_order_relaxed);
 }
 
-char* Stack::bottom() const { return mapping_ + kGuardBytes; }
+char* Stack::bottom() const { return start_ + kGuardBytes; }
 
 uintptr_t Stack::inline_limit() const {
   return reinterpret_cast<uintptr_t>(top()) - usable_bytes() / (BEANS_TSAN ? 256 : 8);
 }
 
+bool Stack::is_outgrown() const { return is_crowded_ && !is_crowd(); }
+
+bool Stack::grow_to(const void* address) {
+  if (address < bottom() || address >= mapped_) return false;
+  const size_t depth = top_ - static_cast<const char*>(address);
+  // A quarter more than is needed, so that the faults are few and little of the limit is wasted.
+  const size_t wanted = std::min((depth + depth / 4) / kKeptBytes * kKeptBytes + kKeptBytes, usable_bytes());
+  if (map(top_ - wanted, mapped_ - (top_ - wanted)) == nullptr) return false;
+  mapped_ = top_ - wanted;
+  return true;
+}
+
 void Stack::trim() {
+  if (char* first = top_ - kFirstMappedBytes; mapped_ != start_) {
+    if (mapped_ != first) munmap(mapped_, first - mapped_);
+    mapped_ = first;
+    return;
+  }
   // A recursion that passed these bytes has left return addresses in them.
   constexpr size_t kProbedBytes = 1024;
   char* kept = top() - kKeptBytes;

@@ -1,5 +1,5 @@
-// The memory that fibers run on: a large reservation above a guard, of which only what is touched
-// becomes resident.
+// The memory that fibers run on: a large range of addresses above a guard, of which only what is touched
+// becomes resident. Where reserved addresses count against a limit, it is not even mapped before that.
 #pragma once
 
 #include <cstddef>
@@ -15,18 +15,28 @@ class Stack {
   ~Stack();
 
   char* bottom() const;  // the lowest address that may be used
-  char* top() const { return mapping_ + bytes_; }
+  char* top() const { return top_; }
   size_t usable_bytes() const { return top() - bottom(); }
   // A task that starts above this address still has most of the stack to itself.
   uintptr_t inline_limit() const;
-  bool guards(const void* address) const { return address >= mapping_ && address < bottom(); }
+  // Whether the address lies in it or in its guard.
+  bool spans(const void* address) const { return address >= start_ && address < top_; }
 
+  // Whether it is smaller than one that was made now would be.
+  bool is_outgrown() const;
+  // After a fault at `address`: says whether that is usable now. For a signal handler.
+  bool grow_to(const void* address);
   // Gives back all pages but the top few. A cheap look tells whether they have been used.
   void trim();
 
  private:
-  char* mapping_ = nullptr;
-  size_t bytes_ = 0;
+  bool place();
+  void reserve(size_t usable);
+
+  char* start_ = nullptr;   // of the guard
+  char* mapped_ = nullptr;  // the lowest address that is mapped
+  char* top_ = nullptr;
+  bool is_crowded_ = false;  // it was made while there were very many
 };
 
 }  // namespace beans::detail

@@ -1,21 +1,26 @@
-// Turns a fault in the guard of a fiber's stack into a message.
+// Turns a fault on a fiber's stack into more stack, or into a message.
 #include "runtime/fibers/stack_overflow.h"
 
+#include <cerrno>
 #include <csignal>
 #include <memory>
+#include <mutex>
 
-#include "runtime/fibers/fiber.h"
+#include <beans/abi/object.h>
 
 namespace beans::detail {
 namespace {
 
 struct sigaction earlier_fault_action;
+thread_local Stack* watched_stack = nullptr;
 
 void on_fault(int signal, siginfo_t* details, void* /*machine state*/) {
-  Worker* worker = this_worker();
-  const Fiber* fiber = worker == &unattached_worker ? nullptr : static_cast<Thread*>(worker)->fiber;
-  if (fiber != nullptr && fiber->stack && fiber->stack->guards(details->si_addr)) {
-    fatal("stack overflow: a recursion is too deep, or never ends");
+  if (watched_stack != nullptr && watched_stack->spans(details->si_addr)) {
+    const int error = errno;
+    if (!watched_stack->grow_to(details->si_addr))
+      fatal("stack overflow: a recursion is too deep, or never ends");
+    errno = error;
+    return;
   }
   sigaction(signal, &earlier_fault_action, nullptr);  // the fault repeats, for that action
   if (details->si_code <= 0) raise(signal);           // unless it was sent and not caused
@@ -42,15 +47,19 @@ class SignalStack {
 
 }  // namespace
 
-void report_stack_overflows() {
-  struct sigaction action {};
-  action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  struct sigaction earlier {};
-  sigaction(SIGSEGV, &action, &earlier);
-  if (earlier.sa_sigaction != on_fault) earlier_fault_action = earlier;
+void handle_stack_faults() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    struct sigaction action {};
+    action.sa_sigaction = on_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaction(SIGSEGV, &action, &earlier_fault_action);
+  });
 }
 
-void provide_signal_stack() { thread_local const SignalStack signal_stack; }
+void watch_stack(Stack* stack) {
+  thread_local const SignalStack signal_stack;  // the handler cannot use the stack that is full
+  watched_stack = stack;
+}
 
 }  // namespace beans::detail

@@ -10,7 +10,9 @@
 
 #include "runtime/heap/layout.h"
 #include "runtime/heap/memory_limit.h"
+#include "runtime/heap/observed.h"
 #include "runtime/heap/thread.h"
+#include "runtime/heap/write_log.h"
 
 namespace beans {
 namespace detail {
@@ -69,7 +71,7 @@ Word alloc_large(size_t bytes, uint16_t tag, size_t refs) noexcept {
     object = start_large(std::malloc(sizeof(LargePrefix) + bytes), bytes);
     *object = header;
   }
-  *large_prefix(object) = {bytes, refs};
+  *large_prefix(object) = {bytes, {refs}};
   return object;
 }
 
@@ -79,13 +81,16 @@ void free_large(Word object) noexcept { std::free(large_prefix(object)); }
 
 Word resize_object(Word object, size_t bytes) noexcept {
   const size_t old_bytes = detail::object_bytes(object);
-  if (!kObserved && object->words == 0 && bytes > kMaxSmallWords * 8 && bytes <= SIZE_MAX / 2) {
+  bool is_from_malloc = object->words == 0;
+  if constexpr (kObserved) is_from_malloc = is_from_malloc && !observed::settings.check_heap;
+  if (is_from_malloc && bytes > kMaxSmallWords * 8 && bytes <= SIZE_MAX / 2) {
     if (bytes > old_bytes) detail::note_growth(bytes - old_bytes);
     return detail::start_large(
         std::realloc(detail::large_prefix(object), sizeof(detail::LargePrefix) + bytes), bytes);
   }
   Word moved = alloc_object(object->tag, bytes, detail::field_count(object));
   std::memcpy(moved + 1, object + 1, std::min(bytes, old_bytes) - sizeof(Object));
+  if (detail::has_log(object)) detail::move_log(object, moved);
   free_memory(object);
   return moved;
 }

@@ -34,6 +34,9 @@ struct Record {
   detail::LargePrefix room_for_prefix;
 };
 
+static_assert(offsetof(Record, room_for_prefix) + sizeof(detail::LargePrefix) == sizeof(Record),
+              "a large object finds its prefix directly before it");
+
 inline Record& record_of(const Object* object) {
   return reinterpret_cast<Record*>(const_cast<Object*>(object))[-1];
 }

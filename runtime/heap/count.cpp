@@ -1,34 +1,19 @@
-// Counts that are not plain: MT, overflowing and observed ones. And the freeing of dead objects.
+// Counts that are not plain: MT and overflowing ones. And the freeing of dead objects.
 #include <beans/abi/count.h>
 
 #include <vector>
 
 #include "runtime/base/sync.h"
 #include "runtime/heap/layout.h"
-#include "runtime/heap/observer_hooks.h"
-#include "runtime/heap/task_hooks.h"
+
+#include "runtime/heap/opaque.h"
+#include "runtime/heap/write_log.h"
 
 namespace beans {
 namespace {
 
 using detail::peek_count;
 using detail::schedule_point;
-
-bool st_counts_are_atomic() {
-  if constexpr (kObserved) return observed::settings.all_atomic;
-  return kAllAtomic;
-}
-
-// Changes an ST count. With one owner, the atomic form has nothing to pair with.
-BEANS_INLINE void add_to_st_count(Word object, int32_t change) {
-  if (st_counts_are_atomic()) {
-    count_event(Event::AtomicOp);
-    __atomic_fetch_add(&object->count, change, __ATOMIC_RELAXED);
-  } else {
-    count_event(Event::PlainOp);
-    object->count += change;
-  }
-}
 
 void add_mt_references(Word object, size_t amount) {
   schedule_point();
@@ -66,11 +51,11 @@ BEANS_INLINE bool release_mt(Word object) {
 
 // Drops one reference, and says whether it was the last.
 BEANS_INLINE bool release(Word object) {
-  if constexpr (kObserved) observed::check_counted(object);
+  check_counted(object);
   const int32_t count = peek_count(object);
   if (BEANS_LIKELY(count == 1)) return true;
   if (count > 1) {
-    add_to_st_count(object, -1);
+    detail::change_st_count(object, count, -1);
     return false;
   }
   return count != 0 && release_mt(object);
@@ -113,13 +98,11 @@ class Reaper {
   // Gives a dead child that is still to be freed, if there is one.
   [[gnu::noinline]] Word bury_irregular(Word dead, unsigned depth) {
     Word next = nullptr;
-    if (dead->tag == kTaskTag) {
-      const detail::TaskContents contents = detail::release_task(static_cast<Task*>(dead));
-      drop(contents.value, next, depth);
-      drop(contents.source, next, depth);
+    if (detail::is_opaque(dead)) {
+      for (Word child : detail::kind_of(dead).release(dead)) drop(child, next, depth);
       return next;
     }
-    if (dead->tag == kPromiseTag) detail::abandon_promise(static_cast<Task*>(fields(dead)[0]));
+    if (detail::has_log(dead)) detail::drop_log(dead);
     if (dead->tag == kExternalTag) static_cast<External*>(dead)->finalize(external_data(dead));
     detail::for_each_child(dead, [&](Word child) { drop(child, next, depth); });
     free_memory(dead);
@@ -145,12 +128,12 @@ class Reaper {
 
 void inc_by(Word value, size_t amount) noexcept {
   if (is_small(value) || amount == 0) return;
-  if constexpr (kObserved) observed::check_counted(value);
+  check_counted(value);
   const int32_t count = peek_count(value);
   if (count == 0) return;
   if (count > 0) {
     if (amount <= static_cast<size_t>(INT32_MAX - count)) {
-      return add_to_st_count(value, static_cast<int32_t>(amount));
+      return detail::change_st_count(value, count, static_cast<int32_t>(amount));
     }
     mark_mt(value);  // a stuck count is an MT one, so what the object reaches must be MT too
   }
@@ -165,22 +148,5 @@ void detail::inc_slow(Word object) noexcept {
 void detail::dec_slow(Word object) noexcept {
   if (release(object)) destroy(object);
 }
-
-#ifdef BEANS_OBSERVED
-void observed::inc(Word object) noexcept { inc_by(object, 1); }
-
-void observed::dec(Word object) noexcept { detail::dec_slow(object); }
-
-bool observed::is_unique(Word object) noexcept {
-  check_counted(object);
-  const int32_t count = peek_count(object);
-  if (count >= 0) return count == 1;
-  schedule_point();
-  if (!detail::reclaim(object)) return false;
-  count_event(Event::Reclaim);
-  take_ownership(object);
-  return true;
-}
-#endif
 
 }  // namespace beans

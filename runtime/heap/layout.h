@@ -5,11 +5,17 @@
 
 namespace beans::detail {
 
+struct WriteLog;
+
 // Stands before every object that is too large for a size class.
 struct LargePrefix {
   size_t bytes;
-  size_t refs;
+  union {
+    size_t refs;    // of a cell
+    WriteLog* log;  // of an array that has one
+  };
 };
+static_assert(sizeof(LargePrefix) % alignof(std::max_align_t) == 0, "the object follows directly");
 
 inline LargePrefix* large_prefix(Word object) { return reinterpret_cast<LargePrefix*>(object) - 1; }
 
@@ -54,7 +60,7 @@ template <class Visit>
 BEANS_INLINE void for_each_in_elements(Word array, size_t start, size_t stop, Visit visit) {
   const size_t refs = array->refs;
   if (refs == 0) return;
-  const size_t stride = array->tag - kArrayTag;
+  const size_t stride = array->tag % (kLoggedArrayTag - kArrayTag);
   const Word* element = array_data<Word>(array) + start * stride;
   if (stride == refs) return for_each_pointer(element, (stop - start) * stride, visit);
   for (size_t i = start; i != stop; ++i, element += stride) {
@@ -64,7 +70,7 @@ BEANS_INLINE void for_each_in_elements(Word array, size_t start, size_t stop, Vi
   }
 }
 
-// Calls `visit` with each object that this one refers to. A task keeps its references elsewhere.
+// Calls `visit` with each object that this one refers to. An opaque one keeps its references elsewhere.
 template <class Visit>
 BEANS_INLINE void for_each_child(Word object, Visit visit) {
   if (is_array(object)) return for_each_in_elements(object, 0, as_array(object)->size, visit);

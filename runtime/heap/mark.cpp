@@ -3,17 +3,17 @@
 #include <beans/abi/count.h>
 
 #include "runtime/heap/layout.h"
-#include "runtime/heap/observer_hooks.h"
-#include "runtime/heap/task_hooks.h"
+#include "runtime/heap/observed.h"
+#include "runtime/heap/opaque.h"
 #include "runtime/heap/thread.h"
+#include "runtime/heap/write_log.h"
 
 namespace beans {
 namespace {
 
 using detail::peek_count;
 
-// Calls `promote` on `root` and on the children of every object for which it says yes, without
-// recursion. Tasks that must be launched are left in the thread's marked_tasks.
+// Calls `promote(object, push)` on `root` and on every object that it pushes, without recursion.
 template <class Promote>
 BEANS_INLINE void walk(detail::Thread& thread, Word root, Promote promote) {
   constexpr size_t kKeptCapacity = size_t{1} << 16U;
@@ -27,17 +27,7 @@ BEANS_INLINE void walk(detail::Thread& thread, Word root, Promote promote) {
   while (true) {
     Word object = next;
     next = nullptr;
-    if (promote(object)) {
-      if (BEANS_LIKELY(object->tag != kTaskTag)) {
-        detail::for_each_child(object, push);
-      } else {
-        bool launch = false;
-        const detail::TaskContents contents = detail::share_task(static_cast<Task*>(object), launch);
-        if (launch) thread.marked_tasks.push_back(static_cast<Task*>(object));
-        if (!is_small(contents.source)) push(contents.source);
-        if (!is_small(contents.value)) push(contents.value);
-      }
-    }
+    promote(object, push);
     if (next != nullptr) continue;
     if (stack.empty()) break;
     next = stack.back();
@@ -65,35 +55,39 @@ void mark_mt(Word value) noexcept {
   if (is_small(value) || peek_count(value) <= 0) return;
   detail::Thread& thread = detail::this_thread();
   uint64_t marked = 0;
-  walk(thread, value, [&](Word object) {
+  walk(thread, value, [&](Word object, auto push) {
     const int32_t count = peek_count(object);
-    if (count <= 0) return false;
-    if constexpr (kObserved) observed::check_counted(object);
+    if (count <= 0) return;
+    check_counted(object);
     object->count = count < -kStuckLimit ? -count : kStuckCount;
     ++marked;
-    return true;
+    if (detail::is_array(object)) return detail::for_each_in_unmarked_elements(object, push);
+    if (detail::is_opaque(object) && detail::kind_of(object).share(object))
+      thread.to_launch.push_back(object);
+    detail::for_each_reference(object, push);
   });
   thread.marked_objects += marked;
   count_event(Event::Promotion, marked);
   // Only now may another thread see any of it.
-  for (Task* task : thread.marked_tasks) detail::launch_task(task);
-  thread.marked_tasks.clear();
+  for (Word object : thread.to_launch) detail::kind_of(object).launch(object);
+  thread.to_launch.clear();
 }
 
 void mark_persistent(Word value) noexcept {
   if (is_small(value)) return;
   std::vector<Word> unfinished;
-  walk(detail::this_thread(), value, [&](Word object) {
+  walk(detail::this_thread(), value, [&](Word object, auto push) {
     const int32_t count = peek_count(object);
-    if (count == 0) return false;
-    if (count < 0) return pin(object) && !detail::is_mutable(object);
-    if (object->tag == kTaskTag && static_cast<Task*>(object)->status.state != TaskState::Finished) {
-      unfinished.push_back(object);
-      return false;
+    if (count == 0) return;
+    if (count < 0) {
+      if (!pin(object) || detail::is_mutable(object)) return;
+    } else if (detail::is_opaque(object) && !detail::kind_of(object).is_settled(object)) {
+      return unfinished.push_back(object);
+    } else {
+      object->count = 0;
+      note_persisted(object);
     }
-    object->count = 0;
-    note_persisted(object);
-    return true;
+    detail::for_each_reference(object, push);
   });
   // Not before the walk is over: a task that starts at once may reach what it was still rewriting.
   for (Word task : unfinished) {

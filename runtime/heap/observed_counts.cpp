@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "runtime/base/sync.h"
-#include "runtime/heap/hooks.h"
-#include "runtime/heap/layout.h"
+#include "runtime/heap/observed.h"
+#include "runtime/heap/opaque.h"
 #include "runtime/heap/thread.h"
 
 namespace beans::observed {
@@ -105,12 +105,7 @@ void persist_what_roots_hold() {
   while (!roots.empty()) {
     Word root = roots.back();
     roots.pop_back();
-    if (root->tag == kTaskTag) {
-      mark_persistent(static_cast<Task*>(root)->value);
-      mark_persistent(static_cast<Task*>(root)->source);
-    } else {
-      mark_persistent(fields(root)[0]);
-    }
+    detail::for_each_reference(root, mark_persistent);
   }
 }
 
@@ -151,6 +146,11 @@ void count(Event event, uint64_t amount) noexcept {
   if (!settings.stats) return;
   const detail::Thread& thread = detail::this_thread();
   tally_of(thread).add(thread.site, event, amount);
+}
+
+bool note_st_change() noexcept {
+  count(settings.all_atomic ? Event::AtomicOp : Event::PlainOp, 1);
+  return settings.all_atomic;
 }
 
 void count_copy(size_t bytes) noexcept {

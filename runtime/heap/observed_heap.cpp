@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "runtime/heap/checked_arena.h"
-#include "runtime/heap/hooks.h"
+#include "runtime/heap/observed.h"
+#include "runtime/heap/opaque.h"
 #include "runtime/heap/thread.h"
 
 namespace beans::observed {
@@ -42,7 +43,7 @@ void check_children(Word object, bool is_persistent) {
     if (is_persistent && !is_permanent(child)) trap("a persistent object reaches a counted one", child);
     if (peek_count(child) > 0) trap("an MT object reaches an ST one", child);
   };
-  if (!detail::is_array(object)) return detail::for_each_child(object, check);
+  if (!detail::is_array(object)) return detail::for_each_reference(object, check);
   detail::for_each_in_elements(object, 0, std::min(as_array(object)->size, kCheckedElements), check);
 }
 
@@ -53,7 +54,7 @@ Word alloc_checked(size_t bytes) {
   const detail::Thread& thread = detail::this_thread();
   Record& record = arena().allocate(total);
   record.life.store(kLive, std::memory_order_relaxed);
-  record.owner.store(thread.fiber_id, std::memory_order_relaxed);
+  record.owner.store(thread.owner, std::memory_order_relaxed);
   record.site = thread.site;
   record.bytes = total;
   return object_of(record);
@@ -75,19 +76,23 @@ void check_live(Word value) noexcept {
   if (is_checked(value)) require_live(value, "use after free");
 }
 
-void check_counted(Word object) {
+void check_counted(Word object) noexcept {
   if (!is_checked(object)) return;
   require_live(object, "use after free, or double free: the count of a freed object is touched");
   const int32_t count = peek_count(object);
+
   if (count <= 0) return check_children(object, count == 0);
-  if (record_of(object).owner.load(std::memory_order_relaxed) != detail::this_thread().fiber_id) {
+  if (record_of(object).owner.load(std::memory_order_relaxed) != detail::this_thread().owner) {
     trap("an ST count is touched by a fiber that does not own it", object);
   }
 }
 
-void take_ownership(Word object) {
+void before_reclaim() noexcept { detail::schedule_point(); }
+
+void note_reclaimed(Word object) noexcept {
+  count(Event::Reclaim, 1);
   if (is_checked(object))
-    record_of(object).owner.store(detail::this_thread().fiber_id, std::memory_order_relaxed);
+    record_of(object).owner.store(detail::this_thread().owner, std::memory_order_relaxed);
 }
 
 void count_borrow(Word value, int change) noexcept {

@@ -1,23 +1,17 @@
 // Reports what the checked heap still holds at exit, by place of allocation, and names cycles.
-#include <beans/abi/task.h>
 
 #include <algorithm>
 #include <map>
 #include <unordered_map>
 
 #include "runtime/heap/checked_arena.h"
-#include "runtime/heap/hooks.h"
+#include "runtime/heap/observed.h"
+#include "runtime/heap/opaque.h"
 
 namespace beans::observed {
 namespace {
 
-template <class Visit>
-void for_each_reference(Word object, Visit visit) {
-  if (object->tag != kTaskTag) return detail::for_each_child(object, visit);
-  for (Word child : {static_cast<Task*>(object)->value, static_cast<Task*>(object)->source}) {
-    if (!is_small(child)) visit(child);
-  }
-}
+using detail::for_each_reference;
 
 // For each leaked object, how many references to it come from cycles or from what they hold.
 std::unordered_map<Word, size_t> references_from_cycles(const std::vector<Word>& leaked) {

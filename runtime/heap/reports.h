@@ -1,10 +1,9 @@
-// The statistics and the timeline as plain data, and what writes them out.
+// The statistics as plain data, and what writes them out.
 #pragma once
 
 #include <beans/abi/observe.h>
 
 #include <array>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,32 +31,5 @@ std::string describe(const Site* site);
 
 // As JSON to `path`, or as tables on standard error if that is null or empty.
 void write_statistics(const Statistics& statistics, const char* path);
-
-enum class TraceKind : uint8_t { Main, Task, Promotion, Steal, Block, Yield };
-
-struct TraceEvent {
-  TraceKind kind;
-  const Site* site;
-  uint64_t start;  // nanoseconds
-  uint64_t duration;
-  uint64_t objects;  // promoted
-};
-
-// Collects the events of all threads while the program runs.
-class TraceLog {
- public:
-  explicit TraceLog(const std::string& path);
-  ~TraceLog();
-
-  // Never waits. An event is dropped and counted if the thread's queue is full, or if it is `minor`
-  // and the thread has had its share of those.
-  void record(const TraceEvent& event, bool minor);
-  // Writes the file, and a summary on standard error.
-  void finish(uint64_t work, uint64_t span);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 }  // namespace beans::detail

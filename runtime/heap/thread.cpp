@@ -3,6 +3,9 @@
 
 #include <pthread.h>
 
+#include <mutex>
+#include <utility>
+
 namespace beans {
 
 // No free cells, no room for any, and no stack to run tasks on.
@@ -18,46 +21,36 @@ __thread Worker* beans_this_worker = &detail::unattached_worker;
 namespace detail {
 namespace {
 
-std::atomic<Thread*> first_thread = nullptr;
+constexpr uint64_t kNumbersPerRun = uint64_t{1} << 20U;
+
+std::mutex unused_lock;
+Thread* first_unused = nullptr;
 
 void detach_thread(void* state) {
   auto* thread = static_cast<Thread*>(state);
   thread->blocks.pass_on_empty_blocks();
   beans_this_worker = &unattached_worker;
-  thread->in_use.store(false, std::memory_order_release);  // pairs with the exchange in find_unused
+  const std::lock_guard guard(unused_lock);
+  thread->next_unused = std::exchange(first_unused, thread);
 }
 
-Thread* find_unused() {
-  for (Thread* thread = all_threads(); thread != nullptr; thread = thread->next) {
-    // Relaxed: only spares the exchange. Acquire: pairs with the release in detach_thread.
-    if (!thread->in_use.load(std::memory_order_relaxed) &&
-        !thread->in_use.exchange(true, std::memory_order_acquire)) {
-      return thread;
-    }
+Thread* find_thread_state() {
+  {
+    const std::lock_guard guard(unused_lock);
+    if (first_unused != nullptr) return std::exchange(first_unused, first_unused->next_unused);
   }
-  return nullptr;
-}
-
-Thread* create_thread_state() {
   auto* thread = new Thread{};
-
   thread->private_tasks = {&thread->private_tasks, &thread->private_tasks};
-
-  thread->next = all_threads();
-  // Sequentially consistent, as is the load in all_threads: a request for work either finds this
-  // thread in the list, or was made before this thread first looks for one.
-  while (!first_thread.compare_exchange_weak(thread->next, thread)) {
-  }
   return thread;
 }
 
 }  // namespace
 
-Thread* all_threads() { return first_thread.load(); }
-
-uint64_t new_fiber_id() {
-  static std::atomic<uint64_t> last = 0;
-  return last.fetch_add(1, std::memory_order_relaxed) + 1;  // only has to be distinct
+uint64_t Thread::new_number() {
+  static std::atomic<uint64_t> runs = 0;  // only has to give distinct numbers, so relaxed
+  if (last_number % kNumbersPerRun == 0)
+    last_number = runs.fetch_add(1, std::memory_order_relaxed) * kNumbersPerRun;
+  return ++last_number;
 }
 
 Thread& attach_thread() {
@@ -66,10 +59,8 @@ Thread& attach_thread() {
     if (pthread_key_create(&created, detach_thread) != 0) out_of_memory();
     return created;
   }();
-  Thread* thread = find_unused();
-  if (thread == nullptr) thread = create_thread_state();
-  thread->fiber = nullptr;
-  thread->fiber_id = new_fiber_id();
+  Thread* thread = find_thread_state();
+  thread->owner = thread->new_number();
   thread->inline_limit = UINTPTR_MAX;
   // The first spawn finds out whether anyone wants work, so this needs no order.
   __atomic_store_n(&thread->share_at_spawn, true, __ATOMIC_RELAXED);

@@ -3,23 +3,26 @@
 
 #include <beans/runtime.h>
 #include <malloc.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 #include <new>
 #include <stdexcept>
 
-#include "runtime/base/alarm_clock.h"
+#include "runtime/base/exit.h"
+#include "runtime/base/perturbation.h"
 #include "runtime/base/sync.h"
+#include "runtime/base/threads.h"
 #include "runtime/fibers/stack_overflow.h"
-#include "runtime/heap/hooks.h"
+#include "runtime/heap/observed.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/trace.h"
+#include "runtime/tasks/task.h"
 
 namespace beans {
 namespace detail {
 namespace {
-
-std::atomic<bool> shutting_down = false;  // a cancel flag, which orders nothing: relaxed
 
 int program_argument_count = 0;
 char** program_arguments = nullptr;
@@ -27,7 +30,6 @@ char** program_arguments = nullptr;
 void wind_down() {
   publish_private_tasks();
   if (!await_quiet()) fatal("deadlock: every task is waiting, and none of them can ever be woken");
-  stop_alarm_clock();  // first, since it may still be inside the pool after its last wake
   stop_scheduler();
   stop_trace(true);
 }
@@ -39,11 +41,23 @@ struct Root {
 
 void run_root_job(void* argument) {
   {
-    const TracedTask traced(nullptr);
+    const TracedTask traced(TraceKind::Main, nullptr, 0);
     static_cast<Root*>(argument)->body(static_cast<Root*>(argument)->context);
   }
   publish_private_tasks();
-  shutting_down.store(true, std::memory_order_relaxed);
+  set_shutting_down(true);
+}
+
+// Compiled programs throw nothing. oneTBB does, on a thread of its own, when it cannot start another.
+[[noreturn]] void report_exception() {
+  try {
+    if (const std::exception_ptr exception = std::current_exception()) std::rethrow_exception(exception);
+  } catch (const std::bad_alloc&) {
+    out_of_memory();
+  } catch (const std::exception& error) {
+    fatal(std::strstr(error.what(), "pthread") != nullptr ? kNoThreadMessage : error.what());
+  }
+  std::abort();
 }
 
 // Large arrays come and go quickly, and each trip to the kernel means fresh page faults.
@@ -57,27 +71,24 @@ void tune_malloc() {
 }  // namespace
 
 void start_runtime(const Settings& settings) {
-  shutting_down.store(false, std::memory_order_relaxed);
+  set_shutting_down(false);
   set_promotion(settings.promotion);
   if constexpr (kObserved) observed::perturb_schedule(settings.seed);
   start_trace(environment_variable("BEANS_TRACE"));
-  start_scheduler(settings.workers);
+  start_scheduler({settings.workers, settings.allows_stand_ins});
 }
 
 void stop_runtime() {
-  shutting_down.store(true, std::memory_order_relaxed);
+  set_shutting_down(true);
   wind_down();
 }
 
 void run_root(const Settings& settings, void (*body)(void*), void* context) {
   start_runtime(settings);
   Root root{body, context};
-  Ticket* ticket = nullptr;
-  submit({run_root_job, &root}, 0, Order::InTurn, ticket);
+  submit_main({run_root_job, &root});
   wind_down();
 }
-
-bool is_shutting_down() { return shutting_down.load(std::memory_order_relaxed); }
 
 }  // namespace detail
 
@@ -97,7 +108,8 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   detail::program_arguments = argv;
   std::set_new_handler(out_of_memory);
   detail::tune_malloc();
-  detail::report_stack_overflows();
+  std::set_terminate(detail::report_exception);
+  detail::handle_stack_faults();
   if constexpr (kObserved) observed::start(observation);
   struct Call {
     uint32_t (*entry)();
@@ -106,10 +118,20 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   const auto body = [](void* context) {
     static_cast<Call*>(context)->status = static_cast<Call*>(context)->entry();
   };
-  detail::run_root(detail::settings_from_environment(), body, &call);
+  detail::Settings settings = detail::settings_from_environment();
+  settings.allows_stand_ins = true;
+  detail::run_root(settings, body, &call);
   std::fflush(nullptr);
   if constexpr (kObserved) observed::finish(true);
   return static_cast<int>(call.status);
+}
+
+void exit_now(int status) noexcept {
+  detail::claim_exit();
+  detail::flush_everything();
+  detail::stop_trace(false);
+  if constexpr (kObserved) observed::finish(false);
+  _exit(status);
 }
 
 int argument_count() noexcept { return detail::program_argument_count; }

@@ -16,6 +16,7 @@ struct Settings {
   unsigned workers = 1;
   Promotion promotion = Promotion::Lazy;
   std::optional<uint64_t> seed;  // perturbs the schedule of an observed build
+  bool allows_stand_ins = false;
 };
 
 // From BEANS_WORKERS, BEANS_PROMOTION and BEANS_SCHEDULE_SEED. A bad value ends the program.
@@ -31,10 +32,5 @@ void stop_runtime();
 // Starts the runtime, runs `body` on a fiber of the pool, and stops the runtime once `body` has
 // returned and nothing else runs. A deadlock ends the program.
 void run_root(const Settings& settings, void (*body)(void* context), void* context);
-
-bool is_shutting_down();
-
-// Writes to standard error without allocating, so it works in a signal handler and without memory.
-void write_error(std::initializer_list<std::string_view> parts);
 
 }  // namespace beans::detail

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "runtime/heap/reports.h"
+#include "runtime/scheduler/trace_log.h"
 
 namespace beans::detail {
 namespace {

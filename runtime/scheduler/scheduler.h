@@ -1,65 +1,80 @@
-// Decides what runs where. It knows fibers and tickets for work, and nothing of what a task is.
+// Decides what runs where. It knows jobs, and nothing of what a task is.
+//
+// A *job* is a call that waits to start. Once it has, it is a *strand*, on a fiber of its own. A worker is a
+// thread of oneTBB's that has taken one of the N *seats*. docs/tasks.md states what the scheduler guarantees.
+//
+//   queue.h      where work waits               dispatch.cpp   what a worker takes next
+//   strand.h     parking and waking             stealing.cpp   offers, and requests for private work
+//   activity.h   the end, and deadlocks         fairness.cpp   the watch, which sees that all get a turn
 #pragma once
 
-#include "runtime/fibers/fiber.h"
+#include "runtime/scheduler/strand.h"
 
 namespace beans::detail {
 
+struct SchedulerSettings {
+  unsigned workers = 1;
+  // Whether another thread may stand in for workers that are long without a poll. A host's tasks may rely
+  // on there being no more threads than it has asked for.
+  bool allows_stand_ins = false;
+};
+
 // Starts the workers. Until await_quiet, the caller counts as something that may make progress.
-void start_scheduler(unsigned workers);
-// Waits until nothing runs, is queued, or waits for the outside world. Says whether every fiber has
+void start_scheduler(SchedulerSettings settings);
+// Waits until nothing runs, is queued, or waits for the outside world. Says whether every strand has
 // ended. If one has not, nothing can wake it any more.
 [[nodiscard]] bool await_quiet();
 void stop_scheduler();
 bool scheduler_is_running();
+unsigned worker_count();
 
-// Whether a worker has nothing to do, or soon will have. When that becomes true, every thread's
-// share_at_spawn and share_at_poll are set.
-bool work_is_wanted();
-// For a fiber of the pool: whether another is running too, and nothing is queued for want of a worker.
-bool others_run_and_nothing_waits();
-// Whether the caller is a fiber of the pool, and the only thing that runs or waits to.
-bool is_alone();
-
-// Work for a new fiber.
-struct Job {
+struct Call {
   void (*body)(void* argument);
   void* argument;
 };
 
-enum class Order : uint8_t {
-  Soon,    // this worker's next, unless it is stolen
-  InTurn,  // behind what is waiting already
+struct Urgency {
+  uint8_t priority = 0;
+  bool is_watched = false;      // a program can tell whether it has run, so it must get its turn
+  bool is_next = false;         // it goes on from what has just run here, so this worker takes it first
+  bool is_out_of_turn = false;  // older tasks are still private
 };
 
-// Queues a call of `body(argument)` on a fiber of its own. The ticket is stored before the job can
-// start, and is valid until the job returns or is withdrawn.
-void submit(Job job, uint8_t priority, Order order, Ticket*& ticket);
+// Queues a call. The job is stored before it can start, and is valid until it returns or is withdrawn.
+void submit(Call call, Urgency urgency, Job*& job);
+void submit_main(Call call);
+// Runs a call on a thread of its own.
+void start_dedicated(Call call);
 // Takes a job back if no worker has taken it yet.
-bool withdraw(Ticket* ticket);
+bool withdraw(Job* job);
+// From now on the job is watched.
+void watch(Job* job);
 
-// Runs a job on a fiber with a thread of its own.
-void start_dedicated(Job job);
+// Whether the running strand may start a job itself without upsetting an order that a program can rely on.
+bool is_turn_of(Job* job);
+Rank rank_of(const Job* job);
+// Whether the running strand may go on to new work: nothing waits here that comes before it.
+bool may_go_on(bool is_watched);
+// The running strand goes on with work of this rank.
+void set_rank(Rank rank);
 
-// Suspends the running fiber until it is notified. It may return early, so call it in a loop.
-// The fiber's private tasks must have been published.
-void park();
-// Ends the fiber's current or next park. If this says yes, the caller must also call resume.
-[[nodiscard]] bool notify(Fiber& fiber);
-void resume(Fiber& fiber);
-
-// Whether something is queued that no worker is free for.
+// Whether to publish another private task. Once this has said no, the worker's share_at_spawn and
+// share_at_poll are set when it may say yes again. Clear them first.
+bool work_is_wanted();
+// Whether thieves have of late found the running strand's tasks worth their trip.
+bool stealing_pays();
+// Whether the running strand's worker would find something else to do at once.
 bool work_is_waiting();
-// A fiber of the pool goes to the back of the queue. Its private tasks must have been published.
-void yield(Fiber::Exit reason);
+// Whether the caller is on a worker, and nothing else runs or waits to.
+bool is_alone();
 
-// While one exists, a fiber is waiting for the outside world, so the program is not deadlocked.
-class OutsideWait {
- public:
-  OutsideWait();
-  OutsideWait(const OutsideWait&) = delete;
-  OutsideWait& operator=(const OutsideWait&) = delete;
-  ~OutsideWait();
-};
+// Whether the running strand's turn is over. When that becomes true, the worker's share_at_poll is set.
+bool is_asked_to_give_way();
+// It then rests until its next turn. Its private tasks stay with it.
+void give_way_if_still_wanted();
+// For a strand that seems to spin. It gives way if anything is due to run, and says whether it did.
+bool give_way_to_due_work();
+// For the same: makes a task due that Lean would be running, with no wait for the watch.
+void admit_waiting_job();
 
 }  // namespace beans::detail

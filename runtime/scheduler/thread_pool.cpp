@@ -6,7 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
-#include <boost/lockfree/queue.hpp>
+#include <deque>
 
 namespace beans::detail {
 
@@ -21,39 +21,44 @@ struct SharedThreads {
                             256 + 4 * size_t{ThreadPool::available_processors()}};
 };
 
+// Its count of unfinished items is written at every push, so each worker has one of its own.
+struct alignas(128) Group {
+  // Isolated, so that no cancellation in a host's own algorithms reaches these items.
+  tbb::task_group_context context{tbb::task_group_context::isolated};
+  tbb::task_group items{context};
+};
+
 }  // namespace
 
 struct ThreadPool::State {
   void (*run)(void* item);
   tbb::task_arena arena;
-  // Isolated, so that no cancellation in a host's own algorithms reaches these items.
-  tbb::task_group_context context{tbb::task_group_context::isolated};
-  tbb::task_group group{context};
-  // oneTBB's shared queue has several lanes, and keeps order only roughly. So it carries turns, and
-  // each turn takes the oldest of these. No turn is queued before its item, so each finds one.
-  boost::lockfree::queue<void*> in_turn{0};
+  std::deque<Group> own;
+  Group shared;
 };
 
 ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_unique<State>()) {
   [[gnu::used]] static const auto* const threads = new SharedThreads;
   state_->run = run;
+  state_->own.resize(workers);
   state_->arena.initialize(static_cast<int>(workers), 0);
 }
 
 ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::drain() {
-  state_->arena.execute([&] { state_->group.wait(); });
+  state_->arena.execute([&] {
+    for (Group& group : state_->own) group.items.wait();
+    state_->shared.items.wait();
+  });
 }
 
-void ThreadPool::push_own(void* item) {
-  state_->group.run([run = state_->run, item] { run(item); });
+void ThreadPool::push_own(unsigned number, void* item) {
+  state_->own[number].items.run([run = state_->run, item] { run(item); });
 }
 
 void ThreadPool::push_shared(void* item) {
-  state_->in_turn.push(item);
-  state_->arena.enqueue(
-      state_->group.defer([state = state_.get()] { state->in_turn.consume_one(state->run); }));
+  state_->arena.enqueue(state_->shared.items.defer([run = state_->run, item] { run(item); }));
 }
 
 unsigned ThreadPool::available_processors() { return tbb::info::default_concurrency(); }

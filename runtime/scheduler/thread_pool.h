@@ -12,9 +12,10 @@ class ThreadPool {
   ThreadPool(unsigned workers, void (*run)(void* item));
   ~ThreadPool();
 
-  // From inside `run` only. This worker takes its newest item first; thieves take its oldest.
-  void push_own(void* item);
-  // From any thread. Such items are taken in order.
+  // From inside `run` only, with a number below `workers` that no other thread is using. This worker takes
+  // its newest item first, and thieves take its oldest. But a sleeping thief may miss it.
+  void push_own(unsigned number, void* item);
+  // From any thread. A worker that is free is sure to take it.
   void push_shared(void* item);
 
   // Waits for the items that are left. The pool may be destroyed only after that.

@@ -1,6 +1,6 @@
 // Turns the scheduler's hooks into trace events, and measures work and span.
 //
-// Work is the time that fibers spend in tasks. A fiber carries its span along: a task starts from
+// Work is the time that strands spend in tasks. A strand carries its span along: a task starts from
 // its spawner's, and a `get` goes on from the greater of the two.
 #include "runtime/scheduler/trace.h"
 
@@ -8,7 +8,8 @@
 #include <chrono>
 #include <utility>
 
-#include "runtime/fibers/fiber.h"
+#include "runtime/heap/thread.h"
+#include "runtime/scheduler/strand.h"
 
 namespace beans::detail {
 namespace {
@@ -16,17 +17,17 @@ namespace {
 // A task that ran inline for less than this is shown only while there are few of them.
 constexpr uint64_t kMinorNanoseconds = 20000;
 
-std::chrono::steady_clock::time_point trace_start;
+Time trace_start;
 // Statistics, so relaxed.
 std::atomic<uint64_t> total_work = 0;
 std::atomic<uint64_t> longest_span = 0;
 
-uint64_t now() { return std::chrono::nanoseconds(std::chrono::steady_clock::now() - trace_start).count(); }
+uint64_t elapsed() { return (now() - trace_start).count(); }
 
-// The running fiber's state, with its time counted up to now.
-FiberTrace& current() {
-  FiberTrace& trace = this_fiber().trace;
-  const uint64_t time = now();
+// The running strand's state, with its time counted up to now.
+StrandTrace& current() {
+  StrandTrace& trace = this_strand().trace;
+  const uint64_t time = elapsed();
   if (trace.depth != 0) {
     trace.span += time - trace.counted_to;
     trace.work += time - trace.counted_to;
@@ -35,8 +36,8 @@ FiberTrace& current() {
   return trace;
 }
 
-// The fiber is about to leave its thread.
-void close_outermost(FiberTrace& trace) {
+// The strand is about to leave its thread.
+void close_outermost(StrandTrace& trace) {
   trace_log->record(
       {trace.outermost.kind, trace.outermost.site, trace.resumed_at, trace.counted_to - trace.resumed_at, 0},
       false);
@@ -53,7 +54,7 @@ void note_span(uint64_t span) {
 
 void start_trace(std::string_view path) {
   if (path.empty()) return;
-  trace_start = std::chrono::steady_clock::now();
+  trace_start = now();
   total_work.store(0, std::memory_order_relaxed);
   longest_span.store(0, std::memory_order_relaxed);
   trace_log = new TraceLog(std::string(path));
@@ -61,7 +62,7 @@ void start_trace(std::string_view path) {
 
 void stop_trace(bool is_quiet) {
   if (!is_tracing()) return;
-  if (FiberTrace& trace = current(); trace.depth != 0) {
+  if (StrandTrace& trace = current(); trace.depth != 0) {
     close_outermost(trace);
     note_span(trace.span);
   }
@@ -69,27 +70,27 @@ void stop_trace(bool is_quiet) {
   if (is_quiet) delete std::exchange(trace_log, nullptr);
 }
 
-void tracing::hand_over(Task* task) { task->span = current().span; }
+void tracing::hand_over(uint64_t& span) { span = current().span; }
 
-void tracing::join(const Task* task) {
-  FiberTrace& trace = current();
-  trace.span = std::max(trace.span, task->span);
+void tracing::join(uint64_t span) {
+  StrandTrace& trace = current();
+  trace.span = std::max(trace.span, span);
 }
 
-void tracing::steal() { trace_log->record({TraceKind::Steal, nullptr, now(), 0, 0}, false); }
+void tracing::steal() { trace_log->record({TraceKind::Steal, nullptr, elapsed(), 0, 0}, false); }
 
-void TracedTask::begin(const Task* task) {
-  FiberTrace& trace = current();
-  site_ = task != nullptr ? task->site : nullptr;
+void TracedTask::begin(TraceKind kind, const Site* site, uint64_t span) {
+  StrandTrace& trace = current();
+  site_ = site;
   start_ = trace.counted_to;
-  outer_span_ = std::exchange(trace.span, task != nullptr ? task->span : 0);
+  outer_span_ = std::exchange(trace.span, span);
   if (trace.depth++ != 0) return;
-  trace.outermost = {.kind = task != nullptr ? TraceKind::Task : TraceKind::Main, .site = site_};
+  trace.outermost = {.kind = kind, .site = site_};
   trace.resumed_at = start_;
 }
 
 void TracedTask::end() const {
-  FiberTrace& trace = current();
+  StrandTrace& trace = current();
   note_span(std::exchange(trace.span, outer_span_));
   if (--trace.depth == 0) return close_outermost(trace);
   const uint64_t start = std::max(start_, trace.resumed_at);
@@ -98,26 +99,26 @@ void TracedTask::end() const {
 }
 
 void TracedPromotion::begin() {
-  start_ = now();
+  start_ = elapsed();
   marked_before_ = this_thread().marked_objects;
 }
 
 void TracedPromotion::end() const {
   const uint64_t marked = this_thread().marked_objects - marked_before_;
-  const uint64_t duration = now() - start_;
+  const uint64_t duration = elapsed() - start_;
   if (marked != 0)
     trace_log->record({TraceKind::Promotion, site_, start_, duration, marked}, duration < kMinorNanoseconds);
 }
 
 void TracedPause::begin(TraceKind kind) {
-  FiberTrace& trace = current();
+  StrandTrace& trace = current();
   if (trace.depth != 0) close_outermost(trace);
   trace_log->record({kind, trace.outermost.site, trace.counted_to, 0, 0}, false);
 }
 
 void TracedPause::end() {
-  FiberTrace& trace = this_fiber().trace;
-  trace.counted_to = trace.resumed_at = now();
+  StrandTrace& trace = this_strand().trace;
+  trace.counted_to = trace.resumed_at = elapsed();
 }
 
 }  // namespace beans::detail

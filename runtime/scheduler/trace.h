@@ -2,11 +2,9 @@
 // is one test of a flag, and none of them is on an inlined path.
 #pragma once
 
-#include <beans/abi/task.h>
-
 #include <string_view>
 
-#include "runtime/heap/reports.h"
+#include "runtime/scheduler/trace_log.h"
 
 namespace beans::detail {
 
@@ -19,8 +17,8 @@ void start_trace(std::string_view path);
 // Writes the trace. With `is_quiet` no other thread is running, and tracing is turned off.
 void stop_trace(bool is_quiet);
 
-struct FiberTrace {
-  uint64_t span = 0;        // the longest chain of work that leads to where the fiber is
+struct StrandTrace {
+  uint64_t span = 0;        // the longest chain of work that leads to where the strand is
   uint64_t counted_to = 0;  // the time up to which `span` and the total work have been counted
   uint64_t work = 0;        // not yet in the total
   uint64_t resumed_at = 0;
@@ -29,37 +27,37 @@ struct FiberTrace {
 };
 
 namespace tracing {
-void hand_over(Task* task);
-void join(const Task* task);
+void hand_over(uint64_t& span);
+void join(uint64_t span);
 void steal();
 }  // namespace tracing
 
-// What the running fiber has done so far comes before the task's next part: its start, or its end.
-inline void trace_handover(Task* task) {
-  if (is_tracing()) tracing::hand_over(task);
+// What the running strand has done so far comes before the task's next part: its start, or its end.
+inline void trace_handover(uint64_t& span) {
+  if (is_tracing()) tracing::hand_over(span);
 }
 
-// The running fiber goes on with the result of a finished task.
-inline void trace_join(const Task* task) {
-  if (is_tracing()) tracing::join(task);
+// The running strand goes on with the result of a finished task.
+inline void trace_join(const uint64_t& span) {
+  if (is_tracing()) tracing::join(span);
 }
 
 inline void trace_steal() {
   if (is_tracing()) tracing::steal();
 }
 
-// The run of a task, or of `main` if it is null.
+// The run of a task or of `main`, which starts from `span`.
 class TracedTask {
  public:
-  explicit TracedTask(const Task* task) {
-    if (is_tracing()) begin(task);
+  TracedTask(TraceKind kind, const Site* site, const uint64_t& span) {
+    if (is_tracing()) begin(kind, site, span);
   }
   ~TracedTask() {
     if (is_tracing()) end();
   }
 
  private:
-  void begin(const Task* task);
+  void begin(TraceKind kind, const Site* site, uint64_t span);
   void end() const;
 
   const Site* site_ = nullptr;
@@ -85,7 +83,7 @@ class TracedPromotion {
   uint64_t marked_before_ = 0;
 };
 
-// A time in which the fiber does not compute. It may end on another thread.
+// A time in which the strand does not compute. It may end on another thread.
 class TracedPause {
  public:
   explicit TracedPause(TraceKind kind) {

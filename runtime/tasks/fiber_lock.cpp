@@ -1,16 +1,37 @@
-// A lock that parks the fiber which waits for it.
+// A lock that parks the strand which waits for it.
+//
+// Whoever comes first takes a free lock, which is fast, but a loop that locks again at once could keep a
+// waiter out for ever. So one that has long been losing has the next unlock reserve it for those that wait.
 #include <beans/abi/ref.h>
 
-#include "runtime/base/sync.h"
+#include <algorithm>
+
+#include "runtime/base/spin_wait.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {
+namespace {
 
 // FiberLock's states. One that has waited takes the lock as contended, because others may wait too.
-namespace {
 constexpr uint32_t kFree = 0;
 constexpr uint32_t kHeld = 1;
 constexpr uint32_t kContended = 2;
+constexpr uint32_t kStarving = 3;
+constexpr uint32_t kReserved = 4;  // free, for one that has been woken
+
+constexpr std::chrono::microseconds kSpinTime{1};
+constexpr std::chrono::milliseconds kStarvationTime{1};
+
+// Gives the state that it has replaced.
+template <class Next>
+uint32_t advance(uint32_t& state, uint32_t seen, Next next) {
+  detail::schedule_point();
+  // Acquire and release: the lock's data passes from unlock to lock, and an enrolment the other way.
+  while (!__atomic_compare_exchange_n(&state, &seen, next(seen), true, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) {
+  }
+  return seen;
+}
+
 }  // namespace
 
 bool FiberLock::try_lock() noexcept {
@@ -22,22 +43,23 @@ bool FiberLock::try_lock() noexcept {
 
 void FiberLock::lock() noexcept {
   if (try_lock()) return;
-  // The holder is most often a few instructions from its unlock.
-  constexpr unsigned kSpins = 100;
-  for (unsigned turn = 0; turn != kSpins && !detail::schedule_is_hooked(); ++turn) {
-    detail::relax_processor();
-    if (__atomic_load_n(&state, __ATOMIC_RELAXED) == kFree && try_lock()) return;  // only spares the write
+  // The holder is most often a few instructions from its unlock. Relaxed: only spares the write.
+  const auto takes_it = [&] { return __atomic_load_n(&state, __ATOMIC_RELAXED) == kFree && try_lock(); };
+  if (detail::spin_until(kSpinTime, takes_it)) return;
+  const detail::Time start = detail::now();
+  for (bool was_woken = false;; was_woken = true) {
+    const detail::Enrolment enrolment(this, was_woken);
+    const uint32_t need = was_woken && detail::now() - start >= kStarvationTime ? kStarving : kContended;
+    const auto is_mine = [&](uint32_t seen) { return seen == kFree || (seen == kReserved && was_woken); };
+    const auto next = [&](uint32_t seen) { return is_mine(seen) ? kContended : std::max(seen, need); };
+    if (is_mine(advance(state, kHeld, next))) return;
+    detail::block(detail::Wait::ForLock);
   }
-  detail::wait_until(this, [&] {
-    detail::schedule_point();
-    // Acquire: pairs with the release in unlock. Release: the enrolment, for that unlock.
-    return __atomic_exchange_n(&state, kContended, __ATOMIC_ACQ_REL) == kFree;
-  });
 }
 
 void FiberLock::unlock() noexcept {
-  detail::schedule_point();
-  if (__atomic_exchange_n(&state, kFree, __ATOMIC_ACQ_REL) == kContended) detail::wake(this, 1);  // see lock
+  const auto next = [](uint32_t seen) { return seen == kStarving ? kReserved : kFree; };
+  if (advance(state, kHeld, next) >= kContended) detail::wake(this, 1);
 }
 
 }  // namespace beans

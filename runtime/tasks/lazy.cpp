@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/base/sync.h"
+#include "runtime/heap/thread.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans::detail {
@@ -24,7 +25,7 @@ LazyState advance(LazyState& state, LazyState from, LazyState to) {
 // Says whether the caller is to evaluate. If not, the value is there.
 bool claim_or_wait(LazyState& state) {
   if (advance(state, LazyState::Pending, LazyState::Running) == LazyState::Pending) return true;
-  wait_until(&state,
+  wait_until(&state, Wait::ForLock,
              [&] { return advance(state, LazyState::Running, LazyState::Awaited) == LazyState::Done; });
   return false;
 }

@@ -1,7 +1,9 @@
-// Sleeps and blocking calls. A fiber of the pool parks and leaves the waiting to another thread,
+// Sleeps and blocking calls. A strand of the pool parks and leaves the waiting to another thread,
 // unless nothing else could use its worker.
-#include "runtime/base/alarm_clock.h"
-#include "runtime/base/start_thread.h"
+#include <thread>
+
+#include "runtime/base/threads.h"
+#include "runtime/scheduler/activity.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/tasks/sharing.h"
 #include "runtime/tasks/waiting.h"
@@ -10,17 +12,20 @@ namespace beans {
 namespace detail {
 namespace {
 
-// Something that another thread will say has happened.
+// Something that another thread will say has happened. Until then the program is not deadlocked.
 class Signal {
  public:
+  Signal() { begin_activity(Activity::Other); }
+
   // The waiter may destroy the signal as soon as it is set.
   void raise() {
     is_raised_.store(true, std::memory_order_release);  // pairs with the acquire in wait
     wake(this);
+    end_activity(Activity::Other);
   }
 
   void wait() {
-    wait_until(this, [&] { return is_raised_.load(std::memory_order_acquire); });
+    wait_until(this, Wait::ForOutside, [&] { return is_raised_.load(std::memory_order_acquire); });
   }
 
  private:
@@ -29,7 +34,7 @@ class Signal {
 
 bool may_block_thread() {
   publish_private_tasks();
-  return this_fiber().home != Fiber::Home::Pool || is_alone();
+  return this_strand().home != Strand::Home::Pool || (is_alone() && !(kObserved && schedule_is_dictated));
 }
 
 }  // namespace
@@ -42,7 +47,6 @@ void io_sleep(uint32_t milliseconds) noexcept {
     const detail::TracedPause traced(detail::TraceKind::Block);
     return std::this_thread::sleep_for(duration);
   }
-  const detail::OutsideWait outside;
   detail::Signal signal;
   detail::set_alarm(
       duration, [](void* raised) { static_cast<detail::Signal*>(raised)->raise(); }, &signal);
@@ -54,14 +58,12 @@ void run_blocking(void (*call)(void*), void* context) noexcept {
     const detail::TracedPause traced(detail::TraceKind::Block);
     return call(context);
   }
-  const detail::OutsideWait outside;
   detail::Signal signal;
-  std::thread helper = detail::start_thread([&] {
+  detail::run_on_helper([call, context, &signal] {
     call(context);
     signal.raise();
   });
   signal.wait();
-  helper.join();
 }
 
 }  // namespace beans

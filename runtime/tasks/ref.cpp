@@ -1,18 +1,58 @@
-// References that other fibers can reach. Each access takes the reference's lock, so a reader has
-// counted the value before a writer can drop it.
+// References that other strands can reach. A writer holds the reference's lock, and readers take none.
+//
+// The race: a reader sees the value, a writer replaces it and drops the last reference, and the reader counts
+// an object that is gone. So a reader announces itself before it looks, and a writer that has taken an object
+// out waits for those that it finds announced. Both steps of each are sequentially consistent, so either the
+// reader sees that the value is taken, or the writer sees the reader. A small value needs none of this.
 #include <beans/abi/ref.h>
 
-#include <utility>
-
-#include "runtime/tasks/waiting.h"
+#include "runtime/base/spin_wait.h"
+#include "runtime/tasks/spinning.h"
 
 namespace beans {
 namespace detail {
 
+constinit Object taken_value = static_header(0);
+
+namespace {
+
+constexpr std::chrono::microseconds kSpinTime{1};
+
+// Says whether the value was there. If so, `value` is a reference to it.
+bool try_read(RefCell* ref, Word& value) {
+  schedule_point();
+  value = __atomic_load_n(&ref->value, __ATOMIC_ACQUIRE);  // pairs with the release in put_shared_ref
+  if (is_small(value) || value == &taken_value) return is_small(value);
+  schedule_point();
+  __atomic_fetch_add(&ref->readers, 1, __ATOMIC_SEQ_CST);
+  value = __atomic_load_n(&ref->value, __ATOMIC_SEQ_CST);
+  schedule_point();
+  inc(value);
+  __atomic_fetch_sub(&ref->readers, 1, __ATOMIC_RELEASE);  // pairs with the load in take_locked
+  return value != &taken_value;
+}
+
+Word take_locked(RefCell* ref) {
+  Word value = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);  // only the lock's holder writes it
+  schedule_point();
+  if (is_small(value)) {
+    __atomic_store_n(&ref->value, &taken_value, __ATOMIC_RELAXED);  // it hands nothing over
+    return value;
+  }
+  __atomic_store_n(&ref->value, &taken_value, __ATOMIC_SEQ_CST);
+  for (unsigned turn = 0; __atomic_load_n(&ref->readers, __ATOMIC_SEQ_CST) != 0; ++turn) spin(turn);
+  return value;
+}
+
+}  // namespace
+
 Word get_shared_ref(RefCell* ref) noexcept {
   note_look();
+  Word value = nullptr;
+  if (BEANS_LIKELY(try_read(ref, value)) || spin_until(kSpinTime, [&] { return try_read(ref, value); }))
+    return value;
   ref->guard.lock();
-  Word value = ref->value;
+  value = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);  // the lock orders it
   inc(value);
   ref->guard.unlock();
   return value;
@@ -21,12 +61,12 @@ Word get_shared_ref(RefCell* ref) noexcept {
 Word take_shared_ref(RefCell* ref) noexcept {
   note_look();
   ref->guard.lock();
-  return std::exchange(ref->value, hole());
+  return take_locked(ref);
 }
 
 void put_shared_ref(RefCell* ref, Word value) noexcept {
   mark_mt(value);
-  ref->value = value;
+  __atomic_store_n(&ref->value, value, __ATOMIC_RELEASE);  // pairs with the loads in try_read
   ref->guard.unlock();
 }
 
@@ -43,7 +83,7 @@ bool ref_try_take(Word ref) noexcept {
   auto* cell = static_cast<RefCell*>(ref);
   detail::note_look();
   if (!cell->guard.try_lock()) return false;
-  dec(std::exchange(cell->value, hole()));
+  dec(detail::take_locked(cell));
   return true;
 }
 

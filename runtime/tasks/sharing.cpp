@@ -1,43 +1,24 @@
 // Answers requests for work.
 //
-// A thread learns that work is wanted from two flags. While any worker is idle, share_at_spawn stays
-// set, and share_at_poll is set too unless the private list is empty. So a fiber that has nothing to
-// give pays nothing at its polls, and with all workers busy it pays nothing at its spawns either.
+// A thread learns of one from two flags. A poll that finds nothing to give clears only its own, so the next
+// spawn answers. Once the scheduler wants no more, both are clear, and spawns and polls cost nothing extra.
 #include "runtime/tasks/sharing.h"
 
-#include <algorithm>
-
-#include "runtime/base/sync.h"
-#include "runtime/heap/hooks.h"
+#include "runtime/base/perturbation.h"
+#include "runtime/heap/thread.h"
 #include "runtime/scheduler/scheduler.h"
-#include "runtime/scheduler/trace.h"
 
 namespace beans::detail {
 namespace {
 
-// Handing a task over costs about this much, so one that is shorter was not worth it.
-constexpr std::chrono::nanoseconds kWorthwhile{1000};
-constexpr std::chrono::microseconds kRest{20};
-constexpr uint32_t kMaxBackoff = 1023;
-constexpr uint32_t kStreakForBatches = 8;
 constexpr size_t kLongList = 64;
 constexpr size_t kMaxBatch = 256;
 
 Promotion promotion = Promotion::Lazy;
 
-// How many spawns and polls a thread lets pass after it has published. A hint, so relaxed.
-alignas(64) std::atomic<uint32_t> backoff = 0;
-
-// How many tasks in a row have been worth their trip, up to kStreakForBatches. Likewise a hint.
-std::atomic<uint32_t> streak = 0;
-
-void set_hint(std::atomic<uint32_t>& hint, uint32_t value) {
-  if (hint.load(std::memory_order_relaxed) != value) hint.store(value, std::memory_order_relaxed);
-}
-
 bool has_private_tasks(const Thread& thread) { return thread.private_tasks.next != &thread.private_tasks; }
 
-// Sequentially consistent: see `activity` in scheduler.cpp.
+// Sequentially consistent: see Queue::offer.
 void set_flag(bool& flag, bool value) {
   if (__atomic_load_n(&flag, __ATOMIC_SEQ_CST) != value) __atomic_store_n(&flag, value, __ATOMIC_SEQ_CST);
 }
@@ -47,7 +28,7 @@ void set_flag(bool& flag, bool value) {
 // enough along that the owner does not ask for them at once, and in a batch while that pays.
 void publish_some(Thread& thread) {
   Link& list = thread.private_tasks;
-  const bool in_batch = streak.load(std::memory_order_relaxed) == kStreakForBatches;
+  const bool in_batch = stealing_pays();
   const size_t most = in_batch ? 2 * kMaxBatch : kLongList;
   size_t length = 0;
   for (Link* link = list.next; link != &list && length != most; link = link->next) ++length;
@@ -57,70 +38,49 @@ void publish_some(Thread& thread) {
   Link* kept = &list;
   for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
   for (size_t left = in_batch ? length / 2 : 1; left != 0; --left) {
-    const uint64_t published = thread.published_tasks;
+    const uint64_t published = this_strand().published;
     publish(private_task(kept->next));
-    if (thread.published_tasks != published + 1) return;  // it reached others, and maybe `kept`
+    if (this_strand().published != published + 1) return;  // it reached others, and maybe `kept`
   }
 }
 
+// For a thread that has private tasks.
 void offer_work(Thread& thread) {
-  while (work_is_wanted() && has_private_tasks(thread)) publish_some(thread);
-  thread.patience = backoff.load(std::memory_order_relaxed);
-  set_flag(thread.share_at_poll, false);
-  if (work_is_wanted() && !has_private_tasks(thread)) return set_flag(thread.share_at_spawn, true);
+  // It may come to run one of them inline, unseen, where Lean would block it and start an older one.
+  set_rank(this_strand().rank.out_of_turn());
   set_flag(thread.share_at_spawn, false);
-  if (!work_is_wanted()) return;
-  // A worker has become idle since the loop, and may have found the flags still set.
-  set_flag(thread.share_at_spawn, true);
-  set_flag(thread.share_at_poll, true);
-}
-
-void answer_request(Thread& thread) {
+  set_flag(thread.share_at_poll, false);
   if constexpr (kObserved) {
     if (observed::is_perturbed()) {
-      // The flags stay set, and publication is forced at random.
+      set_flag(thread.share_at_spawn, true);
       set_flag(thread.share_at_poll, true);
       if (!observed::one_in(4)) return;
       publish(private_task(observed::one_in(2) ? thread.private_tasks.next : thread.private_tasks.previous));
-      while (work_is_wanted() && has_private_tasks(thread)) publish_some(thread);
-      return;
     }
   }
-  if (thread.patience != 0) {
-    --thread.patience;
-    return __atomic_store_n(&thread.share_at_poll, true, __ATOMIC_RELAXED);  // for this thread only
-  }
-  offer_work(thread);
-  if (is_tracing()) set_flag(thread.share_at_spawn, true);  // a trace must see every spawn
+  while (has_private_tasks(thread) && work_is_wanted()) publish_some(thread);
+  // A trace must see every spawn.
+  if (!has_private_tasks(thread) || is_tracing()) set_flag(thread.share_at_spawn, true);
 }
 
 }  // namespace
 
-void set_promotion(Promotion policy) {
-  promotion = policy;
-  set_hint(backoff, 0);
-}
+void set_promotion(Promotion policy) { promotion = policy; }
 
 void share_at_spawn() noexcept {
   Thread& thread = this_thread();
-  if (is_tracing()) trace_handover(private_task(thread.private_tasks.previous));
+  if (is_tracing()) trace_handover(private_task(thread.private_tasks.previous)->span);
   // A host's thread does not poll, and may block or end without telling.
-  if (promotion == Promotion::Spawn || this_fiber().home == Fiber::Home::Host) return publish_private_tasks();
-  answer_request(thread);
+  if (promotion == Promotion::Spawn || running_strand() == nullptr) return publish_private_tasks();
+  offer_work(thread);
+  // That has cleared the flag for a request to give way too, and a spawn is no place for it.
+  if (is_asked_to_give_way()) set_flag(thread.share_at_poll, true);
 }
 
 void share_at_poll() noexcept {
   Thread& thread = this_thread();
-  // Relaxed: a request that is lost is made again.
-  if (thread.must_give_way.load(std::memory_order_relaxed)) {
-    thread.must_give_way.store(false, std::memory_order_relaxed);
-    if (this_fiber().home == Fiber::Home::Pool && work_is_waiting()) {
-      publish_private_tasks();
-      return yield(Fiber::Exit::GaveWay);
-    }
-  }
-  if (has_private_tasks(thread)) return answer_request(thread);
-  __atomic_store_n(&thread.share_at_poll, false, __ATOMIC_RELAXED);  // share_at_spawn keeps the request
+  has_private_tasks(thread) ? offer_work(thread) : set_flag(thread.share_at_poll, false);
+  if (is_asked_to_give_way()) give_way_if_still_wanted();
 }
 
 void publish(Task* task) {
@@ -134,23 +94,8 @@ void publish_private_tasks() {
   while (has_private_tasks(thread)) publish(private_task(thread.private_tasks.next));
 }
 
-void note_taken_back() {
-  set_hint(backoff, std::min(backoff.load(std::memory_order_relaxed) * 2 + 1, kMaxBackoff));
-  set_hint(streak, 0);
-}
-
-// After a task that was not worth its trip, the worker holds back its next request. That costs the
-// busy threads nothing, where a request that they decline sends each spawn and poll the slow way.
-void note_ran_on_worker(std::chrono::steady_clock::time_point start, bool may_rest) {
-  const auto end = std::chrono::steady_clock::now();
-  const bool was_worthwhile = end - start >= kWorthwhile;
-  set_hint(backoff, 0);
-  set_hint(streak,
-           was_worthwhile ? std::min(streak.load(std::memory_order_relaxed) + 1, kStreakForBatches) : 0);
-  if (was_worthwhile || !may_rest || promotion == Promotion::Spawn || schedule_is_hooked()) return;
-  while (others_run_and_nothing_waits() && std::chrono::steady_clock::now() - end < kRest) {
-    for (int turn = 0; turn != 16; ++turn) relax_processor();
-  }
+void prepare_long_step() {
+  if (has_private_tasks(this_thread()) && worker_count() > 1) publish_private_tasks();
 }
 
 }  // namespace beans::detail

@@ -1,32 +1,45 @@
-// Lazy promotion: when the tasks on a fiber's private list are published.
+// Lazy promotion: when the tasks on a strand's private list are published.
 #pragma once
 
 #include <beans/abi/task.h>
 
-#include <chrono>
-
 namespace beans::detail {
 
 enum class Promotion : uint8_t {
-  Lazy,   // when a worker wants work, or the fiber is about to wait
+  Lazy,   // when a worker wants work, or the strand is about to wait
   Spawn,  // at once, as in "Counting Immutable Beans"
 };
 
 // Call it while the runtime is not running.
 void set_promotion(Promotion policy);
 
-inline Task* task_of(Link* link) { return reinterpret_cast<Task*>(reinterpret_cast<char*>(link) - 16); }
+// offsetof is exact for these types, although the standard leaves it open for a class with a base.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+inline constexpr size_t kStatusOffset = offsetof(Task, status);
+inline constexpr size_t kLinkOffset = offsetof(Task, link);
+#pragma GCC diagnostic pop
 
-// The task at this place in the running fiber's list. A fork there is replaced by one.
+inline Task* task_of(Link* link) {
+  return reinterpret_cast<Task*>(reinterpret_cast<char*>(link) - kLinkOffset);
+}
+
+// The task at this place in the running strand's list. A fork there is replaced by one.
 Task* private_task(Link* link);
 
 // Marks a task MT, and with it what it holds. If it is private and has not started, it is queued.
 void publish(Task* task);
+// Oldest first.
 void publish_private_tasks();
 
-// How publishing has turned out of late. It is done less often while it does not pay.
-void note_taken_back();
-// The caller is a worker that has just finished a task that was published on request.
-void note_ran_on_worker(std::chrono::steady_clock::time_point start, bool may_rest);
+// For a primitive that is about to take long without a poll: a worker that falls idle meanwhile could not
+// ask for work. As at a poll, all counts must be right, and what the caller holds may become MT.
+void prepare_long_step();
+
+// The same, if a step that touches this many bytes is long: some 50 microseconds.
+BEANS_INLINE void prepare_step_over(size_t bytes) {
+  constexpr size_t kLongBytes = size_t{1} << 20U;
+  if (BEANS_UNLIKELY(bytes >= kLongBytes)) prepare_long_step();
+}
 
 }  // namespace beans::detail

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/base/sync.h"
+#include "runtime/heap/thread.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
@@ -12,20 +13,33 @@
 namespace beans::detail {
 namespace {
 
-// So many continuations in a row may run on one fiber before the next must queue.
-constexpr unsigned kMaxRunOfContinuations = 256;
-
 bool has(const Task* task, uint8_t flag) { return (task->status.flags & flag) != 0; }
 
 void set_state(Task* task, TaskState state) {
   __atomic_store(&task->status.state, &state, __ATOMIC_RELEASE);  // pairs with state_of
 }
 
-// A queued task is in no list, so its link holds its ticket.
-Ticket*& ticket_of(Task* task) { return reinterpret_cast<Ticket*&>(task->link.previous); }
+// A queued task is in no list, so its link holds its job.
+Job*& job_of(Task* task) {
+  static_assert(sizeof(task->link) >= sizeof(Job*) && alignof(Link) == alignof(Job*));
+  return reinterpret_cast<Job*&>(task->link);
+}
 
-TaskContents move_contents(Task* task) {
+struct Contents {
+  Word value;
+  Word source;
+};
+
+Contents move_contents(Task* task) {
   return {std::exchange(task->value, hole()), std::exchange(task->source, hole())};
+}
+
+// For a locked task. A pure one that nothing waits for or looks at need never run.
+bool is_watched(const Task* task) { return has(task, kHasEffects | kAwaited) || task->dependents != nullptr; }
+
+// For a locked task that may be about to become watched.
+void prepare_to_watch(Task* task) {
+  if (task->status.state == TaskState::Queued && !is_watched(task)) watch(job_of(task));
 }
 
 // Holds a task's lock, and frees its cell afterwards if the last pin went meanwhile.
@@ -64,6 +78,7 @@ class Locked {
 };
 
 void attach(Task* dependent, Task* source) {
+  prepare_to_watch(source);
   dependent->link = {nullptr, source->dependents};
   if (source->dependents != nullptr) source->dependents->previous = &dependent->link;
   source->dependents = &dependent->link;
@@ -80,22 +95,25 @@ void run_queued(void* task);
 void run_dedicated(void* task);
 
 // For a locked task whose source has finished. The caller's pin goes with it.
-void schedule(Task* task) {
+void schedule(Task* task, bool is_next) {
   if (task->status.priority == kDedicatedPriority) {
     set_state(task, TaskState::Running);
     return start_dedicated({run_dedicated, task});
   }
   set_state(task, TaskState::Queued);
-  const Order order = has(task, kHasEffects) ? Order::InTurn : Order::Soon;
-  submit({run_queued, task}, task->status.priority, order, ticket_of(task));
+  const Urgency urgency{.priority = task->status.priority,
+                        .is_watched = is_watched(task),
+                        .is_next = is_next && !has(task, kHasEffects),
+                        .is_out_of_turn = has(task, kOutOfTurn)};
+  submit({run_queued, task}, urgency, job_of(task));
 }
 
-// Takes a locked, queued task from the scheduler. A worker that has its ticket will find it gone.
+// Takes a locked, queued task from the scheduler. A worker that has its job will find it gone.
 void dequeue(Task* task) {
-  if (withdraw(ticket_of(task))) --task->status.pins;
+  if (withdraw(job_of(task))) --task->status.pins;
 }
 
-// Whether the caller's handle is the only one. No fiber and no dependent then waits for the task.
+// Whether the caller's handle is the only one. No strand and no dependent then waits for the task.
 bool is_last_handle(Task* task) {
   schedule_point();
   // Acquire: pairs with the other owners' decrements, which follow their reads of the result.
@@ -103,19 +121,27 @@ bool is_last_handle(Task* task) {
   return count == 1 || count == -1;
 }
 
+// The strand's first spawn under its new rank must go the slow way, which notes it.
+void begin_rank(Rank rank) {
+  set_rank(rank);
+  __atomic_store_n(&this_worker()->share_at_spawn, true, __ATOMIC_RELAXED);  // its own flag
+}
+
 // Runs tasks that are Running and pinned for it, and what their ends make ready, without recursion.
 class Runner {
  public:
-  // `continuations` is how many that are not synchronous it may run too, one after another.
-  explicit Runner(unsigned continuations) : continuations_(continuations) {}
+  // One that has a strand to itself may run continuations that are not synchronous too, one after another.
+  explicit Runner(bool owns_strand) : owns_strand_(owns_strand) {}
 
   // Computes a task's result. Gives null if it is a bind that has gone back to waiting.
-  Word compute(Task* task) {
-    const TracedTask traced(task);
+  Word compute(Task* task, bool is_sync) {
+    const TracedTask traced(TraceKind::Task, task->site, task->span);
     const SiteScope scope(task->site);
-    Fiber& fiber = this_fiber();
-    Task* outer = std::exchange(fiber.task, task);
-    const TaskContents contents = move_contents(task);
+    Strand& strand = this_strand();
+    Object* outer = std::exchange(strand.task, task);
+    // A synchronous continuation runs as its resolver, as it does on that one's thread in Lean.
+    const uint64_t outer_number = is_sync ? 0 : std::exchange(strand.task_number, 0);
+    const Contents contents = move_contents(task);
     Word result = nullptr;
     switch (task->status.step) {
       case TaskStep::Spawn: result = task->action(contents.value); break;
@@ -125,8 +151,9 @@ class Runner {
         break;
       default: result = task_get(contents.source); break;
     }
-    fiber.task = outer;
-    if (result != nullptr) trace_handover(task);
+    strand.task = outer;
+    if (!is_sync) strand.task_number = outer_number;
+    if (result != nullptr) trace_handover(task->span);
     return result;
   }
 
@@ -150,41 +177,39 @@ class Runner {
       --task->status.pins;
       set_state(task, TaskState::Finished);
     }
-    has_passed_on_ = has_passed_on_ || is_awaited || dependents != nullptr;
+
     if (is_awaited) wake(task);
     ready(dependents, is_canceled);
     dec(result);
   }
 
-  void run(Task* task) {
-    Word result = compute(task);
+  void run(Task* task, bool is_sync) {
+    Word result = compute(task, is_sync);
     if (result != nullptr && !hand_on(task, result)) finish(task, result);
   }
 
   void run_ready() {
     while (synchronous_ != nullptr || next_ != nullptr) {
       if (synchronous_ == nullptr) {
-        run(std::exchange(next_, nullptr));
+        begin_rank(Rank(0, now()));
+        run(std::exchange(next_, nullptr), false);
         continue;
       }
       Task* task = task_of(std::exchange(synchronous_, synchronous_->next));
       if (next_ != nullptr && task->status.step != TaskStep::Forward) {
         // A program's own code may take long, or even wait for the task that was kept.
         const Locked locked(next_);
-        schedule(std::exchange(next_, nullptr));
+        schedule(std::exchange(next_, nullptr), true);
       }
-      run(task);
+      run(task, true);
     }
   }
 
-  // Whether a task that it has finished made other work ready.
-  bool has_passed_on() const { return has_passed_on_; }
-
  private:
-  // Finishes a task whose only handle is that of a dependent which can run next on this fiber. No other
+  // Finishes a task whose only handle is that of a dependent which can run next on this strand. No other
   // thread can then reach the result, so it stays unmarked: a chain of maps passes a value on for nothing.
   bool hand_on(Task* task, Word result) {
-    if (continuations_ == 0 || synchronous_ != nullptr) return false;
+    if (!owns_strand_ || synchronous_ != nullptr) return false;
     const Locked locked(task);
     if (task->dependents == nullptr || task->dependents->next != nullptr) return false;
     Task* heir = task_of(task->dependents);
@@ -196,9 +221,9 @@ class Runner {
       if (__atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED))
         __atomic_store_n(&heir->status.canceled, true, __ATOMIC_RELAXED);
       set_state(heir, TaskState::Running);
-      --continuations_;
+
       next_ = heir;
-      has_passed_on_ = true;
+
       task->value = result;
       --task->status.pins;
       set_state(task, TaskState::Finished);
@@ -213,8 +238,10 @@ class Runner {
     // An ST bind is being run by `get`, which would wait anyway.
     if (peek_count(task) > 0 || is_finished(inner)) return task_get(inner);
     if (peek_count(inner) > 0 && may_run_inner(task, inner)) return task_get(inner);
+    this_strand().is_continuing = true;
     publish(inner);
-    trace_handover(task);
+    this_strand().is_continuing = false;
+    trace_handover(task->span);
     {
       const Locked locked(task);
       if (has(task, kAbandoned) && !has(task, kHasEffects)) {
@@ -280,10 +307,10 @@ class Runner {
         end = &task->link.next;
       } else if (may_keep(task)) {
         set_state(task, TaskState::Running);
-        --continuations_;
+
         next_ = task;
       } else {
-        schedule(task);
+        schedule(task, true);
       }
     }
     *end = synchronous_;
@@ -291,47 +318,40 @@ class Runner {
   }
 
   bool may_keep(const Task* task) const {
-    return continuations_ != 0 && next_ == nullptr && task->status.priority == 0;
+    return owns_strand_ && next_ == nullptr && task->status.priority == 0 &&
+           may_go_on(has(task, kHasEffects));
   }
 
-  unsigned continuations_;
+  bool owns_strand_;
   Link* synchronous_ = nullptr;
   Task* next_ = nullptr;
-  bool has_passed_on_ = false;
 };
 
-void run_on_new_fiber(Task* task, Runner& runner) {
-  runner.run(task);
+void run_on_new_strand(Task* task, bool runs_continuations) {
+  Runner runner(runs_continuations);
+  runner.run(task, false);
   runner.run_ready();
   publish_private_tasks();  // only a cycle can still hold one
 }
 
 void run_queued(void* argument) {
   auto* task = static_cast<Task*>(argument);
-  bool was_requested = false;
   {
     const Locked locked(task);
-    // `get` or a drop may have come between the worker's taking of the ticket and this lock.
+    // `get` or a drop may have come between the worker's taking of the job and this lock.
     if (task->status.state != TaskState::Queued) {
       --task->status.pins;
       return;
     }
     set_state(task, TaskState::Running);
-    was_requested = !has(task, kHasEffects | kAttached);
   }
-  Runner runner(kMaxRunOfContinuations);
-  if (!was_requested) return run_on_new_fiber(task, runner);
-  const auto start = std::chrono::steady_clock::now();
-  run_on_new_fiber(task, runner);
-  note_ran_on_worker(start, !runner.has_passed_on());
+  run_on_new_strand(task, true);
 }
 
-void run_dedicated(void* task) {
-  Runner runner(0);
-  run_on_new_fiber(static_cast<Task*>(task), runner);
-}
+void run_dedicated(void* task) { run_on_new_strand(static_cast<Task*>(task), false); }
 
-// Makes a task that has not started Running, with a pin for its runner, if it can run here.
+// Makes a task that has not started Running, with a pin for its runner, if it can run here. The strand
+// takes the rank of one that was queued.
 bool claim(Task* task) {
   if (peek_count(task) > 0) {
     if (task->status.state != TaskState::Private) return false;
@@ -343,16 +363,12 @@ bool claim(Task* task) {
   if (state_of(task) != TaskState::Queued) return false;
   const Locked locked(task);
   if (task->status.state != TaskState::Queued) return false;
+  if (has(task, kHasEffects) && !is_turn_of(job_of(task))) return false;
   set_state(task, TaskState::Running);
   ++task->status.pins;
+  begin_rank(rank_of(job_of(task)));
   dequeue(task);
-  note_taken_back();
   return true;
-}
-
-// The inline test goes by the worker's limit, which a trace raises so that every `get` comes here.
-bool has_room_for_task() {
-  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) > this_fiber().inline_limit;
 }
 
 void unpin(Task* task, uint16_t pins) {
@@ -361,50 +377,58 @@ void unpin(Task* task, uint16_t pins) {
   task->status.pins -= pins;
 }
 
-// A park publishes every private task, so a fiber first waits a little on its worker: for about as
+// A park publishes every private task, so a strand first waits a little on its worker: for about as
 // long as that would take.
 bool finishes_soon(Task* task) {
   constexpr size_t kSpinsPerTask = 8;
   constexpr size_t kLeastSpins = 100;
   const Link& list = this_thread().private_tasks;
-  if (schedule_is_hooked() || (list.next == &list && work_is_waiting())) return false;
+  if (schedule_is_hooked() || list.next == &list) return false;
   const Link* paid_for = &list;
   for (size_t turn = 1; state_of(task) == TaskState::Running; ++turn) {
     relax_processor();
     if (turn < kLeastSpins || turn % kSpinsPerTask != 0) continue;
     paid_for = paid_for->next;
-    if (paid_for == &list || work_is_wanted()) break;
+    if (paid_for == &list) break;
   }
   return is_finished(task);
+}
+
+// Gives the result, and has then consumed the handle, if the task has run here and no other handle is left.
+Word try_run_here(Task* task) {
+  if (!stack_has_room_for_task()) return nullptr;
+  const Rank own_rank = this_strand().rank;
+  if (!claim(task)) return nullptr;
+  Runner runner(false);
+  Word result = runner.compute(task, false);
+  if (this_strand().rank.out_of_turn() != own_rank.out_of_turn()) begin_rank(own_rank);
+  if (result != nullptr && is_last_handle(task)) {
+    trace_join(task->span);
+    unpin(task, 2);
+    return result;
+  }
+  if (result != nullptr && peek_count(task) > 0) {
+    task->value = result;
+    task->status.state = TaskState::Finished;
+    --task->status.pins;
+  } else if (result != nullptr) {
+    runner.finish(task, result);
+  }
+  runner.run_ready();
+  return nullptr;
 }
 
 }  // namespace
 
 Word get_slow(Word handle) noexcept {
-  check_live(handle);
   auto* task = static_cast<Task*>(handle);
-  if (!is_finished(task) && has_room_for_task() && claim(task)) {
-    Runner runner(0);
-    Word result = runner.compute(task);
-    if (result != nullptr && is_last_handle(task)) {
-      trace_join(task);
-      unpin(task, 2);
-      return result;
-    }
-    if (result != nullptr && peek_count(task) > 0) {
-      task->value = result;
-      task->status.state = TaskState::Finished;
-      --task->status.pins;
-    } else if (result != nullptr) {
-      runner.finish(task, result);
-    }
-    runner.run_ready();
-  }
+  if (Word result = is_finished(task) ? nullptr : try_run_here(task)) return result;
   if (!is_finished(task)) {
-    if (peek_count(task) > 0) publish(task);
-    if (!finishes_soon(task)) wait_until(task, [&] { return finished_or_awaited(task); });
+    if (peek_count(task) > 0) publish_private_tasks();
+    publish(task);
+    if (!finishes_soon(task)) wait_until(task, Wait::ForTask, [&] { return finished_or_awaited(task); });
   }
-  trace_join(task);
+  trace_join(task->span);
   Word result = task->value;
   if (is_last_handle(task)) {
     unpin(task, 1);
@@ -417,6 +441,7 @@ Word get_slow(Word handle) noexcept {
 
 bool finished_or_awaited(Task* task) {
   const Locked locked(task);
+  prepare_to_watch(task);
   task->status.flags |= kAwaited;
   return task->status.state == TaskState::Finished;
 }
@@ -430,20 +455,19 @@ bool claim_promise(Task* task) {
 }
 
 void finish_promise(Task* task, Word result) {
-  trace_handover(task);
-  Runner runner(0);
+  trace_handover(task->span);
+  Runner runner(false);
   runner.finish(task, result);
   runner.run_ready();
 }
 
-void abandon_promise(Task* task) {
-  if (claim_promise(task)) finish_promise(task, std::exchange(task->value, hole()));
-}
+namespace {
 
-TaskContents release_task(Task* task) {
+// The last handle has died.
+Contents release_task(Task* task) {
   if (peek_count(task) > 0) {
     if (task->status.state == TaskState::Private) unlink(task->link);
-    const TaskContents contents = move_contents(task);
+    const Contents contents = move_contents(task);
     free_cell<kTaskWords>(task);
     return contents;
   }
@@ -454,7 +478,7 @@ TaskContents release_task(Task* task) {
   if (state == TaskState::Finished) return move_contents(task);
   if (state == TaskState::Running || has(task, kHasEffects)) {
     task->status.flags |= kAbandoned;
-    return {};
+    return {hole(), hole()};
   }
   if (state == TaskState::Queued) {
     dequeue(task);
@@ -466,20 +490,22 @@ TaskContents release_task(Task* task) {
   return move_contents(task);
 }
 
-TaskContents share_task(Task* task, bool& launch) {
+bool share_task(Word object) {
+  auto* task = static_cast<Task*>(object);
   task->dependents = nullptr;
-  if (task->status.state == TaskState::Private) {
-    unlink(task->link);
-    task->status.state = TaskState::Waiting;
-    ++task->status.pins;
-    ++this_thread().published_tasks;
-    count_event(Event::TaskPublished);
-    launch = true;
-  }
-  return {task->value, task->source};
+  if (task->status.state != TaskState::Private) return false;
+  if (task->link.previous != &this_worker()->private_tasks && task->link.previous != &task->link)
+    task->status.flags |= kOutOfTurn;
+  unlink(task->link);
+  task->status.state = TaskState::Waiting;
+  ++task->status.pins;
+  ++this_strand().published;
+  count_event(Event::TaskPublished);
+  return true;
 }
 
-void launch_task(Task* task) {
+void launch_task(Word object) {
+  auto* task = static_cast<Task*>(object);
   Locked locked(task);
   Task* source = locked.lock_source();
   if (task->status.state == TaskState::Dropped) {  // by a task that was launched just before
@@ -487,8 +513,23 @@ void launch_task(Task* task) {
   } else if (source != nullptr && source->status.state != TaskState::Finished) {
     attach(task, source);
   } else {
-    schedule(task);
+    schedule(task, this_strand().is_continuing);
   }
 }
+
+}  // namespace
+
+constinit const OpaqueKind kTaskKind = {
+    .references = [](Word task) -> OpaqueKind::References {
+      return {static_cast<Task*>(task)->source, static_cast<Task*>(task)->value};
+    },
+    .release = [](Word task) -> OpaqueKind::References {
+      const Contents contents = release_task(static_cast<Task*>(task));
+      return {contents.value, contents.source};
+    },
+    .share = share_task,
+    .launch = launch_task,
+    .is_settled = [](Word task) { return static_cast<Task*>(task)->status.state == TaskState::Finished; },
+};
 
 }  // namespace beans::detail

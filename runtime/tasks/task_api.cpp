@@ -1,42 +1,36 @@
-// What programs call to create, watch and cancel tasks and promises.
+// What programs call to create, watch and cancel tasks.
 #include <beans/abi/array.h>
 
 #include <deque>
 #include <utility>
 
 #include "runtime/base/sync.h"
-#include "runtime/program/runtime.h"
+#include "runtime/heap/thread.h"
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
+#include "runtime/tasks/spinning.h"
 #include "runtime/tasks/task.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {
 namespace {
 
+using detail::alloc_task;
 using detail::is_finished;
 using detail::peek_count;
+
+std::atomic<bool> is_shutting_down = false;  // a cancel flag, which orders nothing: relaxed
 
 Task* as_task(Word handle) {
   check_live(handle);
   return static_cast<Task*>(handle);
 }
 
-Task* alloc_task(Task::Status status, Word value, const Site* site) {
-  auto* task = static_cast<Task*>(alloc_cell<detail::kTaskWords>(kTaskTag, 0));
-  task->status = status;
-  task->value = value;
-  task->source = hole();
-  task->site = site;
-  task->span = 0;
-  return task;
-}
-
 uint8_t priority_of(Word nat) {
   return detail::size_of_nat(nat) <= detail::kMaxPriority ? unbox(nat) : detail::kDedicatedPriority;
 }
 
-// Only a plain, pure task stays private, and not if it has to wait for another fiber.
+// Only a plain, pure task stays private, and not if it has to wait for another strand.
 Word start(Task* task) {
   count_event(Event::TaskSpawned);
   const bool waits_for_others =
@@ -44,7 +38,10 @@ Word start(Task* task) {
   if (task->status.priority == 0 && task->status.flags == 0 && !waits_for_others) {
     detail::keep_private(task->link);
   } else {
-    detail::trace_handover(task);
+    // Lean would start the older tasks first, and this one might otherwise keep them from their turn.
+    if (task->status.priority != 0 || (task->status.flags & detail::kHasEffects) != 0)
+      detail::publish_private_tasks();
+    detail::trace_handover(task->span);
     task->link = {&task->link, &task->link};
     detail::publish(task);
   }
@@ -130,20 +127,25 @@ Word io_wait_any(Word tasks) noexcept {
     const size_t index = find_task(tasks, is_finished);
     if (index != count) return box(index);
     // None is run here: it might be the one that never ends.
+    detail::publish_private_tasks();
     std::deque<detail::Enrolment> enrolments;
     const auto enrol = [&](Task* task) {
       if (peek_count(task) > 0) detail::publish(task);
       enrolments.emplace_back(task);
       return detail::finished_or_awaited(task);
     };
-    if (find_task(tasks, enrol) == count) detail::block();
+    if (find_task(tasks, enrol) == count) detail::block(detail::Wait::ForTask);
   }
 }
 
 uint8_t io_task_state(Word handle) noexcept {
   Task* task = as_task(handle);
   if (!is_finished(task)) {
-    if (peek_count(task) > 0) detail::publish(task);
+    if (peek_count(task) > 0) {
+      detail::publish_private_tasks();
+      detail::publish(task);
+    }
+    if (detail::state_of(task) != TaskState::Running) detail::finished_or_awaited(task);
     detail::note_look();
   }
   detail::schedule_point();
@@ -159,35 +161,22 @@ void io_cancel(Word task) noexcept {
 
 bool io_check_canceled() noexcept {
   detail::note_look();
-  Task* task = detail::this_fiber().task;
+  auto* task = static_cast<Task*>(detail::this_strand().task);
   if (task == nullptr) return false;
   detail::schedule_point();
-  return __atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED) || detail::is_shutting_down();  // as above
+  // The flag orders nothing.
+  return __atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED) ||
+         is_shutting_down.load(std::memory_order_relaxed);
 }
 
-uint64_t io_fiber_id() noexcept { return detail::this_thread().fiber_id; }
+void detail::set_shutting_down(bool is_so) { is_shutting_down.store(is_so, std::memory_order_relaxed); }
 
-Word promise_new(Word fallback) noexcept {
-  Task* task = alloc_task({.state = TaskState::Running, .step = TaskStep::Promise}, fallback, nullptr);
-  mark_mt(task);  // a continuation may be attached at any time, and only an MT task has dependents
-  Word promise = alloc_cell<2>(kPromiseTag, 1);
-  fields(promise)[0] = task;
-  return promise;
+uint64_t io_fiber_id() noexcept {
+  uint64_t& number = detail::this_strand().task_number;
+  if (number == 0) number = detail::this_thread().new_number();
+  return number;
 }
 
-void promise_resolve(Word promise, Word value) noexcept {
-  check_live(promise);
-  Task* task = as_task(fields(promise)[0]);
-  if (!detail::claim_promise(task)) return dec(value);
-  Word fallback = std::exchange(task->value, hole());
-  detail::finish_promise(task, value);
-  dec(fallback);
-}
-
-Word promise_task(Word promise) noexcept {
-  check_live(promise);
-  inc_object(fields(promise)[0]);
-  return fields(promise)[0];
-}
+void keep_tasks_apart() noexcept { detail::turn_off_inline_get(); }
 
 }  // namespace beans

@@ -1,17 +1,18 @@
-// Waiting for a change at an address, like a futex whose waiters are fibers.
+// Waiting for a change at an address, like a futex whose waiters are strands.
 //
 // No wake-up is lost: a waiter enrols before it tests its condition, and a waker changes the
 // condition before it looks for waiters. The test must leave a mark that makes the waker look.
 #pragma once
 
-#include "runtime/fibers/fiber.h"
+#include "runtime/scheduler/strand.h"
 
 namespace beans::detail {
 
-// While it exists, a wake for `key` ends the running fiber's current or next block.
+// While it exists, a wake for `key` ends the running strand's current or next block.
 class Enrolment {
  public:
-  explicit Enrolment(const void* key);
+  // One that has waited before keeps its place at the front.
+  explicit Enrolment(const void* key, bool goes_first = false);
   Enrolment(const Enrolment&) = delete;
   Enrolment& operator=(const Enrolment&) = delete;
   ~Enrolment();
@@ -22,7 +23,7 @@ class Enrolment {
   void unlist();
 
   const void* key_;
-  Fiber* fiber_;
+  Strand* strand_;
   Enrolment* previous_ = nullptr;
   Enrolment* next_ = nullptr;
   bool is_listed_ = true;
@@ -32,19 +33,15 @@ class Enrolment {
 void wake(const void* key, size_t most = SIZE_MAX);
 
 // Publishes the private tasks and parks. It may return early.
-void block();
+void block(Wait wait);
 
 template <class Condition>
-void wait_until(const void* key, Condition condition) {
+void wait_until(const void* key, Wait wait, Condition condition) {
   while (true) {
     const Enrolment enrolment(key);
     if (condition()) return;
-    block();
+    block(wait);
   }
 }
-
-// The fiber has looked at something that another may change. After many looks it lets others run,
-// or a loop that polls would hold its worker for ever.
-void note_look();
 
 }  // namespace beans::detail

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/heap/layout.h"
+#include "runtime/tasks/sharing.h"
 
 namespace beans {
 namespace {
@@ -19,6 +20,7 @@ size_t array_bytes(size_t capacity, ElementLayout layout) {
 
 // Adds copies of the elements [start, stop) of `from` to an array that has room for them.
 void copy_elements(Word to, Word from, size_t start, size_t stop, ElementLayout layout) {
+  detail::prepare_step_over((stop - start) * layout.bytes);
   std::memcpy(array_data<char>(to) + as_array(to)->size * layout.bytes,
               array_data<char>(from) + start * layout.bytes, (stop - start) * layout.bytes);
   as_array(to)->size += stop - start;
@@ -36,8 +38,11 @@ Word copy_for_update(Word array, size_t size, size_t capacity, ElementLayout lay
 
 }  // namespace
 
+// It is about to be filled, which counts as a long step for every way of filling it.
 Word alloc_array(size_t capacity, ElementLayout layout) noexcept {
-  Word array = alloc_object(array_tag(layout), array_bytes(capacity, layout), layout.refs);
+  const size_t bytes = array_bytes(capacity, layout);
+  detail::prepare_step_over(bytes);
+  Word array = alloc_object(array_tag(layout), bytes, layout.refs);
   as_array(array)->size = 0;
   as_array(array)->capacity = capacity;
   return array;
@@ -79,6 +84,7 @@ Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept {
   if (size >= old_size) return array;
   if (!is_unique(array)) return copy_for_update(array, size, size, layout);
   as_array(array)->size = size;
+  if (has_log(array)) log_shrinking(array, size);
   for_each_in_elements(array, size, old_size, [](Word child) { dec_object(child); });
   return array;
 }

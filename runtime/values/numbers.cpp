@@ -7,9 +7,11 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <numeric>
 #include <string>
 
+#include "runtime/tasks/sharing.h"
 #include "runtime/values/strings.h"
 
 namespace beans {
@@ -115,12 +117,43 @@ uint64_t bounded_count(mpz_srcptr count, uint64_t bits_each) {
   return mpz_get_ui(count);
 }
 
+// For an operation whose time grows faster than its operands, on numbers of this size.
+void prepare_superlinear_step(size_t bits) {
+  constexpr size_t kLongBits = size_t{1} << 15U;
+  if (bits >= kLongBits) detail::prepare_long_step();
+}
+
+size_t bits_in(mpz_srcptr number) { return mpz_size(number) * GMP_LIMB_BITS; }
+
+void prepare_operation(mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
+  const size_t larger = std::max(bits_in(a), bits_in(b));
+  detail::prepare_step_over(larger / 8);
+  switch (operation) {
+    case BigOperation::kMul:
+    case BigOperation::kDiv:
+    case BigOperation::kMod:
+    case BigOperation::kTruncatedDiv:
+    case BigOperation::kTruncatedMod:
+    case BigOperation::kGcd:
+      // By the geometric mean of the sizes, since a short operand makes the operation linear.
+      if (larger > GMP_LIMB_BITS * kMaxSmallWords)
+        prepare_superlinear_step(std::sqrt(static_cast<double>(bits_in(a)) * bits_in(b)));
+      return;
+    case BigOperation::kShiftLeft: return detail::prepare_step_over(mpz_get_ui(b) / 8);
+    default: return;
+  }
+}
+
 void power(mpz_ptr result, mpz_srcptr base, mpz_srcptr exponent) {
   if (mpz_cmp_ui(base, 1) <= 0) return mpz_set_ui(result, mpz_sgn(exponent) == 0 ? 1 : mpz_get_ui(base));
-  mpz_pow_ui(result, base, bounded_count(exponent, mpz_sizeinbase(base, 2)));
+  const size_t bits_each = mpz_sizeinbase(base, 2);
+  const uint64_t count = bounded_count(exponent, bits_each);
+  prepare_superlinear_step(count * bits_each);
+  mpz_pow_ui(result, base, count);
 }
 
 void compute(mpz_ptr result, mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
+  prepare_operation(a, b, operation);
   const int sign = mpz_sgn(b);
   switch (operation) {
     case BigOperation::kAdd: return mpz_add(result, a, b);
@@ -145,12 +178,14 @@ void compute(mpz_ptr result, mpz_srcptr a, mpz_srcptr b, BigOperation operation)
 
 Word parse(const char* text, Kind kind) {
   mpz_ptr result = scratch();
+  prepare_superlinear_step(std::strlen(text) * 3);
   mpz_set_str(result, text, 10);
   return finish(result, kind);
 }
 
 std::string decimal(Word number, Kind kind) {
   const Operand operand(number, kind);
+  prepare_superlinear_step(bits_in(operand.get()));
   std::string text(mpz_sizeinbase(operand.get(), 10) + 2, '\0');
   mpz_get_str(text.data(), 10, operand.get());
   text.resize(text.find('\0'));
@@ -233,7 +268,9 @@ Word nat_gcd(Word a, Word b) noexcept {
 
 Word nat_sqrt(Word n) noexcept {
   mpz_ptr result = scratch();
-  mpz_sqrt(result, Operand(n, Kind::kNat).get());
+  const Operand operand(n, Kind::kNat);
+  prepare_superlinear_step(bits_in(operand.get()));
+  mpz_sqrt(result, operand.get());
   return finish(result, Kind::kNat);
 }
 

@@ -9,6 +9,8 @@
 #include <iterator>
 #include <string>
 
+#include "runtime/tasks/sharing.h"
+
 namespace beans {
 namespace {
 
@@ -24,6 +26,7 @@ BEANS_INLINE Word alloc_string(size_t capacity) {
 
 // The string is unique and has room.
 BEANS_INLINE Word put(Word string, std::string_view bytes, size_t characters) {
+  detail::prepare_step_over(bytes.size());
   String* text = as_string(string);
   if (!bytes.empty()) std::memcpy(string_data(string) + text->size, bytes.data(), bytes.size());
   text->size += bytes.size();

@@ -6,7 +6,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "runtime/heap/hooks.h"
+#include "runtime/base/exit.h"
+#include "runtime/heap/observed.h"
 #include "stress/options.h"
 #include "stress/scenario.h"
 

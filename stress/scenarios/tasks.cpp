@@ -223,13 +223,13 @@ void start_and_stop(const Round& round) {
   }
 }
 
-// The last thing that a worker does may be to queue a fiber, and the queue is freed at the stop.
+// The last thing that a worker or the alarm clock does may be to send an offer, and the stop frees the pool.
 void yield_and_stop(const Round& round) {
   constexpr unsigned kTasks = 16;
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
     std::atomic<unsigned> ended = 0;  // relaxed: the end of run_as_main orders the additions before the load
     const auto take_turns = [](std::atomic<unsigned>* count) {
-      for (int turn = 0; turn != 2; ++turn) detail::yield(detail::Fiber::Exit::Yielded);
+      for (int turn = 0; turn != 2; ++turn) io_sleep(0), detail::give_way_to_due_work();
       count->fetch_add(1, std::memory_order_relaxed);
     };
     run_as_main({.workers = round.workers, .seed = round.seed + i}, [&] {

@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "runtime/heap/hooks.h"
+#include "runtime/heap/observed.h"
 #include "stress/support.h"
 
 namespace beans::support {

@@ -14,6 +14,8 @@ struct Array : Object {
   size_t capacity;
 };
 
+static_assert(sizeof(Array) % sizeof(Word) == 0, "the elements follow directly");
+
 template <class T>
 inline constexpr unsigned kRefsIn = 0;
 template <>
@@ -61,6 +63,11 @@ Word append_array(Word array, Word tail, ElementLayout layout) noexcept;
 Word extract_array(Word array, size_t start, size_t stop, ElementLayout layout) noexcept;
 Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept;
 [[noreturn, gnu::cold]] void bad_index() noexcept;
+// For an array with a log: the element may now hold an ST object, or those from `size` on are gone.
+[[gnu::cold]] void log_write(Word array, size_t position) noexcept;
+[[gnu::cold]] void log_shrinking(Word array, size_t size) noexcept;
+
+BEANS_INLINE bool has_log(const Object* array) { return BEANS_UNLIKELY(array->tag >= kLoggedArrayTag); }
 
 // A Nat as a size. One that is not small exceeds every real size.
 BEANS_INLINE size_t size_of_nat(Word nat) { return is_small(nat) ? unbox(nat) : SIZE_MAX; }
@@ -86,6 +93,15 @@ BEANS_INLINE Word* refs_of(T& element) {
 template <class T>
 BEANS_INLINE void dec_element(T element) {
   for (unsigned i = 0; i != kRefsIn<T>; ++i) dec(refs_of(element)[i]);
+}
+
+// Every store over an element comes here, so that marking the array again need not look at the others.
+template <class T>
+BEANS_INLINE void store_element(Word array, size_t position, T element) {
+  bool holds_objects = false;
+  for (unsigned i = 0; i != kRefsIn<T>; ++i) holds_objects |= !is_small(refs_of(element)[i]);
+  array_data<T>(array)[position] = element;
+  if (holds_objects && has_log(array)) log_write(array, position);
 }
 
 template <class T>
@@ -124,9 +140,9 @@ BEANS_INLINE T array_get(Word array, Word index) {
 
 template <class T>
 BEANS_INLINE Word array_set_unique(Word array, Word index, T element) {
-  T& place = array_data<T>(array)[detail::checked_index(array, index)];
-  const T old = place;
-  place = element;
+  const size_t position = detail::checked_index(array, index);
+  const T old = array_data<T>(array)[position];
+  detail::store_element<T>(array, position, element);
   detail::dec_element<T>(old);
   return array;
 }
@@ -138,11 +154,16 @@ BEANS_INLINE Word array_set(Word array, Word index, T element) {
 
 template <class T>
 BEANS_INLINE Word array_swap_unique(Word array, Word first, Word second) {
-  T& left = array_data<T>(array)[detail::checked_index(array, first)];
-  T& right = array_data<T>(array)[detail::checked_index(array, second)];
-  const T saved = left;
-  left = right;
-  right = saved;
+  const size_t left = detail::checked_index(array, first);
+  const size_t right = detail::checked_index(array, second);
+  T* elements = array_data<T>(array);
+  const T saved = elements[left];
+  elements[left] = elements[right];
+  elements[right] = saved;
+  if (kRefsIn<T> != 0 && detail::has_log(array)) {
+    detail::log_write(array, left);
+    detail::log_write(array, right);
+  }
   return array;
 }
 
@@ -169,7 +190,10 @@ BEANS_INLINE Word array_push(Word array, T element) {
 
 template <class T>
 BEANS_INLINE Word array_pop_unique(Word array) {
-  if (as_array(array)->size != 0) detail::dec_element<T>(array_data<T>(array)[--as_array(array)->size]);
+  if (as_array(array)->size == 0) return array;
+  const size_t size = --as_array(array)->size;
+  if (kRefsIn<T> != 0 && detail::has_log(array)) detail::log_shrinking(array, size);
+  detail::dec_element<T>(array_data<T>(array)[size]);
   return array;
 }
 

@@ -27,47 +27,58 @@ namespace detail {
 void inc_slow(Word object) noexcept;  // MT, or about to overflow
 void dec_slow(Word object) noexcept;  // MT, or the last reference
 
-// Other threads may be changing an MT count, but never its sign, and only the sign of such a value
-// is used. A plain load lets the C++ compiler merge neighbouring operations.
+// Relaxed: other threads may be changing an MT count, but never its sign. An ST count has one owner.
 BEANS_INLINE int32_t peek_count(const Object* object) {
-  if constexpr (kObserved || kAllAtomic) return __atomic_load_n(&object->count, __ATOMIC_RELAXED);
-  return object->count;
+  return __atomic_load_n(&object->count, __ATOMIC_RELAXED);
+}
+
+// For an ST object, whose count is `count`.
+BEANS_INLINE void change_st_count(Word object, int32_t count, int32_t change) {
+  bool is_atomic = kAllAtomic;
+  if constexpr (kObserved) is_atomic = observed::note_st_change();
+  if (is_atomic) {
+    __atomic_fetch_add(&object->count, change, __ATOMIC_RELAXED);  // one owner, so nothing to pair with
+  } else {
+    object->count = count + change;
+  }
 }
 
 // Takes back an owned MT object if this is its last reference. Its children stay MT.
 BEANS_INLINE bool reclaim(Word object) {
+  if constexpr (kObserved) observed::before_reclaim();
   // Acquire: pairs with the release of the other owners' decrements, so that their reads are over.
   if (__atomic_load_n(&object->count, __ATOMIC_ACQUIRE) != -1) return false;
   object->count = 1;
+  if constexpr (kObserved) observed::note_reclaimed(object);
   return true;
 }
 }  // namespace detail
 
-BEANS_INLINE void inc_object(Word object) {
-  if constexpr (kObserved) return observed::inc(object);
+// With their hooks these are too long to be forced into every caller.
+#ifdef BEANS_OBSERVED
+#define BEANS_COUNTING inline
+#else
+#define BEANS_COUNTING BEANS_INLINE
+#endif
+
+BEANS_COUNTING void inc_object(Word object) {
+  check_counted(object);
+  const int32_t count = detail::peek_count(object);
   // One comparison rules out MT, persistent and overflow.
-  const auto next = static_cast<int32_t>(static_cast<uint32_t>(detail::peek_count(object)) + 1);
+  const auto next = static_cast<int32_t>(static_cast<uint32_t>(count) + 1);
   if (BEANS_LIKELY(next > 1)) {
-    if constexpr (kAllAtomic) {
-      __atomic_fetch_add(&object->count, 1, __ATOMIC_RELAXED);  // ST, so nothing to pair with
-    } else {
-      object->count = next;
-    }
+    detail::change_st_count(object, count, 1);
   } else if (next != 1) {
     detail::inc_slow(object);
   }
 }
 
 // May run finalisers and the continuations of a dying promise, so it may block.
-BEANS_INLINE void dec_object(Word object) {
-  if constexpr (kObserved) return observed::dec(object);
+BEANS_COUNTING void dec_object(Word object) {
+  check_counted(object);
   const int32_t count = detail::peek_count(object);
   if (BEANS_LIKELY(count > 1)) {
-    if constexpr (kAllAtomic) {
-      __atomic_fetch_sub(&object->count, 1, __ATOMIC_ACQ_REL);  // ST, so nothing to pair with
-    } else {
-      object->count = count - 1;
-    }
+    detail::change_st_count(object, count, -1);
   } else if (count != 0) {
     detail::dec_slow(object);
   }
@@ -83,8 +94,8 @@ BEANS_INLINE void dec(Word value) {
 
 // Whether this *owned* reference is the only one. If so the object is ST afterwards, and may be
 // updated in place or freed. A borrowed reference proves nothing.
-BEANS_INLINE bool is_unique(Word object) {
-  if constexpr (kObserved) return observed::is_unique(object);
+BEANS_COUNTING bool is_unique(Word object) {
+  check_counted(object);
   const int32_t count = detail::peek_count(object);
   return BEANS_LIKELY(count == 1) || (BEANS_UNLIKELY(count == -1) && detail::reclaim(object));
 }

@@ -6,8 +6,8 @@
 namespace beans {
 
 namespace detail {
-[[gnu::cold, gnu::pure]] double parse_f64(Word mantissa, bool negative_exponent, Word exponent) noexcept;
-[[gnu::cold, gnu::pure]] float parse_f32(Word mantissa, bool negative_exponent, Word exponent) noexcept;
+[[gnu::cold]] double parse_f64(Word mantissa, bool negative_exponent, Word exponent) noexcept;
+[[gnu::cold]] float parse_f32(Word mantissa, bool negative_exponent, Word exponent) noexcept;
 }  // namespace detail
 
 // The mantissa times ten to the exponent. Both are borrowed Nats.

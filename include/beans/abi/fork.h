@@ -49,6 +49,8 @@ BEANS_INLINE Word fork_task(Fork& frame, const ForkKind& kind) {
   return reinterpret_cast<Word>(&frame);
 }
 
+static_assert(sizeof(ForkFrame<1>) == sizeof(Fork) + sizeof(uint64_t), "the arguments follow the fork");
+
 BEANS_INLINE const uint64_t* fork_arguments(Word fork) {
   return reinterpret_cast<const uint64_t*>(detail::as_fork(fork) + 1);
 }

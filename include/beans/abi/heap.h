@@ -95,4 +95,11 @@ inline Word alloc_external(void* data, void (*finalize)(void* data)) {
 
 BEANS_INLINE void* external_data(Word external) { return static_cast<External*>(external)->data; }
 
+struct OpaqueKind;
+
+// An object that the heap cannot see into, such as a task. It brings the code that walks and frees it.
+struct Opaque : Object {
+  const OpaqueKind* kind;
+};
+
 }  // namespace beans

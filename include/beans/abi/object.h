@@ -22,6 +22,8 @@ struct Object {
   uint8_t words;  // the size of a small cell, header included; 0 for a large block or static data
 };
 
+static_assert(sizeof(Object) == sizeof(Object*), "a cell is indexed in words, its header included");
+
 // Every counted value: a pointer to an object or, with the low bit set, a small value.
 using Word = Object*;
 
@@ -29,17 +31,19 @@ using Word = Object*;
 struct Unit {};
 
 // Tags below this one are free for constructors and closures.
-inline constexpr uint16_t kStringTag = 0xFE00;
-inline constexpr uint16_t kBigNumberTag = 0xFE01;
-inline constexpr uint16_t kRefTag = 0xFE02;
-inline constexpr uint16_t kThunkTag = 0xFE03;
+inline constexpr uint16_t kStringTag = 0xFD00;
+inline constexpr uint16_t kBigNumberTag = 0xFD01;
+inline constexpr uint16_t kRefTag = 0xFD02;
+inline constexpr uint16_t kThunkTag = 0xFD03;
 // From here on, the header alone does not say how to walk or free the object.
-inline constexpr uint16_t kFirstSpecialTag = 0xFE04;
-inline constexpr uint16_t kTaskTag = 0xFE04;
-inline constexpr uint16_t kPromiseTag = 0xFE05;
-inline constexpr uint16_t kExternalTag = 0xFE06;
-// An array's tag is this plus the words in an element that holds references.
-inline constexpr uint16_t kArrayTag = 0xFF00;
+inline constexpr uint16_t kFirstSpecialTag = 0xFD04;
+inline constexpr uint16_t kTaskTag = 0xFD04;
+inline constexpr uint16_t kPromiseTag = 0xFD05;
+inline constexpr uint16_t kExternalTag = 0xFD06;
+// An array's tag is one of these plus the words in an element that holds references.
+inline constexpr uint16_t kArrayTag = 0xFE00;
+// A large array that has been marked, and since then keeps a log of the elements that are written.
+inline constexpr uint16_t kLoggedArrayTag = 0xFF00;
 
 // In `refs`: the number does not fit, and stands in the prefix of the large block.
 inline constexpr uint8_t kManyRefs = 0xFF;

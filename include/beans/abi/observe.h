@@ -32,16 +32,19 @@ enum class Event : uint8_t {
   Reclaim,
   TaskSpawned,
   TaskPublished,
+  Scanned,
 };
-inline constexpr size_t kEventCount = static_cast<size_t>(Event::TaskPublished) + 1;
+inline constexpr size_t kEventCount = static_cast<size_t>(Event::Scanned) + 1;
 
-// What an observed build calls in place of the inlined paths.
+// What an observed build calls beside the inlined paths. Only the memory of objects is its own.
 namespace observed {
 Word alloc(size_t bytes, Object header) noexcept;
 void free(Word object) noexcept;
-void inc(Word object) noexcept;
-void dec(Word object) noexcept;
-bool is_unique(Word object) noexcept;
+void check_counted(Word object) noexcept;
+void before_reclaim() noexcept;
+void note_reclaimed(Word object) noexcept;
+// Counts a change of an ST count, and says whether it is to be atomic.
+bool note_st_change() noexcept;
 void count(Event event, uint64_t amount) noexcept;
 void count_copy(size_t bytes) noexcept;
 void set_site(const Site* site) noexcept;
@@ -69,6 +72,11 @@ BEANS_INLINE void at_site(const Site* site) {
 // `value` is about to be read. The checked heap traps if it has been freed.
 BEANS_INLINE void check_live(Word value) {
   if constexpr (kObserved) observed::check_live(value);
+}
+
+// The count of `object` is about to be read or changed. The checked heap traps if it must not be.
+BEANS_INLINE void check_counted(Word object) {
+  if constexpr (kObserved) observed::check_counted(object);
 }
 
 // Bracket a borrow of `value`. The checked heap traps if it is freed in between.

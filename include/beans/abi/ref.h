@@ -1,5 +1,5 @@
-// Mutable references. An ST one is a plain cell. Any other is guarded by a lock that parks the
-// fiber, and what is stored into it becomes MT. All functions borrow the reference.
+// Mutable references. An ST one is a plain cell. In any other, writers take a lock that parks the fiber,
+// readers take none, and what is stored becomes MT. All functions borrow the reference.
 #pragma once
 
 #include <beans/abi/count.h>
@@ -17,10 +17,14 @@ struct FiberLock {
 
 struct RefCell : Object {
   Word value;
-  FiberLock guard;  // held from ref_take to ref_put, ST or not: the cell may be marked in between
+  FiberLock guard;   // held from ref_take to ref_put, ST or not: the cell may be marked in between
+  uint32_t readers;  // those that may have seen the value and not yet counted it
 };
 
 namespace detail {
+// What a reference holds from ref_take to ref_put. It is persistent, so marking and freeing pass it by.
+extern Object taken_value;
+
 // A plain cell, and not in the middle of an update.
 BEANS_INLINE bool is_plain_ref(Word ref) {
   check_live(ref);
@@ -37,6 +41,7 @@ BEANS_INLINE Word ref_new(Word value) {
   auto* ref = static_cast<RefCell*>(alloc_object(kRefTag, sizeof(RefCell), 1));
   ref->value = value;
   ref->guard = {};
+  ref->readers = 0;
   return ref;
 }
 
@@ -63,7 +68,7 @@ BEANS_INLINE Word ref_take(Word ref) {
   auto* cell = static_cast<RefCell*>(ref);
   if (!detail::is_plain_ref(ref)) return detail::take_shared_ref(cell);
   Word value = cell->value;
-  cell->value = hole();
+  cell->value = &detail::taken_value;
   cell->guard.state = 1;
   return value;
 }

@@ -23,7 +23,7 @@ enum class TaskStep : uint8_t {
   Promise,  // the result comes from outside
 };
 
-struct Task : Object {
+struct Task : Opaque {
   // One word, so that a spawn sets it with one store.
   struct Status {
     TaskState state = TaskState::Private;
@@ -48,27 +48,12 @@ struct Task : Object {
 
 namespace detail {
 inline constexpr size_t kTaskWords = sizeof(Task) / 8;
+extern const OpaqueKind kTaskKind;
 
 [[gnu::cold]] void share_at_spawn() noexcept;
 [[gnu::cold]] void share_at_poll() noexcept;
 Word spawn_with_priority(Word closure, Action action, Word priority, const Site* site) noexcept;
 Word get_slow(Word task) noexcept;
-
-BEANS_INLINE void unlink(Link& link) {
-  Link* previous = link.previous;
-  Link* next = link.next;
-  previous->next = next;
-  next->previous = previous;
-}
-
-BEANS_INLINE void link_before(Link& place, Link& link) {
-  Link* previous = place.previous;
-  // In this order the link's stores are not merged into a vector, which is slow to read back in halves.
-  link.previous = previous;
-  previous->next = &link;
-  link.next = &place;
-  place.previous = &link;
-}
 
 // Puts a new task or fork on the running fiber's list, and offers work to any thread that wants some.
 BEANS_INLINE void keep_private(Link& link) {
@@ -81,6 +66,7 @@ BEANS_INLINE void keep_private(Link& link) {
 // A private task that is in no list yet.
 BEANS_INLINE Task* new_spawn(Word closure, Action action, const Site* site) {
   auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));
+  task->kind = &kTaskKind;
   task->status = {};
   task->action = action;
   task->value = closure;
@@ -103,7 +89,7 @@ BEANS_INLINE bool stack_has_room() {
 
 // Publishes private tasks if another thread has asked for work. Call it only where all counts are
 // right and all fields of shared cells are set: it may mark what those tasks reach. The fiber
-// may also give way to one that has long been ready, and go on on another thread.
+// may also give way to one whose turn has come, and go on on another thread.
 BEANS_INLINE void poll() {
   // Relaxed: a hint; the slow path reads the truth.
   if (BEANS_UNLIKELY(__atomic_load_n(&this_worker()->share_at_poll, __ATOMIC_RELAXED)))
@@ -120,8 +106,9 @@ BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const S
 
 // Waits for the result, and moves it out of a task that nobody else holds.
 BEANS_INLINE Word task_get(Word handle) {
+  check_counted(handle);
   auto* task = static_cast<Task*>(handle);
-  if (BEANS_LIKELY(!kObserved && detail::peek_count(task) == 1 && task->status.state == TaskState::Private &&
+  if (BEANS_LIKELY(detail::peek_count(task) == 1 && task->status.state == TaskState::Private &&
                    task->status.step == TaskStep::Spawn && detail::stack_has_room())) {
     const Action action = task->action;
     Word closure = task->value;
@@ -154,8 +141,11 @@ uint8_t io_task_state(Word task) noexcept;
 void io_cancel(Word task) noexcept;
 bool io_check_canceled() noexcept;
 void io_sleep(uint32_t milliseconds) noexcept;
-// A number for the running fiber, which keeps it when it moves between threads.
+// A number for the running task, which keeps it when it moves between threads.
 uint64_t io_fiber_id() noexcept;
+// The inline `get` keeps no record of the task that it runs. A program whose pure tasks can ask for their
+// number or their cancel flag calls this before it starts, and every `get` then keeps one.
+void keep_tasks_apart() noexcept;
 
 // A promise whose task ends with `fallback` if the promise dies unresolved.
 Word promise_new(Word fallback) noexcept;

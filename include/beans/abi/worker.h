@@ -13,6 +13,24 @@ struct Link {
   Link* next;
 };
 
+namespace detail {
+BEANS_INLINE void unlink(Link& link) {
+  Link* previous = link.previous;
+  Link* next = link.next;
+  previous->next = next;
+  next->previous = previous;
+}
+
+BEANS_INLINE void link_before(Link& place, Link& link) {
+  Link* previous = place.previous;
+  // In this order the link's stores are not merged into a vector, which is slow to read back in halves.
+  link.previous = previous;
+  previous->next = &link;
+  link.next = &place;
+  place.previous = &link;
+}
+}  // namespace detail
+
 // Free cells of one size, chained through the word after the header.
 struct FreeList {
   Object* head;
@@ -20,7 +38,7 @@ struct FreeList {
 };
 
 struct Worker {
-  // Set by any thread that wants work, cleared by this one. Hints only, so relaxed.
+  // Set by any thread that wants work or a turn, and cleared by this one. They only send it the slow way.
   bool share_at_spawn;
   bool share_at_poll;
   // Below this address the running fiber no longer runs tasks on its own stack.

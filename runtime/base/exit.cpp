@@ -1,12 +1,11 @@
 // The ways out of a program that do not wait for its tasks.
+#include "runtime/base/exit.h"
+
 #include <beans/program.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cstdio>
-
-#include "runtime/heap/hooks.h"
-#include "runtime/scheduler/trace.h"
 
 namespace beans {
 namespace detail {
@@ -14,12 +13,13 @@ namespace {
 
 std::atomic<void (*)()> last_words = nullptr;  // relaxed: it points to code
 
+}  // namespace
+
 void flush_everything() {
   if (const auto call = last_words.load(std::memory_order_relaxed)) call();
   std::fflush(nullptr);
 }
 
-// Of several threads that end the program at once, one does, and the others wait for that.
 void claim_exit() {
   static std::atomic<pid_t> claimant = 0;  // it hands nothing over, so relaxed
   pid_t earlier = 0;
@@ -27,8 +27,6 @@ void claim_exit() {
     return;
   while (true) pause();
 }
-
-}  // namespace
 
 void write_error(std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) {
@@ -39,14 +37,6 @@ void write_error(std::initializer_list<std::string_view> parts) {
 }  // namespace detail
 
 void call_before_exit(void (*call)()) noexcept { detail::last_words.store(call, std::memory_order_relaxed); }
-
-void exit_now(int status) noexcept {
-  detail::claim_exit();
-  detail::flush_everything();
-  detail::stop_trace(false);
-  if constexpr (kObserved) observed::finish(false);
-  _exit(status);
-}
 
 void fatal(const char* message) noexcept {
   detail::claim_exit();
