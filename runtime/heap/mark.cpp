@@ -2,6 +2,8 @@
 // promoted before, so they visit an object once and end on cycles.
 #include <beans/abi/count.h>
 
+#include <utility>
+
 #include "runtime/heap/layout.h"
 #include "runtime/heap/observed.h"
 #include "runtime/heap/opaque.h"
@@ -13,27 +15,38 @@ namespace {
 
 using detail::peek_count;
 
-// Calls `promote(object, push)` on `root` and on every object that it pushes, without recursion.
-template <class Promote>
-BEANS_INLINE void walk(detail::Thread& thread, Word root, Promote promote) {
-  constexpr size_t kKeptCapacity = size_t{1} << 16U;
-  std::vector<Word>& stack = thread.mark_stack;
-  // Children are only pushed, and read when their turn comes. The last pushed skips the stack.
-  Word next = root;
-  const auto push = [&](Word child) {
-    if (next != nullptr) stack.push_back(next);
-    next = child;
-  };
-  while (true) {
-    Word object = next;
-    next = nullptr;
-    promote(object, push);
-    if (next != nullptr) continue;
-    if (stack.empty()) break;
-    next = stack.back();
-    stack.pop_back();
+// The objects that a walk has yet to look at. The last one pushed skips the thread's stack.
+class Pending {
+ public:
+  Pending(detail::Thread& thread, Word root) : stack_(thread.mark_stack), next_(root) {}
+  BEANS_INLINE ~Pending() {
+    constexpr size_t kKeptCapacity = size_t{1} << 16U;
+    if (stack_.capacity() > kKeptCapacity) stack_.shrink_to_fit();
   }
-  if (stack.capacity() > kKeptCapacity) stack.shrink_to_fit();
+
+  BEANS_INLINE void push(Word object) {
+    if (Word earlier = std::exchange(next_, object)) stack_.push_back(earlier);
+  }
+
+  // Null at the end.
+  BEANS_INLINE Word pop() {
+    if (next_ != nullptr || stack_.empty()) return std::exchange(next_, nullptr);
+    Word object = stack_.back();
+    stack_.pop_back();
+    return object;
+  }
+
+ private:
+  std::vector<Word>& stack_;
+  Word next_;
+};
+
+// Out of line, so that the loop over ordinary cells keeps its state in registers.
+[[gnu::noinline]] void push_what_special_object_holds(detail::Thread& thread, Word object) {
+  const auto push = [&](Word child) { thread.mark_stack.push_back(child); };
+  if (detail::is_array(object)) return detail::for_each_in_unmarked_elements(object, push);
+  if (detail::is_opaque(object) && detail::kind_of(object).share(object)) thread.to_launch.push_back(object);
+  detail::for_each_reference(object, push);
 }
 
 void note_persisted(Word object) {
@@ -55,17 +68,20 @@ void mark_mt(Word value) noexcept {
   if (is_small(value) || peek_count(value) <= 0) return;
   detail::Thread& thread = detail::this_thread();
   uint64_t marked = 0;
-  walk(thread, value, [&](Word object, auto push) {
+  for (Pending pending(thread, value); Word object = pending.pop();) {
     const int32_t count = peek_count(object);
-    if (count <= 0) return;
+    if (count <= 0) continue;
     check_counted(object);
     object->count = count < -kStuckLimit ? -count : kStuckCount;
     ++marked;
-    if (detail::is_array(object)) return detail::for_each_in_unmarked_elements(object, push);
-    if (detail::is_opaque(object) && detail::kind_of(object).share(object))
-      thread.to_launch.push_back(object);
-    detail::for_each_reference(object, push);
-  });
+    if (BEANS_UNLIKELY(object->tag >= kFirstSpecialTag)) {
+      push_what_special_object_holds(thread, object);
+      continue;
+    }
+    for (size_t i = detail::field_count(object); i-- != 0;) {
+      if (!is_small(fields(object)[i])) pending.push(fields(object)[i]);
+    }
+  }
   thread.marked_objects += marked;
   count_event(Event::Promotion, marked);
   // Only now may another thread see any of it.
@@ -76,19 +92,20 @@ void mark_mt(Word value) noexcept {
 void mark_persistent(Word value) noexcept {
   if (is_small(value)) return;
   std::vector<Word> unfinished;
-  walk(detail::this_thread(), value, [&](Word object, auto push) {
+  for (Pending pending(detail::this_thread(), value); Word object = pending.pop();) {
     const int32_t count = peek_count(object);
-    if (count == 0) return;
+    if (count == 0) continue;
     if (count < 0) {
-      if (!pin(object) || detail::is_mutable(object)) return;
+      if (!pin(object) || detail::is_mutable(object)) continue;
     } else if (detail::is_opaque(object) && !detail::kind_of(object).is_settled(object)) {
-      return unfinished.push_back(object);
+      unfinished.push_back(object);
+      continue;
     } else {
       object->count = 0;
       note_persisted(object);
     }
-    detail::for_each_reference(object, push);
-  });
+    detail::for_each_reference(object, [&](Word child) { pending.push(child); });
+  }
   // Not before the walk is over: a task that starts at once may reach what it was still rewriting.
   for (Word task : unfinished) {
     mark_mt(task);

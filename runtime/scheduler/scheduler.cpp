@@ -11,8 +11,8 @@ namespace beans::detail {
 namespace {
 
 // With one worker, a `get` waits for older jobs to start first, on a fiber each. In a recursion that would
-// take a fiber for every call, so the order holds only up to this many.
-constexpr int64_t kMaxStrandsForOrder = 1024;
+// take a fiber for every call, so beyond this many the order is given up until they have ended.
+constexpr int64_t kMaxStrandsForOrder = 256;
 
 Seat* this_seat() {
   const Strand* strand = running_strand();
@@ -59,7 +59,7 @@ void stop_scheduler() {
   pool->threads.drain();
   stop_watch();
   pool->threads.drain();  // its last tick may have repeated an offer
-  note_received(&pool);  // the workers have left accept_offer
+  note_received(&pool);   // the workers have left accept_offer
   delete std::exchange(pool, nullptr);
 }
 
@@ -161,7 +161,8 @@ bool is_turn_of(Job* job) {
   if (worker_count() != 1) return true;
   Seat& seat = *this_strand().seat;
   if (seat.is_guest) return false;
-  if (seat.strands > kMaxStrandsForOrder) return true;
+  seat.is_in_recursion = seat.strands > (seat.is_in_recursion ? 1 : kMaxStrandsForOrder);
+  if (seat.is_in_recursion) return true;
   const std::lock_guard guard(seat.queue);
   return pool->shared.occupied() == 0 && seat.queue.first(kWoken) == nullptr &&
          seat.queue.first(kUnstarted) == job;

@@ -40,8 +40,9 @@ struct Seat {
   alignas(64) Seat* victim = nullptr;
   // The last strand here began in this turn, so when it ends or waits another job may start in its place.
   bool may_start = false;
-  unsigned credit = 0;  // how many more private tasks to publish for idle workers
-  int64_t strands = 0;  // started here, less those that ended here
+  unsigned credit = 0;           // how many more private tasks to publish for idle workers
+  bool is_in_recursion = false;  // see is_turn_of
+  int64_t strands = 0;           // started here, less those that ended here
 
   unsigned unanswered_ticks = 0;  // the watch's
   unsigned index = 0;
@@ -67,16 +68,19 @@ struct Pool {
 // Changes only while nothing runs.
 inline Pool* pool = nullptr;
 
-// Jobs and strands come and go as fast as tasks, so they are small cells too.
+// Jobs and strands come and go as fast as tasks, so they are small cells too. Where checks must see
+// their lives, they come from malloc.
 template <class T>
 T* new_cell() {
   static_assert(sizeof(T) <= kMaxSmallWords * sizeof(Word) && alignof(T) <= alignof(Word));
   static_assert(std::is_trivially_destructible_v<T>);
+  if constexpr (kObserved) return new T;
   return new (take_cell(words_for(sizeof(T)))) T;
 }
 
 template <class T>
 void delete_cell(T* cell) {
+  if constexpr (kObserved) return delete cell;
   give_cell(reinterpret_cast<Word>(cell), words_for(sizeof(T)));
 }
 

@@ -95,13 +95,13 @@ BEANS_INLINE void dec_element(T element) {
   for (unsigned i = 0; i != kRefsIn<T>; ++i) dec(refs_of(element)[i]);
 }
 
-// Every store over an element comes here, so that marking the array again need not look at the others.
+// Follows every store over an element, so that marking the array again need not look at the others.
 template <class T>
-BEANS_INLINE void store_element(Word array, size_t position, T element) {
-  bool holds_objects = false;
-  for (unsigned i = 0; i != kRefsIn<T>; ++i) holds_objects |= !is_small(refs_of(element)[i]);
-  array_data<T>(array)[position] = element;
-  if (holds_objects && has_log(array)) log_write(array, position);
+BEANS_INLINE void note_store(Word array, size_t position) {
+  if (kRefsIn<T> == 0 || !has_log(array)) return;
+  for (unsigned i = 0; i != kRefsIn<T>; ++i) {
+    if (!is_small(refs_of(array_data<T>(array)[position])[i])) return log_write(array, position);
+  }
 }
 
 template <class T>
@@ -141,8 +141,10 @@ BEANS_INLINE T array_get(Word array, Word index) {
 template <class T>
 BEANS_INLINE Word array_set_unique(Word array, Word index, T element) {
   const size_t position = detail::checked_index(array, index);
-  const T old = array_data<T>(array)[position];
-  detail::store_element<T>(array, position, element);
+  T& place = array_data<T>(array)[position];
+  const T old = place;
+  place = element;
+  detail::note_store<T>(array, position);
   detail::dec_element<T>(old);
   return array;
 }
@@ -160,10 +162,8 @@ BEANS_INLINE Word array_swap_unique(Word array, Word first, Word second) {
   const T saved = elements[left];
   elements[left] = elements[right];
   elements[right] = saved;
-  if (kRefsIn<T> != 0 && detail::has_log(array)) {
-    detail::log_write(array, left);
-    detail::log_write(array, right);
-  }
+  detail::note_store<T>(array, left);
+  detail::note_store<T>(array, right);
   return array;
 }
 
