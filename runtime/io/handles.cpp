@@ -1,10 +1,7 @@
-// Open files and the standard streams.
-//
-// Writing goes through stdio, which is flushed at every way out of the program. Reading has a buffer of
-// its own, so that only an empty buffer costs a blocking call, and no stdio lock is held while one waits.
+// Open files and the standard streams, as objects of a program.
 #include <beans/abi/io.h>
-#include <beans/abi/ref.h>
 #include <beans/abi/task.h>
+#include <beans/program.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -13,63 +10,37 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <cstdio>
-#include <mutex>
+#include <csignal>
 #include <string>
 
+#include "runtime/io/input.h"
 #include "runtime/io/native_path.h"
+#include "runtime/io/output.h"
+#include "runtime/io/standard_streams.h"
 
 namespace beans {
 namespace {
 
-constexpr size_t kReadBufferSize = size_t{1} << 14U;
+using detail::error_unless;
+using detail::Input;
+using detail::Output;
+using detail::Port;
 
 struct File {
-  int descriptor = -1;
-  bool may_wait = true;    // a pipe or a terminal, as opposed to a regular file
-  bool both_ways = false;  // reads and writes share one position
-  FILE* writer = nullptr;  // null for the standard streams and for a file opened to read
+  int descriptor;  // negative if it could not be opened
+  Input* input = nullptr;
+  Output* output = nullptr;
+  bool shares_position = false;  // it is read and written, and is no pipe or terminal
   // Relaxed: a task asks only for the error of its own call.
   std::atomic<uint32_t> error = 0;
-  FiberLock reading{};  // guards what follows
-  size_t next = 0;
-  size_t end = 0;
-  char* buffer = nullptr;
-
-  FILE* output() const {
-    if (writer != nullptr) return writer;
-    return descriptor == STDOUT_FILENO ? stdout : (descriptor == STDERR_FILENO ? stderr : nullptr);
-  }
-
-  // The unread bytes, after reading more if there are none. Empty at the end or on an error.
-  std::string_view available() {
-    if (next == end) refill();
-    return {buffer + next, end - next};
-  }
-
-  void refill() {
-    if (buffer == nullptr) buffer = new char[kReadBufferSize];
-    if (both_ways) std::fflush(writer);
-    // A prompt must be seen before the program waits for its answer.
-    if (descriptor == STDIN_FILENO && isatty(descriptor) != 0) std::fflush(stdout);
-    const auto read_some = [this] {
-      const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, buffer, kReadBufferSize));
-      if (count < 0) error.store(errno, std::memory_order_relaxed);
-      next = 0;
-      end = std::max<ssize_t>(count, 0);
-    };
-    may_wait ? run_blocking(read_some) : read_some();
-  }
-
-  // Moves the file's position back to what the program has read.
-  void forget_unread() {
-    const std::lock_guard guard(reading);
-    if (next != end) lseek(descriptor, -static_cast<off_t>(end - next), SEEK_CUR);
-    next = end;
-  }
 };
 
-constinit File standard_files[] = {{STDIN_FILENO}, {STDOUT_FILENO}, {STDERR_FILENO}};
+constinit Output standard_output(STDOUT_FILENO);
+constinit Output standard_error(STDERR_FILENO);
+constinit Input standard_input(STDIN_FILENO, &standard_output);
+constinit File standard_files[] = {{.descriptor = STDIN_FILENO, .input = &standard_input},
+                                   {.descriptor = STDOUT_FILENO, .output = &standard_output},
+                                   {.descriptor = STDERR_FILENO, .output = &standard_error}};
 constinit External standard_handles[] = {{static_header(kExternalTag), nullptr, &standard_files[0]},
                                          {static_header(kExternalTag), nullptr, &standard_files[1]},
                                          {static_header(kExternalTag), nullptr, &standard_files[2]}};
@@ -81,12 +52,11 @@ File& file_of(Word handle) {
 
 void close_file(void* data) {
   auto* file = static_cast<File*>(data);
-  if (file->writer != nullptr) {
-    std::fclose(file->writer);
-  } else if (file->descriptor >= 0) {
-    close(file->descriptor);
-  }
-  delete[] file->buffer;
+  if (file->output != nullptr) file->output->finish();
+  if (file->input != nullptr) file->input->finish();
+  if (file->descriptor >= 0) close(file->descriptor);
+  delete file->output;
+  delete file->input;
   delete file;
 }
 
@@ -100,44 +70,61 @@ int open_flags(OpenMode mode) {
   }
 }
 
-void open_file(File& file, const std::string& path, OpenMode mode) {
-  file.descriptor = open(path.c_str(), open_flags(mode) | O_CLOEXEC, 0666);
-  if (file.descriptor >= 0 && mode != OpenMode::kRead) file.writer = fdopen(file.descriptor, "w");
-  if (file.descriptor < 0 || (mode != OpenMode::kRead && file.writer == nullptr)) {
-    file.error.store(errno, std::memory_order_relaxed);
-  }
-  file.both_ways = mode == OpenMode::kReadWrite && file.writer != nullptr;
+File* open_file(const std::string& path, OpenMode mode) {
+  auto* file = new File{};
+  const auto open_it = [&] {
+    file->descriptor = TEMP_FAILURE_RETRY(open(path.c_str(), open_flags(mode) | O_CLOEXEC, 0666));
+    file->error.store(error_unless(file->descriptor >= 0), std::memory_order_relaxed);
+  };
+  // A FIFO waits for its other side, and a device may wait too.
+  struct stat status {};
+  stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) ? run_blocking(open_it) : open_it();
+  if (file->descriptor < 0) return file;
+
+  const Port port = Port::owned(file->descriptor);
+  if (mode != OpenMode::kRead) file->output = new Output(port);
+  if (mode == OpenMode::kRead || mode == OpenMode::kReadWrite) file->input = new Input(port, file->output);
+  file->shares_position = mode == OpenMode::kReadWrite && lseek(file->descriptor, 0, SEEK_CUR) >= 0;
+  return file;
 }
 
-// Out of line: errno's address must not be kept across a call that may move the fiber to another thread.
-[[gnu::noinline]] uint32_t error_unless(bool succeeded) { return succeeded ? 0 : errno; }
+// Gives what `read(input, error)` gives, or `nothing()` if the file is not open for reading.
+template <class Read>
+Word read_from(File& file, Word (*nothing)(std::string_view), Read read) {
+  int error = file.input != nullptr ? 0 : EBADF;
+  Word result = file.input != nullptr ? read(*file.input, error) : nothing("");
+  if (error != 0) file.error.store(error, std::memory_order_relaxed);
+  return result;
+}
 
-uint32_t write_bytes(File& file, std::string_view bytes, bool newline) {
-  FILE* output = file.output();
-  if (output == nullptr) return EBADF;
-  if (file.both_ways) file.forget_unread();
-  flockfile(output);
-  const uint32_t error = error_unless(std::fwrite(bytes.data(), 1, bytes.size(), output) == bytes.size() &&
-                                      (!newline || std::fputc('\n', output) != EOF));
-  funlockfile(output);
+uint32_t write_to(File& file, detail::Outgoing bytes) {
+  if (file.output == nullptr) return EBADF;
+  if (file.shares_position) file.input->return_unread();
+  return file.output->write(bytes);
+}
+
+// Makes the system's position in the file that of the program.
+uint32_t settle(File& file) {
+  const int error = file.output != nullptr ? file.output->flush() : 0;
+  if (error == 0 && file.input != nullptr) file.input->return_unread();
   return error;
 }
 
 }  // namespace
+
+void detail::take_over_standard_streams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  Output::own_standard_streams();
+  // The next program that reads the same input goes on where this one stopped.
+  call_before_exit([] { standard_input.return_unread_if_idle(); });
+}
 
 Word handle_standard(uint8_t descriptor) noexcept {
   return &standard_handles[std::min<uint8_t>(descriptor, 2)];
 }
 
 Word handle_open(Word path, uint8_t mode) noexcept {
-  auto* file = new (std::nothrow) File;
-  if (file == nullptr) out_of_memory();
-  const std::string name = native_path(path);
-  struct stat status {};
-  file->may_wait = stat(name.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
-  const auto open_it = [&] { open_file(*file, name, static_cast<OpenMode>(mode)); };
-  file->may_wait ? run_blocking(open_it) : open_it();
-  return alloc_external(file, close_file);
+  return alloc_external(open_file(native_path(path), static_cast<OpenMode>(mode)), close_file);
 }
 
 uint32_t handle_take_error(Word handle) noexcept {
@@ -145,55 +132,38 @@ uint32_t handle_take_error(Word handle) noexcept {
 }
 
 Word handle_read_line(Word handle) noexcept {
-  File& file = file_of(handle);
-  const std::lock_guard guard(file.reading);
-  std::string line;
-  for (std::string_view part = file.available(); !part.empty(); part = file.available()) {
-    const size_t newline = part.find('\n');
-    if (newline != std::string_view::npos) part = part.substr(0, newline + 1);
-    file.next += part.size();
-    if (part.back() == '\n') return line.empty() ? make_string(part) : make_string(line.append(part));
-    line.append(part);
-  }
-  return make_string(line);
+  return read_from(file_of(handle), make_ascii_string,
+                   [](Input& input, int& error) { return input.read_line(error); });
 }
 
 Word handle_read(Word handle, uint64_t count) noexcept {
-  File& file = file_of(handle);
-  const std::lock_guard guard(file.reading);
-  std::string bytes;
-  while (bytes.size() < count) {
-    const std::string_view part = file.available().substr(0, count - bytes.size());
-    if (part.empty()) break;
-    file.next += part.size();
-    bytes.append(part);
-  }
-  return make_bytes(bytes);
+  if (count == 0) return make_bytes("");
+  return read_from(file_of(handle), make_bytes,
+                   [&](Input& input, int& error) { return input.read(count, error); });
 }
 
 uint32_t handle_write(Word handle, Word bytes) noexcept {
-  return write_bytes(file_of(handle), view_of_bytes(bytes), false);
+  return write_to(file_of(handle), {view_of_bytes(bytes)});
 }
 
 uint32_t handle_write_text(Word handle, Word text, bool newline) noexcept {
-  return write_bytes(file_of(handle), view_of(text), newline);
+  return write_to(file_of(handle), {view_of(text), newline});
 }
 
 uint32_t handle_flush(Word handle) noexcept {
-  FILE* output = file_of(handle).output();
-  return error_unless(output == nullptr || std::fflush(output) == 0);
+  Output* output = file_of(handle).output;
+  return output != nullptr ? output->flush() : 0;
 }
 
 uint32_t handle_rewind(Word handle) noexcept {
-  if (const uint32_t error = handle_flush(handle); error != 0) return error;
-  file_of(handle).forget_unread();
-  return error_unless(lseek(file_of(handle).descriptor, 0, SEEK_SET) == 0);
+  File& file = file_of(handle);
+  if (const uint32_t error = settle(file); error != 0) return error;
+  return error_unless(lseek(file.descriptor, 0, SEEK_SET) == 0);
 }
 
 uint32_t handle_truncate(Word handle) noexcept {
-  if (const uint32_t error = handle_flush(handle); error != 0) return error;
   File& file = file_of(handle);
-  file.forget_unread();
+  if (const uint32_t error = settle(file); error != 0) return error;
   return error_unless(ftruncate(file.descriptor, lseek(file.descriptor, 0, SEEK_CUR)) == 0);
 }
 
@@ -201,9 +171,11 @@ bool handle_is_terminal(Word handle) noexcept { return isatty(file_of(handle).de
 
 uint32_t handle_lock(Word handle, bool exclusive, bool wait) noexcept {
   const int descriptor = file_of(handle).descriptor;
-  const int request = (exclusive ? LOCK_EX : LOCK_SH) | (wait ? 0 : LOCK_NB);
-  uint32_t error = 0;
-  run_blocking([&] { error = error_unless(flock(descriptor, request) == 0); });
+  const int request = exclusive ? LOCK_EX : LOCK_SH;
+  int error = error_unless(flock(descriptor, request | LOCK_NB) == 0);
+  if (error == EWOULDBLOCK && wait) {
+    run_blocking([&] { error = error_unless(TEMP_FAILURE_RETRY(flock(descriptor, request)) == 0); });
+  }
   return error;
 }
 

@@ -15,9 +15,12 @@
 #include <string>
 
 #include "runtime/io/native_path.h"
+#include "runtime/io/port.h"
 
 namespace beans {
 namespace {
+
+constexpr const char* kNoRandomNumbers = "the system has no source of random numbers";
 
 uint32_t error_of(int result) { return result == 0 ? 0 : errno; }
 
@@ -128,14 +131,33 @@ uint64_t clock_nanoseconds() noexcept {
 
 uint64_t random_u64() noexcept {
   uint64_t value = 0;
-  if (getentropy(&value, sizeof value) != 0) fatal("the system has no source of random numbers");
+  if (getentropy(&value, sizeof value) != 0) fatal(kNoRandomNumbers);
   return value;
+}
+
+Word random_bytes(uint64_t count) noexcept {
+  Word bytes = alloc_array(count, layout_of<uint8_t>());
+  char* data = array_data<char>(bytes);
+  size_t filled = 0;
+  // One call is enough, unless a signal cuts it short.
+  const int error = detail::transfer(count, [&](detail::Patience /*never waits for another*/) {
+    while (filled < count) {
+      const ssize_t got = TEMP_FAILURE_RETRY(getrandom(data + filled, count - filled, 0));
+      if (got < 0) return errno;
+      filled += got;
+    }
+    return 0;
+  });
+  if (error != 0) fatal(kNoRandomNumbers);
+  as_array(bytes)->size = count;
+  return bytes;
 }
 
 void detail::report_line(Word message) noexcept { handle_write_text(handle_standard(2), message, true); }
 
 void detail::report_if_shared(Word label, Word value) noexcept {
-  if (is_small(value) || peek_count(value) == 0 || is_unique(value)) return;
+  // As in Lean, all that is not ST counts as shared. Relaxed: only this fiber can make the count 1.
+  if (is_small(value) || __atomic_load_n(&value->count, __ATOMIC_RELAXED) == 1) return;
   Word message = string_append(make_ascii_string("shared RC "), label);
   report_line(message);
   dec_object(message);

@@ -1,4 +1,4 @@
-// The ways out of a program that do not wait for its tasks.
+// The last steps of a program, and the ways out of it that do not wait for its tasks.
 #include <beans/program.h>
 #include <unistd.h>
 
@@ -6,18 +6,19 @@
 #include <cstdio>
 
 #include "runtime/heap/hooks.h"
+#include "runtime/program/runtime.h"
 #include "runtime/scheduler/trace.h"
 
 namespace beans {
 namespace detail {
 namespace {
 
-std::atomic<void (*)()> last_words = nullptr;  // relaxed: it points to code
+struct ExitCall {
+  void (*call)();
+  const ExitCall* earlier;
+};
 
-void flush_everything() {
-  if (const auto call = last_words.load(std::memory_order_relaxed)) call();
-  std::fflush(nullptr);
-}
+std::atomic<const ExitCall*> latest_exit_call = nullptr;  // the list only grows
 
 // Of several threads that end the program at once, one does, and the others wait for that.
 void claim_exit() {
@@ -30,6 +31,15 @@ void claim_exit() {
 
 }  // namespace
 
+void flush_everything() {
+  // Acquire: pairs with the release in call_before_exit.
+  for (const ExitCall* entry = latest_exit_call.load(std::memory_order_acquire); entry != nullptr;
+       entry = entry->earlier) {
+    entry->call();
+  }
+  std::fflush(nullptr);
+}
+
 void write_error(std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) {
     if (write(STDERR_FILENO, part.data(), part.size()) < 0) return;
@@ -38,7 +48,13 @@ void write_error(std::initializer_list<std::string_view> parts) {
 
 }  // namespace detail
 
-void call_before_exit(void (*call)()) noexcept { detail::last_words.store(call, std::memory_order_relaxed); }
+void call_before_exit(void (*call)()) noexcept {
+  auto* entry = new detail::ExitCall{call, nullptr};
+  // Release: pairs with the acquire in flush_everything. This never reads the earlier entries.
+  while (!detail::latest_exit_call.compare_exchange_weak(entry->earlier, entry, std::memory_order_release,
+                                                         std::memory_order_relaxed)) {
+  }
+}
 
 void exit_now(int status) noexcept {
   detail::claim_exit();

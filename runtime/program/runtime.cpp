@@ -4,7 +4,6 @@
 #include <beans/runtime.h>
 #include <malloc.h>
 
-#include <cstdio>
 #include <new>
 #include <stdexcept>
 
@@ -12,6 +11,7 @@
 #include "runtime/base/sync.h"
 #include "runtime/fibers/stack_overflow.h"
 #include "runtime/heap/hooks.h"
+#include "runtime/io/standard_streams.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/trace.h"
 
@@ -98,6 +98,7 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   std::set_new_handler(out_of_memory);
   detail::tune_malloc();
   detail::report_stack_overflows();
+  detail::take_over_standard_streams();
   if constexpr (kObserved) observed::start(observation);
   struct Call {
     uint32_t (*entry)();
@@ -107,7 +108,7 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
     static_cast<Call*>(context)->status = static_cast<Call*>(context)->entry();
   };
   detail::run_root(detail::settings_from_environment(), body, &call);
-  std::fflush(nullptr);
+  detail::flush_everything();
   if constexpr (kObserved) observed::finish(true);
   return static_cast<int>(call.status);
 }

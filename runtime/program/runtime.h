@@ -37,4 +37,7 @@ bool is_shutting_down();
 // Writes to standard error without allocating, so it works in a signal handler and without memory.
 void write_error(std::initializer_list<std::string_view> parts);
 
+// Runs what call_before_exit was given, and flushes the C library's streams.
+void flush_everything();
+
 }  // namespace beans::detail

@@ -27,6 +27,7 @@ namespace IO
 @[extern "process_environment"] private opaque environmentRaw (name : String) : BaseIO String
 @[extern "clock_nanoseconds"] private opaque nanoseconds : BaseIO UInt64
 @[extern "random_u64"] private opaque randomWord : BaseIO UInt64
+@[extern "random_bytes"] private opaque randomBytes (count : USize) : BaseIO (Array UInt8)
 @[extern "process_id"] opaque Process.getPID : BaseIO UInt32
 
 @[inline] def Process.exit (status : UInt8) : IO α := do
@@ -42,8 +43,7 @@ def getEnv (var : String) : BaseIO (Option String) := do
 def monoNanosNow : BaseIO Nat := UInt64.toNat <$> nanoseconds
 def monoMsNow : BaseIO Nat := (· / 1000000) <$> monoNanosNow
 
-def getRandomBytes (nBytes : USize) : IO ByteArray :=
-  nBytes.toNat.foldM (fun _ _ (bytes : ByteArray) => do return bytes.push (← randomWord).toUInt8) .empty
+def getRandomBytes (nBytes : USize) : IO ByteArray := do return ⟨← randomBytes nBytes⟩
 
 end IO
 

@@ -67,6 +67,7 @@ end ST.Ref
 
 @[extern "share_value"] private opaque shareValue {α : Type} (a : α) (world : Beans.World) : α
 @[extern "persist_value"] private opaque persistValue {α : Type} (a : α) (world : Beans.World) : α
+@[extern "keep_alive"] private opaque keepAlive {α : Type} (a : α) (world : Beans.World) : Unit
 
 @[inline] def Runtime.markMultiThreaded {α : Type} (a : α) : BaseIO α := fun world => shareValue a world
 @[inline] def Runtime.markPersistent {α : Type} (a : α) : BaseIO α := fun world => persistValue a world
@@ -75,4 +76,4 @@ end ST.Ref
 def Runtime.forget {α : Type} (a : α) : BaseIO Unit := Runtime.markPersistent a >>= fun _ => pure ()
 
 /-- Keeps `a` alive until here. -/
-def Runtime.hold {α : Type} (a : α) : BaseIO Unit := IO.mkRef a >>= fun _ => pure ()
+@[inline] def Runtime.hold {α : Type} (a : α) : BaseIO Unit := fun world => keepAlive a world

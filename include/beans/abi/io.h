@@ -8,7 +8,7 @@
 
 namespace beans {
 
-// A handle is flushed and closed when its last reference dies.
+// A handle is flushed and closed when its last reference dies. That, and any read or write, may park the fiber.
 enum class OpenMode : uint8_t { kRead, kWrite, kWriteNew, kReadWrite, kAppend };
 
 // 0, 1 or 2 for standard input, output or error.
@@ -60,6 +60,8 @@ uint32_t process_id() noexcept;
 [[noreturn]] void process_exit(uint8_t status) noexcept;
 uint64_t clock_nanoseconds() noexcept;
 uint64_t random_u64() noexcept;
+// An array of that many bytes from the system.
+Word random_bytes(uint64_t count) noexcept;
 
 namespace detail {
 [[gnu::cold]] void report_line(Word message) noexcept;
@@ -67,7 +69,7 @@ void report_if_shared(Word label, Word value) noexcept;
 [[noreturn, gnu::cold]] void fail(Word message) noexcept;
 }  // namespace detail
 
-// Writes a line to standard error and hands on the owned value.
+// Writes a line to standard error and hands on the owned value. It may park the fiber, as a `dec` may.
 template <class T>
 BEANS_INLINE T debug_report(Word message, T value) {
   detail::report_line(message);
@@ -81,6 +83,9 @@ BEANS_INLINE T debug_report_if_shared(Word label, T value) {
 }
 
 [[noreturn]] BEANS_INLINE void fatal(Word message) { detail::fail(message); }
+
+// An effect that only borrows the value, so that it cannot die earlier.
+BEANS_INLINE void keep_alive(Word /*value*/) {}
 
 BEANS_INLINE void world_new(Unit /*seed*/) {}
 
