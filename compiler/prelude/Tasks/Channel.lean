@@ -1,8 +1,11 @@
 /-! `Std.Sync.Channel`: queues between tasks that are unbounded, bounded, or a rendezvous at capacity 0. -/
 
-/-- All that a channel holds. Receivers wait only while there is no value and no sender. -/
+/-- All that a channel holds. Receivers wait only while there is no value and no sender, and senders only while
+there is no room. An operation takes it out of its reference once, and makes a promise only if it must wait. -/
 structure Beans.Mailbox (α : Type) where
-  capacity : Option Nat
+  /-- How many more values it takes. -/
+  room : Nat
+  isRendezvous : Bool
   isClosed : Bool
   values : Beans.Fifo α
   receivers : Beans.Fifo (IO.Promise α)
@@ -10,49 +13,91 @@ structure Beans.Mailbox (α : Type) where
 
 namespace Beans.Mailbox
 
-inductive Offer (α : Type) where
-  | stored
-  | handTo (receiver : IO.Promise α)
-  | full
-  | closed
+variable {α : Type}
 
-/-- If the channel is full, `waiter` is queued with the value, when there is one. -/
-def offer {α : Type} (value : α) (waiter : Option (IO.Promise Unit)) : Mailbox α → Offer α × Mailbox α
-  | ⟨capacity, true, values, receivers, senders⟩ => (.closed, ⟨capacity, true, values, receivers, senders⟩)
-  | ⟨capacity, false, values, receivers, senders⟩ =>
-    match receivers.pop with
-    | (some receiver, others) => (.handTo receiver, ⟨capacity, false, values, others, senders⟩)
-    | (none, others) =>
-      if values.size < capacity.getD (values.size + 1) then
-        (.stored, ⟨capacity, false, values.push value, others, senders⟩)
-      else
-        match waiter with
-        | some promise => (.full, ⟨capacity, false, values, others, senders.push (value, promise)⟩)
-        | none => (.full, ⟨capacity, false, values, others, senders⟩)
+/-- More values than any memory holds. -/
+@[inline] private def unbounded : Nat := 1000000000000000
 
-inductive Request (α : Type) where
-  | taken (value : α) (admitted : Option (IO.Promise Unit))
-  | empty
-  | closed
+def new (capacity : Option Nat) : Mailbox α :=
+  ⟨capacity.getD unbounded, capacity == some 0, false, Fifo.empty, Fifo.empty, Fifo.empty⟩
 
-/-- The first waiting sender moves up. If the channel is empty, `waiter` is queued, when there is one. -/
-def request {α : Type} (waiter : Option (IO.Promise α)) : Mailbox α → Request α × Mailbox α
-  | ⟨capacity, isClosed, values, receivers, senders⟩ =>
-    let (sender, senders) := senders.pop
-    let values : Fifo α := match sender with
-      | some (value, _) => values.push value
-      | none => values
-    match values.pop, waiter with
-    | (some value, values), _ => (.taken value (sender.map Prod.snd), ⟨capacity, isClosed, values, receivers, senders⟩)
-    | (none, values), some promise =>
-      if isClosed then (.closed, ⟨capacity, true, values, receivers, senders⟩)
-      else (.empty, ⟨capacity, false, values, receivers.push promise, senders⟩)
-    | (none, values), none => (if isClosed then .closed else .empty, ⟨capacity, isClosed, values, receivers, senders⟩)
+/-- How an operation went. -/
+inductive Outcome (β : Type) where
+  | done (result : β)
+  /-- The channel is closed, or the operation would have to wait and may not. -/
+  | refused
+  /-- The task gives `none` if the channel is closed first. -/
+  | queued (result : Task (Option β))
+
+@[inline] private def takeOut (ref : IO.Ref (Mailbox α)) : BaseIO (Mailbox α) := fun world => Cell.take ref.cell world
+
+/-- Promises are resolved only after this, since their continuations may use the channel. -/
+@[inline] private def putBack (ref : IO.Ref (Mailbox α)) (box : Mailbox α) : BaseIO Unit := fun world =>
+  Cell.put ref.cell box world
+
+@[inline] def offer (ref : IO.Ref (Mailbox α)) (value : α) (mayWait : Bool) : BaseIO (Outcome Unit) := do
+  let box ← takeOut ref
+  if box.isClosed || (box.room == 0 && !mayWait && box.receivers.isEmpty) then
+    putBack ref box
+    return .refused
+  let ⟨room, isRendezvous, _, values, receivers, senders⟩ := box
+  if receivers.isEmpty then
+    if room != 0 then
+      putBack ref ⟨room - 1, isRendezvous, false, values.push value, receivers, senders⟩
+      return .done ()
+    let admission : IO.Promise Unit ← IO.Promise.new
+    let admitted := admission.result?
+    putBack ref ⟨0, isRendezvous, false, values, receivers, senders.push (value, admission)⟩
+    return .queued admitted
+  let (receiver, others) := receivers.pop
+  putBack ref ⟨room, isRendezvous, false, values, others, senders⟩
+  if let some receiver := receiver then receiver.resolve value
+  return .done ()
+
+/-- The first waiting sender moves up. -/
+@[inline] def request (ref : IO.Ref (Mailbox α)) (mayWait : Bool) : BaseIO (Outcome α) := do
+  let box ← takeOut ref
+  if (box.isClosed || !mayWait) && box.values.isEmpty && box.senders.isEmpty then
+    putBack ref box
+    return .refused
+  let ⟨room, isRendezvous, isClosed, values, receivers, senders⟩ := box
+  let (first, values) := values.pop
+  let (sender, senders) := if senders.isEmpty then (none, senders) else senders.pop
+  match first, sender with
+  | some value, none =>
+    putBack ref ⟨room + 1, isRendezvous, isClosed, values, receivers, senders⟩
+    return .done value
+  | some value, some (next, admission) =>
+    putBack ref ⟨room, isRendezvous, isClosed, values.push next, receivers, senders⟩
+    admission.resolve ()
+    return .done value
+  | none, some (value, admission) =>
+    putBack ref ⟨room, isRendezvous, isClosed, values, receivers, senders⟩
+    admission.resolve ()
+    return .done value
+  | none, none =>
+    let delivery : IO.Promise α ← IO.Promise.new
+    let delivered := delivery.result?
+    putBack ref ⟨room, isRendezvous, isClosed, values, receivers.push delivery, senders⟩
+    return .queued delivered
 
 /-- Those who wait are turned away, but senders at a rendezvous can still be heard. -/
-def close {α : Type} (box : Mailbox α) : Mailbox α :=
-  { box with isClosed := true, receivers := Fifo.empty,
-             senders := if box.capacity == some 0 then box.senders else Fifo.empty }
+def close (box : Mailbox α) : Mailbox α :=
+  { box with isClosed := true, receivers := Fifo.empty, senders := if box.isRendezvous then box.senders else Fifo.empty }
+
+/-- Waits for an operation. The channel must outlive the wait, or its death would end it. -/
+@[inline] def await {β : Type} (ref : IO.Ref (Mailbox α)) : Outcome β → BaseIO (Option β)
+  | .done result => pure (some result)
+  | .refused => pure none
+  | .queued task => do
+    let result ← IO.wait task
+    Runtime.hold ref
+    return result
+
+@[inline] def Outcome.toTask {β γ : Type} (convert : Option β → γ) : Outcome β → Task γ
+  | .done result => Task.pure (convert (some result))
+  | .refused => Task.pure (convert none)
+  | .queued task => task.map convert (sync := true)
 
 end Beans.Mailbox
 
@@ -81,49 +126,28 @@ namespace CloseableChannel
 variable {α : Type}
 
 def new (capacity : Option Nat := none) : BaseIO (CloseableChannel α) := do
-  let box : Beans.Mailbox α := ⟨capacity, false, Beans.Fifo.empty, Beans.Fifo.empty, Beans.Fifo.empty⟩
-  return CloseableChannel.mk (← IO.mkRef box)
+  return CloseableChannel.mk (← IO.mkRef (Beans.Mailbox.new capacity))
 
-private def offer (ch : CloseableChannel α) (v : α) (waiter : Option (IO.Promise Unit)) :
-    BaseIO (Beans.Mailbox.Offer α) := do
-  let outcome ← ch.mailbox.modifyGet (Beans.Mailbox.offer v waiter)
-  if let .handTo receiver := outcome then receiver.resolve v
-  return outcome
-
-private def request (ch : CloseableChannel α) (waiter : Option (IO.Promise α)) :
-    BaseIO (Beans.Mailbox.Request α) := do
-  let outcome ← ch.mailbox.modifyGet (Beans.Mailbox.request waiter)
-  if let .taken _ (some sender) := outcome then sender.resolve ()
-  return outcome
+@[inline] private def sendResult (answer : Option Unit) : Except CloseableChannel.Error Unit :=
+  if answer.isSome then .ok () else .error .closed
 
 def trySend (ch : CloseableChannel α) (v : α) : BaseIO Bool := do
-  match ← offer ch v none with
-  | .stored | .handTo _ => return true
-  | .full | .closed => return false
+  return (← Beans.Mailbox.offer ch.mailbox v false) matches .done _
 
 def send (ch : CloseableChannel α) (v : α) : BaseIO (Task (Except CloseableChannel.Error Unit)) := do
-  if ← trySend ch v then return Task.pure (.ok ())
-  let admission : IO.Promise Unit ← IO.Promise.new
-  let admitted := admission.result?
-  match ← offer ch v (some admission) with
-  | .stored | .handTo _ => return Task.pure (.ok ())
-  | .closed => return Task.pure (.error .closed)
-  | .full => return admitted.map (sync := true) fun answer => if answer.isSome then .ok () else .error .closed
+  return (← Beans.Mailbox.offer ch.mailbox v true).toTask sendResult
 
 def tryRecv (ch : CloseableChannel α) : BaseIO (Option α) := do
-  match ← request ch none with
-  | .taken value _ => return some value
-  | .empty | .closed => return none
+  match ← Beans.Mailbox.request ch.mailbox false with
+  | .done value => return some value
+  | _ => return none
 
 /-- Gives `none` once the channel is closed and empty. -/
 def recv (ch : CloseableChannel α) : BaseIO (Task (Option α)) := do
-  if let some value ← tryRecv ch then return Task.pure (some value)
-  let delivery : IO.Promise α ← IO.Promise.new
-  let delivered := delivery.result?
-  match ← request ch (some delivery) with
-  | .taken value _ => return Task.pure (some value)
-  | .closed => return Task.pure none
-  | .empty => return delivered
+  match ← Beans.Mailbox.request ch.mailbox true with
+  | .done value => return Task.pure (some value)
+  | .refused => return Task.pure none
+  | .queued delivered => return delivered
 
 /-- The promises of those who are turned away die with the old state, after the reference is free again. -/
 def close (ch : CloseableChannel α) : EIO CloseableChannel.Error Unit := do
@@ -132,7 +156,7 @@ def close (ch : CloseableChannel α) : EIO CloseableChannel.Error Unit := do
   BaseIO.toEIO (Runtime.hold before)
   if wasClosed then throw CloseableChannel.Error.alreadyClosed
 
-def isClosed (ch : CloseableChannel α) : BaseIO Bool := ch.mailbox.modifyGet fun box => (box.isClosed, box)
+def isClosed (ch : CloseableChannel α) : BaseIO Bool := do return (← ch.mailbox.get).isClosed
 
 partial def forAsync (f : α → BaseIO Unit) (ch : CloseableChannel α)
     (prio : Task.Priority := Task.Priority.default) : BaseIO (Task Unit) := do
@@ -143,12 +167,6 @@ partial def forAsync (f : α → BaseIO Unit) (ch : CloseableChannel α)
 def sync (ch : CloseableChannel α) : CloseableChannel.Sync α := ⟨ch⟩
 
 end CloseableChannel
-
-/-- Waits for a task of a channel. The channel must outlive the wait, or its death would end it. -/
-private def awaitOn {α β : Type} (ch : CloseableChannel α) (start : BaseIO (Task β)) : BaseIO β := do
-  let result ← IO.wait (← start)
-  Runtime.hold ch
-  return result
 
 namespace CloseableChannel.Sync
 
@@ -161,10 +179,15 @@ def trySend (ch : CloseableChannel.Sync α) (v : α) : BaseIO Bool := ch.channel
 def tryRecv (ch : CloseableChannel.Sync α) : BaseIO (Option α) := ch.channel.tryRecv
 def close (ch : CloseableChannel.Sync α) : EIO CloseableChannel.Error Unit := ch.channel.close
 def isClosed (ch : CloseableChannel.Sync α) : BaseIO Bool := ch.channel.isClosed
-def recv (ch : CloseableChannel.Sync α) : BaseIO (Option α) := awaitOn ch.channel ch.channel.recv
+
+def recv (ch : CloseableChannel.Sync α) : BaseIO (Option α) :=
+  Beans.Mailbox.request ch.channel.mailbox true >>= Beans.Mailbox.await ch.channel.mailbox
+
+private def deliver (ch : CloseableChannel.Sync α) (v : α) : BaseIO (Option Unit) :=
+  Beans.Mailbox.offer ch.channel.mailbox v true >>= Beans.Mailbox.await ch.channel.mailbox
 
 def send (ch : CloseableChannel.Sync α) (v : α) : EIO CloseableChannel.Error Unit :=
-  BaseIO.toEIO (awaitOn ch.channel (ch.channel.send v)) >>= EIO.ofExcept
+  BaseIO.toEIO (deliver ch v) >>= fun answer => EIO.ofExcept (CloseableChannel.sendResult answer)
 
 end CloseableChannel.Sync
 
@@ -196,10 +219,10 @@ def tryRecv (ch : Channel α) : BaseIO (Option α) := ch.inner.tryRecv
 def sync (ch : Channel α) : Channel.Sync α := ⟨ch⟩
 
 def send (ch : Channel α) (v : α) : BaseIO (Task Unit) := do
-  return (← ch.inner.send v).map (sync := true) fun _ => ()
+  return (← Beans.Mailbox.offer ch.inner.mailbox v true).toTask fun _ => ()
 
 def recv [Inhabited α] (ch : Channel α) : BaseIO (Task α) := do
-  return (← ch.inner.recv).map (sync := true) fun value => value.getD default
+  return (← Beans.Mailbox.request ch.inner.mailbox true).toTask fun value => value.getD default
 
 def forAsync [Inhabited α] (f : α → BaseIO Unit) (ch : Channel α) (prio : Task.Priority := Task.Priority.default) :
     BaseIO (Task Unit) :=
@@ -214,8 +237,8 @@ variable {α : Type}
 def new (capacity : Option Nat := none) : BaseIO (Channel.Sync α) := Channel.sync <$> Channel.new capacity
 def trySend (ch : Channel.Sync α) (v : α) : BaseIO Bool := ch.channel.trySend v
 def tryRecv (ch : Channel.Sync α) : BaseIO (Option α) := ch.channel.tryRecv
-def send (ch : Channel.Sync α) (v : α) : BaseIO Unit := awaitOn ch.channel.inner (ch.channel.send v)
-def recv [Inhabited α] (ch : Channel.Sync α) : BaseIO α := awaitOn ch.channel.inner ch.channel.recv
+def send (ch : Channel.Sync α) (v : α) : BaseIO Unit := discard (ch.channel.inner.sync.deliver v)
+def recv [Inhabited α] (ch : Channel.Sync α) : BaseIO α := do return (← ch.channel.inner.sync.recv).getD default
 
 end Channel.Sync
 

@@ -1,24 +1,28 @@
 /-! `Std.Sync`: locks, condition variables, barriers and semaphores. Waiting parks the task's fiber and
 leaves its worker free. -/
 
-/-- A queue: the front in order, and the back in reverse. -/
+/-- A queue: the front in order, and the back in reverse. An element is moved once, so a queue in a shared
+reference has each of its cells marked at most twice. -/
 structure Beans.Fifo (α : Type) where
   front : List α
   back : List α
-  size : Nat
 
 namespace Beans.Fifo
 
-def empty {α : Type} : Beans.Fifo α := ⟨[], [], 0⟩
-def push {α : Type} (queue : Beans.Fifo α) (a : α) : Beans.Fifo α := ⟨queue.front, a :: queue.back, queue.size + 1⟩
+def empty {α : Type} : Beans.Fifo α := ⟨[], []⟩
+@[inline] def isEmpty {α : Type} (queue : Beans.Fifo α) : Bool := queue.front.isEmpty && queue.back.isEmpty
 def toList {α : Type} (queue : Beans.Fifo α) : List α := queue.front ++ queue.back.reverse
 
-def pop {α : Type} : Beans.Fifo α → Option α × Beans.Fifo α
-  | ⟨a :: front, back, size⟩ => (some a, ⟨front, back, size - 1⟩)
-  | ⟨[], back, size⟩ =>
+@[inline] def push {α : Type} : Beans.Fifo α → α → Beans.Fifo α
+  | ⟨[], []⟩, a => ⟨[a], []⟩
+  | ⟨front, back⟩, a => ⟨front, a :: back⟩
+
+@[inline] def pop {α : Type} : Beans.Fifo α → Option α × Beans.Fifo α
+  | ⟨a :: front, back⟩ => (some a, ⟨front, back⟩)
+  | ⟨[], back⟩ =>
     match back.reverse with
-    | [] => (none, empty)
-    | a :: front => (some a, ⟨front, [], size - 1⟩)
+    | [] => (none, ⟨[], []⟩)
+    | a :: front => (some a, ⟨front, []⟩)
 
 end Beans.Fifo
 
@@ -121,36 +125,75 @@ instance {α : Type} : CoeOut (RecursiveMutex α) BaseRecursiveMutex := ⟨Recur
 def RecursiveMutex.new {α : Type} (a : α) : BaseIO (RecursiveMutex α) := do
   return RecursiveMutex.mk (← IO.mkRef a) (← BaseRecursiveMutex.new)
 
+/-- Who is inside a shared mutex, and who comes next. -/
+inductive BaseSharedMutex.Phase where
+  | reading (readers : Nat) (writer : Option (IO.Promise Unit))
+  /-- The readers that wait share one promise. -/
+  | writing (readers : Nat) (admission : Option (IO.Promise Unit))
+
+/-- A reader may join other readers although a writer waits, as in Lean. But the last reader to leave hands
+the mutex to that writer, and a writer hands it to the readers that wait. If they were only woken to try again,
+the side that is running would always be back inside before they had a worker. -/
 structure BaseSharedMutex where
-  guard : BaseMutex
-  changed : Condvar
-  /-- The number of readers, or `none` while there is a writer. -/
-  readers : IO.Ref (Option Nat)
+  /-- Held by the one writer that is inside, or waits for the readers to leave. -/
+  writers : BaseMutex
+  phase : IO.Ref BaseSharedMutex.Phase
 
 namespace BaseSharedMutex
 
 def new : BaseIO BaseSharedMutex := do
-  return BaseSharedMutex.mk (← BaseMutex.new) (← Condvar.new) (← IO.mkRef (some 0))
+  return BaseSharedMutex.mk (← BaseMutex.new) (← IO.mkRef (Phase.reading 0 none))
 
 def tryRead (mutex : BaseSharedMutex) : BaseIO Bool :=
-  mutex.readers.modifyGet fun readers => (readers.isSome, readers.map (· + 1))
+  mutex.phase.modifyGet fun
+    | .reading readers writer => (true, .reading (readers + 1) writer)
+    | phase => (false, phase)
 
-def tryWrite (mutex : BaseSharedMutex) : BaseIO Bool :=
-  mutex.readers.modifyGet fun readers => if readers == some 0 then (true, none) else (false, readers)
+/-- The caller holds `writers`. If there are readers, the last of them resolves `waiter`. -/
+private def startWriting (mutex : BaseSharedMutex) (waiter : Option (IO.Promise Unit)) : BaseIO Bool :=
+  mutex.phase.modifyGet fun
+    | .reading readers _ => if readers == 0 then (true, .writing 0 none) else (false, .reading readers waiter)
+    | phase => (false, phase)
 
-private def acquire (mutex : BaseSharedMutex) (attempt : BaseIO Bool) : BaseIO Unit :=
-  holding mutex.guard.lock mutex.guard.unlock (Condvar.waitUntil mutex.changed mutex.guard attempt)
+def tryWrite (mutex : BaseSharedMutex) : BaseIO Bool := do
+  unless ← mutex.writers.tryLock do return false
+  if ← startWriting mutex none then return true
+  mutex.writers.unlock
+  return false
 
-private def release (mutex : BaseSharedMutex) (update : Option Nat → Option Nat) : BaseIO Unit := do
-  mutex.guard.lock
-  mutex.readers.modify update
-  mutex.guard.unlock
-  mutex.changed.notifyAll
+private def await (promise : IO.Promise Unit) : BaseIO Unit := do
+  let _ ← IO.wait promise.result?
+  Runtime.hold promise  -- its death would look like an admission
 
-def read (mutex : BaseSharedMutex) : BaseIO Unit := acquire mutex (tryRead mutex)
-def write (mutex : BaseSharedMutex) : BaseIO Unit := acquire mutex (tryWrite mutex)
-def unlockRead (mutex : BaseSharedMutex) : BaseIO Unit := release mutex fun readers => readers.map (· - 1)
-def unlockWrite (mutex : BaseSharedMutex) : BaseIO Unit := release mutex fun _ => some 0
+def read (mutex : BaseSharedMutex) : BaseIO Unit := do
+  if ← tryRead mutex then return
+  let fresh : IO.Promise Unit ← IO.Promise.new
+  let admission : Option (IO.Promise Unit) ← mutex.phase.modifyGet fun
+    | .reading readers writer => (none, .reading (readers + 1) writer)
+    | .writing readers admission =>
+      let shared := some (admission.getD fresh)
+      (shared, .writing (readers + 1) shared)
+  if let some promise := admission then await promise
+
+def write (mutex : BaseSharedMutex) : BaseIO Unit := do
+  mutex.writers.lock
+  if ← startWriting mutex none then return
+  let admission : IO.Promise Unit ← IO.Promise.new
+  unless ← startWriting mutex (some admission) do await admission
+
+def unlockRead (mutex : BaseSharedMutex) : BaseIO Unit := do
+  let next : Option (IO.Promise Unit) ← mutex.phase.modifyGet fun
+    | .reading readers writer =>
+      if readers == 1 && writer.isSome then (writer, .writing 0 none) else (none, .reading (readers - 1) writer)
+    | phase => (none, phase)
+  if let some writer := next then writer.resolve ()
+
+def unlockWrite (mutex : BaseSharedMutex) : BaseIO Unit := do
+  let next : Option (IO.Promise Unit) ← mutex.phase.modifyGet fun
+    | .writing readers admission => (admission, .reading readers none)
+    | phase => (none, phase)
+  mutex.writers.unlock
+  if let some admission := next then admission.resolve ()
 
 end BaseSharedMutex
 

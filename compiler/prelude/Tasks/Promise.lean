@@ -42,20 +42,23 @@ end IO.Promise
 
 /-- A cancellation flag that is passed around by hand. -/
 structure IO.CancelToken where
-  /-- What is to run when it is set, latest first; `none` once it has been. -/
-  watchers : IO.Ref (Option (List (BaseIO Unit)))
+  /-- The callbacks are its continuations. So they run latest first, and also if the token dies unset. -/
+  signal : IO.Promise Unit
+  /-- Raised after the callbacks have run. -/
+  flag : IO.Ref Bool
 
 namespace IO.CancelToken
 
-def new : BaseIO IO.CancelToken := do return IO.CancelToken.mk (← IO.mkRef (some []))
+def new : BaseIO IO.CancelToken := do return IO.CancelToken.mk (← IO.Promise.new) (← IO.mkRef false)
 
-def isSet (tk : IO.CancelToken) : BaseIO Bool := do return (← tk.watchers.get).isNone
+def isSet (tk : IO.CancelToken) : BaseIO Bool := do
+  let answer ← tk.flag.get
+  Runtime.hold tk.signal  -- or a token that is only polled would lose its promise, and run its callbacks
+  return answer
 
-def set (tk : IO.CancelToken) : BaseIO Unit := do
-  for action in (← tk.watchers.swap none).getD [] do action
+def set (tk : IO.CancelToken) : BaseIO Unit := tk.signal.resolve () >>= fun _ => tk.flag.set true
 
-def onSet (tk : IO.CancelToken) (action : BaseIO Unit) : BaseIO Unit := do
-  let isLate ← tk.watchers.modifyGet fun watchers => (watchers.isNone, watchers.map (action :: ·))
-  if isLate then action
+def onSet (tk : IO.CancelToken) (action : BaseIO Unit) : BaseIO Unit :=
+  BaseIO.chainTask tk.signal.result? (fun _ => action) (sync := true)
 
 end IO.CancelToken
