@@ -36,8 +36,8 @@ static inline int run_main(int argc, char** argv, uint32_t (*entry)()) {
 int argument_count() noexcept;
 const char* argument(int index) noexcept;
 
-// Has `call` run when the program ends: at the end of run_program, by an error or by exit_now. The latest runs
-// first. It may run in a signal handler while other tasks go on, and must not wait for a fiber.
+// Has `call` run when the program ends: at the end of run_program, by an error or by exit_now. The latest
+// runs first. It may run in a signal handler while other tasks go on, and must not wait for a fiber.
 void call_before_exit(void (*call)()) noexcept;
 
 // Flushes, reports statistics and ends the process without waiting for tasks.

@@ -91,7 +91,8 @@ Word Input::read(size_t count, int& error) {
 }
 
 void Input::seek_back() {
-  if (next_ != end_ && lseek(port_.descriptor(), -static_cast<off_t>(end_ - next_), SEEK_CUR) >= 0) next_ = end_;
+  if (next_ != end_ && lseek(port_.descriptor(), -static_cast<off_t>(end_ - next_), SEEK_CUR) >= 0)
+    next_ = end_;
 }
 
 void Input::return_unread() {

@@ -86,7 +86,8 @@ void Output::append(Outgoing bytes) {
 int Output::write(Outgoing bytes) {
   const std::lock_guard guard(turn_);
   // Relaxed: this task's own, by `turn_`.
-  if (buffering_ != Buffering::Blocks || filled_.load(std::memory_order_relaxed) + bytes.size() > kBlockSize) {
+  if (buffering_ != Buffering::Blocks ||
+      filled_.load(std::memory_order_relaxed) + bytes.size() > kBlockSize) {
     return write_through(bytes);
   }
   append(bytes);
@@ -150,7 +151,9 @@ int Output::drain(size_t kept) {
 // The caller holds `draining_`.
 int Output::send_pending(size_t kept, Patience patience) {
   const size_t filled = filled_.load(std::memory_order_acquire);  // pairs with the release in append
-  const size_t end = std::max(sent_, filled - kept);  // the end of the program may have sent more
+
+  // The end of the program may have sent what was to be kept.
+  const size_t end = std::max(sent_, filled - kept);
   Outgoing bytes{{buffer_ + sent_, end - sent_}};
   const int error = port_.write_all(bytes, patience);
   sent_ = error == 0 || error == EAGAIN ? end - bytes.size() : filled;

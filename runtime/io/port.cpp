@@ -32,7 +32,8 @@ bool can_reopen_for_writing(int descriptor) {
   if ((fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) return false;
   // The name of a pseudo-terminal's master side makes a new terminal. Only that side has a number.
   unsigned number = 0;
-  return kind_of(descriptor) == S_IFIFO || (isatty(descriptor) != 0 && ioctl(descriptor, TIOCGPTN, &number) != 0);
+  return kind_of(descriptor) == S_IFIFO ||
+         (isatty(descriptor) != 0 && ioctl(descriptor, TIOCGPTN, &number) != 0);
 }
 
 // An error or a hang-up counts as ready: the transfer then reports it.

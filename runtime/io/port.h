@@ -4,8 +4,6 @@
 // goes to run_blocking, which costs the task its worker and two switches between threads.
 #pragma once
 
-
-
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -55,7 +53,8 @@ int run_transfer(size_t bytes, int (*step)(void* context, Patience patience), vo
 template <class Step>
 int transfer(size_t bytes, Step step) {
   return run_transfer(
-      bytes, [](void* context, Patience patience) { return (*static_cast<Step*>(context))(patience); }, &step);
+      bytes, [](void* context, Patience patience) { return (*static_cast<Step*>(context))(patience); },
+      &step);
 }
 
 // 0 or errno. Out of line, since errno's address must not be kept while a fiber may change threads.

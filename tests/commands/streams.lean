@@ -53,6 +53,7 @@ unsafe def main (args : List String) : IO Unit := do
   | ["flush", size] => beside do (← overfill size).flush
   | ["drop", size] => beside (discard (overfill size))
   | ["echo"] => beside do IO.print (← stdin.getLine)
+  | ["copy"] => (← IO.getStdout).write (← stdin.read 1000000000000)
   | ["ask"] => IO.print "name? "; IO.println s!"hello {(← stdin.getLine).trimAscii}"; discard stdin.getLine
   | ["endless"] => try repeat IO.println "yes" finally IO.eprintln "finally"
   | ["order"] => IO.println "one"; IO.eprintln "two"; IO.println "three"; leave "throw"

@@ -1,4 +1,4 @@
-"""Compiled programs beside pipes, FIFOs, sockets and terminals. With one worker, a call that holds it hangs."""
+"""Programs beside pipes, FIFOs, sockets and terminals. With one worker, a call that holds it hangs."""
 
 import fcntl
 import os
@@ -71,7 +71,7 @@ class Streams(CommandTest):
 
     def expect(self, descriptor: int, wanted: bytes) -> None:
         received = bytearray()
-        while len(received) < len(wanted) and (part := self.read_some(descriptor, len(wanted) - len(received))):
+        while (missing := len(wanted) - len(received)) and (part := self.read_some(descriptor, missing)):
             received += part
         self.assertTrue(received == wanted, f"got {len(received)} bytes, ending in {received[-60:]!r}")
 
@@ -105,6 +105,10 @@ class Streams(CommandTest):
             os.write(ours, b"answer\n")
             self.assertEqual(process.communicate(timeout=PATIENCE)[0], b"answer\n")
 
+    def test_one_read_takes_all_of_a_long_pipe(self) -> None:
+        text = FLOOD.decode() * 3
+        self.assertTrue(self.execute(self.program, "copy", stdin=text).stdout == text)
+
     def test_a_terminal_shows_prompts_and_lines_at_once(self) -> None:
         ours, theirs = map(self.closing, raw_terminal())
         process = self.start("ask", stdin=theirs, stdout=theirs)
@@ -115,7 +119,8 @@ class Streams(CommandTest):
 
     def test_the_order_of_output_and_errors(self) -> None:
         process = self.start("order", stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        self.assertEqual(process.communicate(timeout=PATIENCE)[0], b"two\none\nthree\nuncaught exception: thrown\n")
+        self.assertEqual(process.communicate(timeout=PATIENCE)[0],
+                         b"two\none\nthree\nuncaught exception: thrown\n")
         ours, theirs = map(self.closing, raw_terminal())
         self.start("order", stdout=theirs, stderr=theirs)
         self.expect(ours, b"one\ntwo\nthree\nuncaught exception: thrown\n")
@@ -129,7 +134,8 @@ class Streams(CommandTest):
     def test_every_way_out_flushes(self) -> None:
         for way, status in WAYS_OUT.items():
             with self.subTest(way):
-                self.assertEqual(self.execute(self.program, "unflushed", way, status=status).stdout, "printed")
+                run = self.execute(self.program, "unflushed", way, status=status)
+                self.assertEqual(run.stdout, "printed")
                 self.assertEqual((self.directory / "file").read_text(encoding="utf-8"), "kept")
 
     def test_every_way_out_returns_what_was_read_ahead(self) -> None:
@@ -143,7 +149,8 @@ class Streams(CommandTest):
         silent, _ = map(self.closing, os.pipe())
         for way in ("exit", "overflow"):
             with self.subTest(way):
-                process = self.start("stuck", way, stdin=silent, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+                process = self.start("stuck", way, stdin=silent, stdout=subprocess.PIPE,
+                                     stderr=subprocess.PIPE)
                 self.assertEqual(process.communicate(timeout=PATIENCE)[0], b"printed")
                 self.assertEqual(process.returncode, WAYS_OUT[way])
 
@@ -155,5 +162,6 @@ class Streams(CommandTest):
         self.assertGreaterEqual(output.count(b"\n"), printed)
 
     def test_what_counts_as_shared(self) -> None:
+        labels = ("twice", "marked", "marked again", "persistent")
         self.assertEqual(self.execute(self.program, "counts").stderr.splitlines(),
-                         [f"shared RC {label}" for label in ("twice", "marked", "marked again", "persistent")])
+                         [f"shared RC {label}" for label in labels])

@@ -83,7 +83,8 @@ inductive Outcome (β : Type) where
 
 /-- Those who wait are turned away, but senders at a rendezvous can still be heard. -/
 def close (box : Mailbox α) : Mailbox α :=
-  { box with isClosed := true, receivers := Fifo.empty, senders := if box.isRendezvous then box.senders else Fifo.empty }
+  { box with isClosed := true, receivers := Fifo.empty,
+             senders := if box.isRendezvous then box.senders else Fifo.empty }
 
 /-- Waits for an operation. The channel must outlive the wait, or its death would end it. -/
 @[inline] def await {β : Type} (ref : IO.Ref (Mailbox α)) : Outcome β → BaseIO (Option β)
@@ -238,7 +239,8 @@ def new (capacity : Option Nat := none) : BaseIO (Channel.Sync α) := Channel.sy
 def trySend (ch : Channel.Sync α) (v : α) : BaseIO Bool := ch.channel.trySend v
 def tryRecv (ch : Channel.Sync α) : BaseIO (Option α) := ch.channel.tryRecv
 def send (ch : Channel.Sync α) (v : α) : BaseIO Unit := discard (ch.channel.inner.sync.deliver v)
-def recv [Inhabited α] (ch : Channel.Sync α) : BaseIO α := do return (← ch.channel.inner.sync.recv).getD default
+def recv [Inhabited α] (ch : Channel.Sync α) : BaseIO α := do
+  return (← ch.channel.inner.sync.recv).getD default
 
 end Channel.Sync
 

@@ -8,7 +8,7 @@
 
 namespace beans {
 
-// A handle is flushed and closed when its last reference dies. That, and any read or write, may park the fiber.
+// A handle is flushed and closed when its last reference dies. That may park the fiber, as any transfer may.
 enum class OpenMode : uint8_t { kRead, kWrite, kWriteNew, kReadWrite, kAppend };
 
 // 0, 1 or 2 for standard input, output or error.
