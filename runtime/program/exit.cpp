@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <new>
 
 #include "runtime/heap/hooks.h"
 #include "runtime/program/runtime.h"
@@ -49,7 +50,8 @@ void write_error(std::initializer_list<std::string_view> parts) {
 }  // namespace detail
 
 void call_before_exit(void (*call)()) noexcept {
-  auto* entry = new detail::ExitCall{call, nullptr};
+  auto* entry = new (std::nothrow) detail::ExitCall{call, nullptr};
+  if (entry == nullptr) out_of_memory();
   // Release: pairs with the acquire in flush_everything. This never reads the earlier entries.
   while (!detail::latest_exit_call.compare_exchange_weak(entry->earlier, entry, std::memory_order_release,
                                                          std::memory_order_relaxed)) {
