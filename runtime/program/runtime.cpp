@@ -5,7 +5,6 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstring>
 #include <new>
 #include <stdexcept>
@@ -16,6 +15,7 @@
 #include "runtime/base/threads.h"
 #include "runtime/fibers/stack_overflow.h"
 #include "runtime/heap/observed.h"
+#include "runtime/io/standard_streams.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/task.h"
@@ -110,6 +110,7 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   detail::tune_malloc();
   std::set_terminate(detail::report_exception);
   detail::handle_stack_faults();
+  detail::take_over_standard_streams();
   if constexpr (kObserved) observed::start(observation);
   struct Call {
     uint32_t (*entry)();
@@ -121,7 +122,7 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   detail::Settings settings = detail::settings_from_environment();
   settings.allows_stand_ins = true;
   detail::run_root(settings, body, &call);
-  std::fflush(nullptr);
+  detail::flush_everything();
   if constexpr (kObserved) observed::finish(true);
   return static_cast<int>(call.status);
 }
