@@ -1,16 +1,11 @@
-// Blocks come in chunks of one huge page. The first block of a chunk holds the descriptions of the
-// others, side by side, so that a cell's address leads to its block's and they share few cache sets.
+// A thread takes cells from its own partly free blocks, then from empty blocks, and then from the
+// partly free blocks of other threads, ended ones included. Only after that does the heap grow.
 #include "runtime/heap/blocks.h"
 
-#include <sys/mman.h>
-
+#include <algorithm>
 #include <bit>
-#include <chrono>
 #include <mutex>
 #include <utility>
-
-#include "runtime/base/shared_stack.h"
-#include "runtime/heap/memory_limit.h"
 
 namespace beans::detail {
 
@@ -21,67 +16,19 @@ struct alignas(64) Block {
   size_t free_count;
   std::array<uint64_t, kBlockBytes / 16 / 64> is_free;
 };
+static_assert(sizeof(Block) == kDescriptionBytes);
 
 namespace {
 
-constexpr size_t kChunkBytes = size_t{2} << 20U;
-constexpr size_t kBlocksPerChunk = kChunkBytes / kBlockBytes;
-constexpr size_t kMaxKeptEmptyBlocks = 128;
-constexpr size_t kMaxSharedChains = 1024;
-static_assert(kBlocksPerChunk * sizeof(Block) <= kBlockBytes);
-
-std::atomic<size_t> chunk_bytes = 0;  // a statistic, so relaxed
-std::atomic<BlockHeap*> first_heap = nullptr;
-
-// Chains of empty blocks. The first of a chain has their number as its free_count.
-SharedStack& empty_blocks() {
-  static auto* const stack = new SharedStack(kMaxSharedChains);  // threads may outlive statics
-  return *stack;
-}
+// For each size, a stack of the heaps that may have partly free blocks, so that nobody has to ask
+// every thread. A heap enters it when it gets such a block, and stays until a taker finds none.
+// The lock may be taken under a heap's.
+constinit std::mutex offers_lock;
+std::array<std::atomic<BlockHeap*>, kMaxSmallWords + 1> offers;  // atomic for a look without the lock: relaxed
 
 size_t cells_per_block(size_t words) { return kBlockBytes / 8 / words; }
 
-Block* block_of(Word cell) {
-  return reinterpret_cast<Block*>(bits_of(cell) & ~(kChunkBytes - 1)) +
-         bits_of(cell) % kChunkBytes / kBlockBytes;
-}
-
-Word first_cell(Block* block) {
-  const auto address = reinterpret_cast<uintptr_t>(block);
-  return from_bits((address & ~(kChunkBytes - 1)) + address % kChunkBytes / sizeof(Block) * kBlockBytes);
-}
-
-// Huge pages spare a large heap most of its page faults and misses in the TLB. But the host of a
-// virtual machine may have taken free huge pages back, and then each costs several times what its
-// small pages would. So the first touch is timed, and slow ones end the use of huge pages.
-void use_huge_page(char* chunk) {
-  constexpr std::chrono::microseconds kSlowFault{2000};
-  constexpr int kSlowFaultsToGiveUp = 2;
-  static std::atomic<int> slow_faults = 0;  // a hint, so relaxed
-  if (slow_faults.load(std::memory_order_relaxed) >= kSlowFaultsToGiveUp) return;
-  madvise(chunk, kChunkBytes, MADV_HUGEPAGE);
-  const auto start = std::chrono::steady_clock::now();
-  *static_cast<volatile char*>(chunk) = 0;
-  if (std::chrono::steady_clock::now() - start > kSlowFault) {
-    slow_faults.fetch_add(1, std::memory_order_relaxed);
-  } else {
-    slow_faults.store(0, std::memory_order_relaxed);
-  }
-}
-
-Block* map_chunk(bool huge) {
-  note_growth(kChunkBytes);
-  void* mapping = mmap(nullptr, 2 * kChunkBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) out_of_memory();
-  // The higher of the aligned places, next to the previous chunk, so that the mappings merge.
-  const size_t lead = kChunkBytes - reinterpret_cast<uintptr_t>(mapping) % kChunkBytes;
-  char* chunk = static_cast<char*>(mapping) + lead;
-  munmap(mapping, lead);
-  if (lead != kChunkBytes) munmap(chunk + kChunkBytes, kChunkBytes - lead);
-  if (huge) use_huge_page(chunk);
-  chunk_bytes.fetch_add(kChunkBytes, std::memory_order_relaxed);
-  return reinterpret_cast<Block*>(chunk);
-}
+Word first_cell(Block* block) { return from_bits(start_of(block)); }
 
 Chain link_all_cells(Block* block, size_t words) {
   Word first = first_cell(block);
@@ -129,26 +76,29 @@ void remove(std::atomic<Block*>& list, Block* block) {
 }  // namespace
 
 Chain BlockHeap::take(size_t words) {
-  if (const Chain own = take_from_partial(words); own.length != 0) return own;
-  Block* block = find_empty_block();
-  if (block == nullptr) {
-    // The heap only grows when no thread has room to spare. Acquire: pairs with the constructor.
-    for (BlockHeap* heap = first_heap.load(std::memory_order_acquire); heap != nullptr;
-         heap = heap->next_heap_) {
-      if (const Chain spare = heap->take_from_partial(words); spare.length != 0) return spare;
-    }
-    block = grow();
+  emptied_since_take_ = 0;
+  if (partial_[words].load(std::memory_order_relaxed) != nullptr) {  // only spares the lock
+    const std::lock_guard guard(lock_);
+    if (const Chain own = take_from_partial(words); own.length != 0) return own;
   }
+  if (empty_count_ == 0) {
+    const std::span<Block*> batch(empty_.data(), batch_);
+    empty_count_ = take_pooled_blocks(batch);
+    if (empty_count_ == 0) {
+      if (const Chain spare = take_from_others(words); spare.length != 0) return spare;
+      empty_count_ = take_new_blocks(batch);
+    }
+    batch_ = std::min(2 * batch_, kBlocksPerBatch);
+  }
+  Block* block = empty_[--empty_count_];
   *block = {.heap = this};
   return link_all_cells(block, words);
 }
 
 Chain BlockHeap::take_from_partial(size_t words) {
   std::atomic<Block*>& list = partial_[words];
-  if (list.load(std::memory_order_relaxed) == nullptr) return {};  // only spares the lock
   Chain chain;
   Word* end = &chain.first;
-  const std::lock_guard guard(lock_);
   while (chain.length < cells_per_block(words) / 4) {
     Block* block = list.load(std::memory_order_relaxed);
     if (block == nullptr) break;
@@ -160,37 +110,42 @@ Chain BlockHeap::take_from_partial(size_t words) {
   return chain;
 }
 
-Block* BlockHeap::find_empty_block() {
-  if (empty_ == nullptr) {
-    empty_ = static_cast<Block*>(empty_blocks().pop());
-    if (empty_ == nullptr) return fresh_ != fresh_end_ ? fresh_++ : nullptr;
-    note_received(empty_);
-    empty_count_ = empty_->free_count;
+Chain BlockHeap::take_from_others(size_t words) {
+  constexpr int kMaxHeapsAsked = 8;
+  for (int asked = 0; asked != kMaxHeapsAsked; ++asked) {
+    BlockHeap* heap = take_offer(words);
+    if (heap == nullptr) break;
+    const std::lock_guard guard(heap->lock_);
+    const Chain chain = heap->take_from_partial(words);
+    heap->is_offered_[words] = false;
+    if (heap->partial_[words].load(std::memory_order_relaxed) != nullptr) heap->offer(words);
+    if (chain.length != 0) return chain;
   }
-  --empty_count_;
-  return std::exchange(empty_, empty_->next);
+  return {};
 }
 
-Block* BlockHeap::grow() {
-  // A thread's first chunk has small pages, so that a small program stays small.
-  Block* chunk = map_chunk(fresh_ != nullptr);
-  fresh_ = chunk + 2;
-  fresh_end_ = chunk + kBlocksPerChunk;
-  return chunk + 1;
+void BlockHeap::offer(size_t words) {
+  is_offered_[words] = true;
+  const std::lock_guard guard(offers_lock);
+  next_offer_[words] = offers[words].exchange(this, std::memory_order_relaxed);
 }
 
-BlockHeap::BlockHeap() : next_heap_(first_heap.load(std::memory_order_relaxed)) {
-  // Release: pairs with the acquire in take.
-  while (!first_heap.compare_exchange_weak(next_heap_, this, std::memory_order_release,
-                                           std::memory_order_relaxed)) {
-  }
+BlockHeap* BlockHeap::take_offer(size_t words) {
+  if (offers[words].load(std::memory_order_relaxed) == nullptr) return nullptr;
+  const std::lock_guard guard(offers_lock);
+  BlockHeap* heap = offers[words].load(std::memory_order_relaxed);
+  if (heap != nullptr) offers[words].store(heap->next_offer_[words], std::memory_order_relaxed);
+  return heap;
 }
 
 void BlockHeap::give(Word first, size_t words) {
-  while (first != nullptr) first = block_of(first)->heap->receive(first, words, *this);
+  Block* emptied = nullptr;
+  while (first != nullptr) first = block_of(first)->heap->receive(first, words, emptied);
+  // Outside the heaps' locks, since this may call the system.
+  while (emptied != nullptr) keep_empty(std::exchange(emptied, emptied->next));
 }
 
-Word BlockHeap::receive(Word cell, size_t words, BlockHeap& giver) {
+Word BlockHeap::receive(Word cell, size_t words, Block*& emptied) {
   // Multiplying by this divides exactly, for offsets within a block.
   const uint64_t reciprocal = (uint64_t{1} << 32U) / (words * 8) + 1;
   const size_t capacity = cells_per_block(words);
@@ -216,26 +171,28 @@ Word BlockHeap::receive(Word cell, size_t words, BlockHeap& giver) {
     block->free_count = free_count;
     if (free_count != capacity) continue;
     remove(partial_[words], block);
-    giver.keep_empty(block);
+    block->next = std::exchange(emptied, block);
   }
+  if (!is_offered_[words] && partial_[words].load(std::memory_order_relaxed) != nullptr) offer(words);
   return foreign;
 }
 
 void BlockHeap::keep_empty(Block* block) {
-  if (empty_count_ >= kMaxKeptEmptyBlocks) pass_on_empty_blocks();
-  block->next = std::exchange(empty_, block);
-  ++empty_count_;
+  ++emptied_since_take_;
+  if (empty_count_ == empty_.size()) {
+    // The older half goes: the newer is more likely to be in the cache.
+    pool_blocks({empty_.data(), kBlocksPerBatch});
+    std::copy(empty_.begin() + kBlocksPerBatch, empty_.end(), empty_.begin());
+    empty_count_ -= kBlocksPerBatch;
+  }
+  empty_[empty_count_++] = block;
 }
 
-void BlockHeap::pass_on_empty_blocks() {
-  if (empty_ == nullptr) return;
-  empty_->free_count = empty_count_;
-  note_sent(empty_);
-  if (!empty_blocks().push(empty_)) return;
-  empty_ = nullptr;
-  empty_count_ = 0;
+void BlockHeap::retire(std::span<FreeList> lists) {
+  for (size_t words = 0; words != lists.size(); ++words) give(std::exchange(lists[words], {}).head, words);
+  if (empty_count_ != 0) pool_blocks({empty_.data(), std::exchange(empty_count_, 0)});
+  batch_ = 1;
+  emptied_since_take_ = 0;
 }
-
-size_t small_heap_bytes() { return chunk_bytes.load(std::memory_order_relaxed); }
 
 }  // namespace beans::detail

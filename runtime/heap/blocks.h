@@ -6,14 +6,12 @@
 #include <beans/abi/worker.h>
 
 #include <array>
+#include <span>
 
 #include "runtime/base/sync.h"
+#include "runtime/heap/chunks.h"
 
 namespace beans::detail {
-
-inline constexpr size_t kBlockBytes = size_t{32} << 10U;
-
-struct Block;
 
 // Cells linked as in a free list.
 struct Chain {
@@ -25,35 +23,38 @@ struct Chain {
 // never destroyed.
 class BlockHeap {
  public:
-  BlockHeap();
-
   // Some free cells of one size: less than two blocks' worth.
   Chain take(size_t words);
   // Returns cells to their blocks, whichever heap has them.
   void give(Word first, size_t words);
-  // Leaves the empty blocks to other threads.
-  void pass_on_empty_blocks();
+  // For a thread that ends: empties its free lists, and leaves its empty blocks to the others.
+  void retire(std::span<FreeList> lists);
+
+  // Whether much has been given since the last take: a large structure is dying.
+  bool is_shrinking() const { return emptied_since_take_ > 4 * kBlocksPerChunk; }
 
  private:
+  // Needs the lock.
   Chain take_from_partial(size_t words);
-  Block* find_empty_block();
-  Block* grow();
-  // Takes back those of the cells that are this heap's, and gives the others.
-  Word receive(Word cell, size_t words, BlockHeap& giver);
+  static Chain take_from_others(size_t words);
+  void offer(size_t words);
+  static BlockHeap* take_offer(size_t words);
+  // Takes back those of the cells that are this heap's, and gives the others. Blocks that become
+  // empty are put in front of `emptied`.
+  Word receive(Word cell, size_t words, Block*& emptied);
   void keep_empty(Block* block);
 
   // Other threads free into this heap's blocks and take from them, under this lock.
   SpinLock lock_;
   std::array<std::atomic<Block*>, kMaxSmallWords + 1> partial_{};  // atomic for a look without the lock
+  std::array<bool, kMaxSmallWords + 1> is_offered_{};
 
-  Block* empty_ = nullptr;
+  std::array<BlockHeap*, kMaxSmallWords + 1> next_offer_{};  // under the lock of the offers
+
+  std::array<Block*, 2 * kBlocksPerBatch> empty_{};  // the latest last
   size_t empty_count_ = 0;
-  Block* fresh_ = nullptr;  // the unused part of the latest chunk
-  Block* fresh_end_ = nullptr;
-  BlockHeap* next_heap_ = nullptr;
+  size_t batch_ = 1;  // how many to ask the pool for: it doubles, so a thread that needs little takes little
+  size_t emptied_since_take_ = 0;
 };
-
-// The bytes taken from the system for small cells so far.
-size_t small_heap_bytes();
 
 }  // namespace beans::detail

@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include "runtime/heap/large_objects.h"
+
 namespace beans {
 
 // No free cells, no room for any, and no stack to run tasks on.
@@ -22,7 +24,8 @@ std::atomic<Thread*> first_thread = nullptr;
 
 void detach_thread(void* state) {
   auto* thread = static_cast<Thread*>(state);
-  thread->blocks.pass_on_empty_blocks();
+  thread->blocks.retire(thread->free_cells);
+  flush_malloc_notes();
   beans_this_worker = &unattached_worker;
   thread->in_use.store(false, std::memory_order_release);  // pairs with the exchange in find_unused
 }

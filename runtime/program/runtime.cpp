@@ -2,7 +2,6 @@
 #include "runtime/program/runtime.h"
 
 #include <beans/runtime.h>
-#include <malloc.h>
 
 #include <cstdio>
 #include <new>
@@ -12,6 +11,7 @@
 #include "runtime/base/sync.h"
 #include "runtime/fibers/stack_overflow.h"
 #include "runtime/heap/hooks.h"
+#include "runtime/heap/large_objects.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/trace.h"
 
@@ -44,14 +44,6 @@ void run_root_job(void* argument) {
   }
   publish_private_tasks();
   shutting_down.store(true, std::memory_order_relaxed);
-}
-
-// Large arrays come and go quickly, and each trip to the kernel means fresh page faults.
-void tune_malloc() {
-  constexpr int kMebibyte = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
-  mallopt(M_TRIM_THRESHOLD, 64 * kMebibyte);
-  mallopt(M_TOP_PAD, kMebibyte);
 }
 
 }  // namespace
