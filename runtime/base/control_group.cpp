@@ -66,7 +66,8 @@ std::optional<size_t> quota_of(const std::string& group, bool is_v2) {
   std::string_view fields = text;
   const std::optional<size_t> quota = leading_number(take_field(fields, ' '));
   if (!quota) return std::nullopt;
-  const size_t period = (is_v2 ? leading_number(fields) : read_number(group + "cpu.cfs_period_us")).value_or(0);
+  const size_t period =
+      (is_v2 ? leading_number(fields) : read_number(group + "cpu.cfs_period_us")).value_or(0);
   if (period == 0) return std::nullopt;
   return (*quota + period - 1) / period;
 }
@@ -80,10 +81,12 @@ size_t cache_of(const std::string& group, bool is_v2) {
                      read_number(group + "memory.kmem.usage_in_bytes").value_or(0);
 }
 
-std::optional<GroupMemory> memory_of(const std::string& group, bool is_v2, size_t own_bytes, size_t free_swap) {
+std::optional<GroupMemory> memory_of(const std::string& group, bool is_v2, size_t own_bytes,
+                                     size_t free_swap) {
   const std::optional<size_t> limit = read_limit(group + (is_v2 ? "memory.max" : "memory.limit_in_bytes"));
   if (!limit) return std::nullopt;
-  const size_t charged = read_number(group + (is_v2 ? "memory.current" : "memory.usage_in_bytes")).value_or(0);
+  const size_t charged =
+      read_number(group + (is_v2 ? "memory.current" : "memory.usage_in_bytes")).value_or(0);
   const size_t cache = cache_of(group, is_v2);
   const size_t room = left_of(*limit, std::max(own_bytes, left_of(charged, cache)));
   if (free_swap == 0) return GroupMemory{*limit, room};
@@ -92,7 +95,8 @@ std::optional<GroupMemory> memory_of(const std::string& group, bool is_v2, size_
   if (const auto most = read_limit(group + (is_v2 ? "memory.swap.max" : "memory.memsw.limit_in_bytes"))) {
     const size_t used =
         read_number(group + (is_v2 ? "memory.swap.current" : "memory.memsw.usage_in_bytes")).value_or(0);
-    with_swap = is_v2 ? room + left_of(*most, used) : left_of(*most, std::max(own_bytes, left_of(used, cache)));
+    with_swap =
+        is_v2 ? room + left_of(*most, used) : left_of(*most, std::max(own_bytes, left_of(used, cache)));
   }
   return GroupMemory{*limit, std::min(room + free_swap, with_swap)};
 }

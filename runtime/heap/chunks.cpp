@@ -96,7 +96,7 @@ Chunk& map_chunk() {
 void discard_empty_blocks(Chunk& chunk) {
   uint64_t blocks = chunk.warm;
   if (!chunk.is_split) {
-    blocks |= chunk.cold;  // a huge page has brought them in
+    blocks |= chunk.cold;                           // a huge page has brought them in
     madvise(&chunk, kChunkBytes, MADV_NOHUGEPAGE);  // or the kernel would fill the holes again
     chunk.is_split = true;
   }

@@ -41,7 +41,8 @@ class ArenaHandles {
   void trim_ends() {
     mallopt(M_TRIM_THRESHOLD, 0);
     // Acquire: pairs with the exchange in leave_one.
-    for (std::atomic<void*>& handle : handles_) std::free(handle.exchange(nullptr, std::memory_order_acquire));
+    for (std::atomic<void*>& handle : handles_)
+      std::free(handle.exchange(nullptr, std::memory_order_acquire));
     mallopt(M_TRIM_THRESHOLD, kTrimThreshold);
   }
 

@@ -23,7 +23,8 @@ class Reminder {
       if (due_ <= now + delay && now - kLostAfter < due_) return;
       due_ = now + delay;
     }
-    set_alarm(delay, [](void* self) { static_cast<Reminder*>(self)->ring(); }, this);
+    set_alarm(
+        delay, [](void* self) { static_cast<Reminder*>(self)->ring(); }, this);
   }
 
  private:

@@ -37,7 +37,8 @@ std::string_view environment_variable(const char* name) {
 
 Settings settings_from_environment() {
   Settings settings;
-  const uint64_t processors = std::min<uint64_t>({ThreadPool::available_processors(), group_processors().value_or(kMaxWorkers), kMaxWorkers});
+  const uint64_t processors = std::min<uint64_t>(
+      {ThreadPool::available_processors(), group_processors().value_or(kMaxWorkers), kMaxWorkers});
   settings.workers = number_variable("BEANS_WORKERS", 1, kMaxWorkers).value_or(processors);
   settings.seed = number_variable("BEANS_SCHEDULE_SEED", 0, UINT64_MAX);
   const std::string_view promotion = environment_variable("BEANS_PROMOTION");

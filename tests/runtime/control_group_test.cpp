@@ -21,7 +21,8 @@ class ControlGroups : public testing::Test, public support::MockSystem {
   void join_v1(const std::string& group, const std::string& top) const {
     write("/proc/self/cgroup", "5:cpuset:/other\n4:memory:" + group + "\n3:cpu,cpuacct:" + group + "\n0::/");
     write("/proc/self/mountinfo", "31 30 0:27 / /cg/cpuset rw - cgroup cgroup rw,cpuset\n32 30 0:28 " + top +
-                                      " /cg/cpu rw master:7 - cgroup cgroup rw,cpu,cpuacct\n33 30 0:29 " + top +
+                                      " /cg/cpu rw master:7 - cgroup cgroup rw,cpu,cpuacct\n33 30 0:29 " +
+                                      top +
                                       " /cg/memory rw - cgroup cgroup rw,memory\n"
                                       "34 30 0:30 / /cg/unified rw - cgroup2 cgroup2 rw");
   }
