@@ -8,7 +8,7 @@ target_link_libraries(stress_options PRIVATE CLI11::CLI11)
 function(beans_stress_program name variant)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE stress_options beans_runtime_${variant})
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE -O2)
 endfunction()
 
 set(scenarios scenarios/heap.cpp scenarios/main.cpp scenarios/tasks.cpp)

@@ -39,6 +39,10 @@ def scenario(name: str) -> Check:
                  ("stress/scenarios_tsan", name, "--rounds", "14", "--seed", "SEED"))
 
 
+def checked_scenario(name: str) -> Check:
+    return Check(f"checked heap, {name}", "scenarios_tsan", (*scenario(name).command, "--check-heap"))
+
+
 def schedules(name: str) -> Check:
     return Check(f"every schedule, {name}", "schedules", ("stress/schedules", name, "--preemptions", "3"))
 
@@ -49,14 +53,18 @@ def program(name: str) -> Check:
 
 
 COUNT = "runtime/heap/count.cpp"
+INLINE_COUNT = "include/beans/abi/count.h"
+INLINE_TASK = "include/beans/abi/task.h"
+ARRAY = "include/beans/abi/array.h"
+WATCH = "runtime/scheduler/fairness.cpp"
 TASK = "runtime/tasks/task.cpp"
 LAZY = "runtime/tasks/lazy.cpp"
 REF = "runtime/tasks/ref.cpp"
 LOCK = "runtime/tasks/fiber_lock.cpp"
 
 FAULTS = [
-    Fault("captures-not-promoted", TASK, "return {task->value, task->source};",
-          "return {hole(), task->source};", scenario("shared_captures")),
+    Fault("captures-not-promoted", TASK, "->source, static_cast<Task*>(task)->value};",
+          "->source, hole()};", scenario("shared_captures")),
     Fault("result-not-promoted", TASK, "mark_mt(result);", "", scenario("shared_results")),
     Fault("finish-with-relaxed-order", TASK, "&state, __ATOMIC_RELEASE);", "&state, __ATOMIC_RELAXED);",
           scenario("shared_results")),
@@ -64,40 +72,69 @@ FAULTS = [
           "return count == 1 || count < 0;", schedules("two_claims_against_a_worker")),
     Fault("finish-wakes-nobody", TASK, "if (is_awaited) wake(task);", "(void)is_awaited;",
           schedules("park_against_wake")),
-    Fault("ticket-taken-back-too-late", TASK, "if (withdraw(ticket_of(task))) --task->status.pins;",
-          "withdraw(ticket_of(task)); --task->status.pins;", schedules("claim_against_publish")),
+    Fault("job-taken-back-too-late", TASK, "if (withdraw(job_of(task))) --task->status.pins;",
+          "withdraw(job_of(task)); --task->status.pins;", schedules("claim_against_publish")),
     Fault("drop-ignores-finished-source", TASK,
           "has(task, kAttached) && source->status.state != TaskState::Finished", "has(task, kAttached)",
           schedules("drop_against_start")),
     Fault("shared-result-handed-on-unmarked", TASK, "may_keep(heir) && is_last_handle(task);",
           "may_keep(heir);", schedules("hand_on_against_get")),
-    Fault("stored-value-not-promoted", REF, "mark_mt(value); ref->value = value;", "ref->value = value;",
+    Fault("stored-value-not-promoted", REF, "mark_mt(value); __atomic_store_n(", "__atomic_store_n(",
           scenario("references")),
-    Fault("read-counted-after-unlock", REF, "inc(value); ref->guard.unlock();",
-          "ref->guard.unlock(); inc(value);", schedules("read_against_overwrite")),
+    Fault("read-counted-after-leaving", REF,
+          "schedule_point(); inc(value); __atomic_fetch_sub(&ref->readers, 1, __ATOMIC_RELEASE);",
+          "__atomic_fetch_sub(&ref->readers, 1, __ATOMIC_RELEASE); schedule_point(); inc(value);",
+          schedules("read_against_overwrite")),
     Fault("thunk-value-not-promoted", LAZY, "mark_mt(result);", "", scenario("thunks")),
     Fault("constant-not-persisted", LAZY, "mark_persistent(value);", "inc_by(value, 1000);",
           scenario("constants")),
     Fault("thunk-evaluated-twice", LAZY, "LazyState::Running) == LazyState::Pending",
           "LazyState::Running) != LazyState::Done", schedules("thunk")),
-    Fault("array-elements-not-promoted", "runtime/heap/mark.cpp", "detail::for_each_child(object, push);",
-          "if (!detail::is_array(object)) detail::for_each_child(object, push);",
+    Fault("array-elements-not-promoted", "runtime/heap/mark.cpp",
+          "return detail::for_each_in_unmarked_elements(object, push);", "return;",
           scenario("array_hand_offs")),
+    Fault("store-not-logged", ARRAY, "detail::note_store<T>(array, position);", "", scenario("logged_arrays")),
+    Fault("swap-not-logged", ARRAY, "detail::note_store<T>(array, right);", "", scenario("logged_arrays")),
+    Fault("pop-not-logged", ARRAY, "detail::log_shrinking(array, size);", ";", scenario("logged_arrays")),
+    Fault("inline-inc-plain-on-mt", INLINE_COUNT, "BEANS_LIKELY(next > 1)", "BEANS_LIKELY(next != 1)",
+          scenario("shared_captures")),
+    Fault("inline-dec-keeps-the-last", INLINE_COUNT, "BEANS_LIKELY(count > 1)", "BEANS_LIKELY(count > 0)",
+          checked_scenario("shared_captures")),
+    Fault("inline-unique-though-shared", INLINE_COUNT, "BEANS_LIKELY(count == 1)", "BEANS_LIKELY(count >= 1)",
+          checked_scenario("random_graph")),
+    Fault("inline-reclaim-without-acquire", INLINE_COUNT, "__ATOMIC_ACQUIRE) != -1", "__ATOMIC_RELAXED) != -1",
+          scenario("last_drops")),
+    Fault("inline-get-with-another-handle", INLINE_TASK, "detail::peek_count(task) == 1",
+          "detail::peek_count(task) >= 1", checked_scenario("private_gets")),
+    Fault("inline-get-leaves-task-listed", INLINE_TASK, "detail::unlink(task->link);", "",
+          checked_scenario("private_gets")),
     Fault("plain-decrement-on-mt", COUNT, "__atomic_fetch_add(&object->count, 1, __ATOMIC_ACQ_REL) == -1",
           "object->count++ == -1", scenario("last_drops")),
     Fault("decrement-with-relaxed-order", COUNT, "1, __ATOMIC_ACQ_REL) == -1", "1, __ATOMIC_RELAXED) == -1",
           scenario("last_drops")),
     Fault("last-owner-without-acquire", COUNT, "__atomic_load_n(&object->count, __ATOMIC_ACQUIRE)",
           "__atomic_load_n(&object->count, __ATOMIC_RELAXED)", scenario("last_drops")),
-    Fault("borrowed-reference-reclaimed", COUNT, "add_mt_references(value, amount); }",
-          "detail::reclaim(value) ? add_to_st_count(value, 1) : add_mt_references(value, amount); }",
+    Fault("borrowed-reference-reclaimed", COUNT, "add_mt_references(object, 1); }",
+          "detail::reclaim(object) ? detail::change_st_count(object, 1, 1) : add_mt_references(object, 1); }",
           scenario("shared_captures")),
-    Fault("unlock-wakes-nobody", LOCK, "== kContended) detail::wake(this, 1);", "== kContended) return;",
+    Fault("unlock-wakes-nobody", LOCK, ">= kContended) detail::wake(this, 1);", ">= kContended) return;",
           schedules("reference")),
-    Fault("early-wake-up-lost", "runtime/scheduler/scheduler.cpp",
-          "fiber.wake.compare_exchange_strong(expected, Fiber::Wake::Parked, std::memory_order_acq_rel)",
-          "(fiber.wake = Fiber::Wake::Parked, expected == Fiber::Wake::Running)",
+    Fault("early-wake-up-lost", "runtime/scheduler/strand.cpp",
+          "strand.wake.compare_exchange_strong(expected, Strand::Wake::Parked, std::memory_order_acq_rel)",
+          "(strand.wake = Strand::Wake::Parked, expected == Strand::Wake::Running)",
           schedules("park_against_wake")),
+    Fault("lock-never-reserved", LOCK, "seen == kStarving ? kReserved : kFree", "seen * kFree",
+          schedules("lock_passes_to_one_that_starves")),
+    Fault("one-job-too-few-admitted", WATCH, "if (census.before < workers) return true;",
+          "if (census.before + 1 < workers) return true;", schedules("watchdog_starts_on_two_workers")),
+    Fault("one-job-too-many-admitted", WATCH, "if (census.before < workers) return true;",
+          "if (census.before <= workers) return true;", schedules("two_tasks_under_way")),
+    Fault("woken-left-with-its-waker", WATCH, "share_woken(seat, overdue);", "share_woken(seat, Time());",
+          schedules("woken_runs_beside_its_waker")),
+    Fault("lost-offer-not-repeated", WATCH, "send_offer(&seat, nullptr);", ";",
+          schedules("private_task_without_wake_ups")),
+    Fault("job-starts-before-resting-strand", "runtime/scheduler/dispatch.cpp",
+          "seat.may_start ? nullptr : take_due(seat)", "nullptr", schedules("one_task_under_way")),
     Fault("pass-omits-an-inc", "compiler/rc/insert_counts.cpp", "for (; missing > 0; --missing)",
           "for (; missing > 1; --missing)", program("hazards/reset_twice")),
     Fault("reuse-across-sizes", "compiler/rc/reuse_cells.cpp", "offer->words != words",

@@ -5,8 +5,6 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/base/threads.h"
-
 namespace beans::detail {
 namespace {
 
@@ -19,14 +17,12 @@ struct Alarm {
 
 class AlarmClock {
  public:
-  AlarmClock() {
-    run_on_helper([this] { run(); });
-  }
-
-  void set(Clock::time_point time, Alarm alarm) {
+  bool set(Clock::time_point time, Alarm alarm) {
     const std::lock_guard guard(mutex_);
     const auto added = alarms_.emplace(time, alarm);
     if (added == alarms_.begin()) changed_.notify_one();
+    has_thread_ = has_thread_ || try_run_on_helper([this] { run(); });
+    return has_thread_;
   }
 
  private:
@@ -49,15 +45,16 @@ class AlarmClock {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::multimap<Clock::time_point, Alarm> alarms_;
+  bool has_thread_ = false;
 };
 
 }  // namespace
 
 Time now() { return Clock::now().time_since_epoch(); }
 
-void set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
+bool try_set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
   static auto* const clock = new AlarmClock;  // its thread outlives statics
-  clock->set(Clock::now() + delay, {call, context});
+  return clock->set(Clock::now() + delay, {call, context});
 }
 
 }  // namespace beans::detail

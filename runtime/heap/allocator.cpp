@@ -8,8 +8,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/heap/large_objects.h"
 #include "runtime/heap/layout.h"
-#include "runtime/heap/memory_limit.h"
 #include "runtime/heap/observed.h"
 #include "runtime/heap/thread.h"
 #include "runtime/heap/write_log.h"
@@ -29,8 +29,11 @@ void shed_cells(Thread& thread, size_t words) {
   Word last_kept = list.head;
   for (size_t i = kept; i != 1; --i) last_kept = fields(last_kept)[0];
   thread.blocks.give(std::exchange(fields(last_kept)[0], nullptr), words);
-  list.room = list_capacity(words) - kept;
+  // While a large structure dies the list stays short, since each cell left in it may pin a block.
+  list.room = thread.blocks.is_shrinking() ? kept : list_capacity(words) - kept;
 }
+
+bool comes_from_malloc() { return !kObserved || !observed::settings.check_heap; }
 
 Word start_large(void* block, size_t bytes) {
   if (block == nullptr) out_of_memory();
@@ -44,11 +47,8 @@ Word start_large(void* block, size_t bytes) {
 Word refill_and_take(size_t words) noexcept {
   Thread& thread = this_thread();
   FreeList& list = thread.free_cells[words];
-  // A thread that has only now been attached may have inherited cells.
-  if (list.head == nullptr) {
-    const Chain chain = thread.blocks.take(words);
-    list = {chain.first, list_capacity(words) - chain.length};
-  }
+  const Chain chain = thread.blocks.take(words);
+  list = {chain.first, list_capacity(words) - chain.length};
   return take_cell(words);
 }
 
@@ -62,7 +62,7 @@ void spill_and_give(Word cell, size_t words) noexcept {
 
 Word alloc_large(size_t bytes, uint16_t tag, size_t refs) noexcept {
   if (bytes > SIZE_MAX / 2) out_of_memory();
-  note_growth(bytes);
+  if (comes_from_malloc()) note_malloc(bytes);
   const Object header{1, tag, static_cast<uint8_t>(std::min<size_t>(refs, kManyRefs)), 0};
   Word object = nullptr;
   if constexpr (kObserved) {
@@ -75,16 +75,20 @@ Word alloc_large(size_t bytes, uint16_t tag, size_t refs) noexcept {
   return object;
 }
 
-void free_large(Word object) noexcept { std::free(large_prefix(object)); }
+void free_large(Word object) noexcept {
+  const size_t bytes = large_prefix(object)->bytes;
+  std::free(large_prefix(object));
+  note_free(bytes);
+}
 
 }  // namespace detail
 
 Word resize_object(Word object, size_t bytes) noexcept {
   const size_t old_bytes = detail::object_bytes(object);
-  bool is_from_malloc = object->words == 0;
-  if constexpr (kObserved) is_from_malloc = is_from_malloc && !observed::settings.check_heap;
-  if (is_from_malloc && bytes > kMaxSmallWords * 8 && bytes <= SIZE_MAX / 2) {
-    if (bytes > old_bytes) detail::note_growth(bytes - old_bytes);
+  if (object->words == 0 && detail::comes_from_malloc() && bytes > kMaxSmallWords * 8 &&
+      bytes <= SIZE_MAX / 2) {
+    if (bytes > old_bytes) detail::note_malloc(bytes - old_bytes);
+    if (bytes < old_bytes) detail::note_free(old_bytes - bytes);
     return detail::start_large(
         std::realloc(detail::large_prefix(object), sizeof(detail::LargePrefix) + bytes), bytes);
   }

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/heap/large_objects.h"
+
 namespace beans {
 
 // No free cells, no room for any, and no stack to run tasks on.
@@ -28,7 +30,8 @@ Thread* first_unused = nullptr;
 
 void detach_thread(void* state) {
   auto* thread = static_cast<Thread*>(state);
-  thread->blocks.pass_on_empty_blocks();
+  thread->blocks.retire(thread->free_cells);
+  flush_malloc_notes();
   beans_this_worker = &unattached_worker;
   const std::lock_guard guard(unused_lock);
   thread->next_unused = std::exchange(first_unused, thread);

@@ -2,7 +2,6 @@
 #include "runtime/program/runtime.h"
 
 #include <beans/runtime.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -14,6 +13,7 @@
 #include "runtime/base/sync.h"
 #include "runtime/base/threads.h"
 #include "runtime/fibers/stack_overflow.h"
+#include "runtime/heap/large_objects.h"
 #include "runtime/heap/observed.h"
 #include "runtime/io/standard_streams.h"
 #include "runtime/scheduler/scheduler.h"
@@ -58,14 +58,6 @@ void run_root_job(void* argument) {
     fatal(std::strstr(error.what(), "pthread") != nullptr ? kNoThreadMessage : error.what());
   }
   std::abort();
-}
-
-// Large arrays come and go quickly, and each trip to the kernel means fresh page faults.
-void tune_malloc() {
-  constexpr int kMebibyte = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
-  mallopt(M_TRIM_THRESHOLD, 64 * kMebibyte);
-  mallopt(M_TOP_PAD, kMebibyte);
 }
 
 }  // namespace

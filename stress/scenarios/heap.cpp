@@ -76,6 +76,28 @@ void array_hand_offs(const Round& round) {
   }
 }
 
+// A large array goes back and forth, and is written in every way in between.
+void logged_arrays(const Round& round) {
+  std::mt19937_64 random(round.seed);
+  const auto read = [](unsigned, const Vector<List>& lists) {
+    uint64_t total = 0;
+    for (const List& list : lists) total += sum(list);
+    return total;
+  };
+  Vector<List> lists(100, iota(1));
+  for (uint64_t i = 0; i != 8 * round.scale; ++i) {
+    for (uint64_t writes = i % 4 == 3 ? 40 : 3; writes != 0; --writes) {
+      const size_t position = random() % lists.size();
+      lists.set(position, iota(1));
+      lists =
+          Handle::adopt<Vector<List>>(array_swap<Word>(lists.release(), box(position), box(random() % 100)));
+    }
+    lists.pop_back();
+    for (int pushes = 0; pushes != 2; ++pushes) lists.push_back(iota(1));
+    expect(race(2, read, lists) == 2 * lists.size(), "every task to read every element");
+  }
+}
+
 void pinning(const Round& round) {
   const auto count_or_pin = [](unsigned index, const List& list) {
     return sum(index == 0 ? persist(list) : list);
@@ -202,6 +224,7 @@ std::span<const Scenario> heap_scenarios() {
       {"constants", constants},
       {"last_drops", last_drops},
       {"array_hand_offs", array_hand_offs},
+      {"logged_arrays", logged_arrays},
       {"pinning", pinning},
       {"overflow", overflow},
       {"cross_thread_frees", cross_thread_frees},

@@ -32,6 +32,15 @@ void forks(const Round& round) {
     expect(sum_by_forks(iota(30)) == triangle(30), "the sum of a list that was lent");
 }
 
+// The inline `get` takes a private task apart, which it may only do with the last handle.
+void private_gets(const Round& round) {
+  for (uint64_t i = 0; i != 20 * round.scale; ++i) {
+    const auto twice = spawn([](List list) { return list; }, iota(3));
+    auto once = spawn([](List list) { return list; }, iota(2));
+    expect(sum(std::move(once).get()) + sum(twice.get()) + sum(twice.get()) == 15, "each task's result");
+  }
+}
+
 // Results go down a chain unmarked, while its links are watched and dropped.
 void chains(const Round& round) {
   std::mt19937_64 random(round.seed);
@@ -245,6 +254,7 @@ std::span<const Scenario> task_scenarios() {
   static constexpr Scenario kAll[] = {
       {"fork_join", fork_join},
       {"forks", forks},
+      {"private_gets", private_gets},
       {"chains", chains},
       {"random_graph", random_graph},
       {"publication", publication},

@@ -278,8 +278,9 @@ unsigned ThreadPool::available_processors() { return 1; }
 
 Time now() { return stress::controller().now(); }
 
-void set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
+bool try_set_alarm(std::chrono::milliseconds delay, void (*call)(void*), void* context) {
   stress::controller().set_alarm(delay.count(), [=] { call(context); });
+  return true;
 }
 
 }  // namespace beans::detail

@@ -150,6 +150,40 @@ TEST_F(Heap, AnArrayIsCopiedOnlyWhileItIsShared) {
   EXPECT_EQ(counted(Event::CopiedBytes), 12U);
 }
 
+TEST_F(Heap, MarkingAnArrayAgainScansOnlyWhatWasWritten) {
+  Vector<List> lists = share(Vector<List>(100000, {}));
+  EXPECT_EQ(counted(Event::Scanned), 100000U);
+  restart_counts();
+  for (size_t round = 0; round != 100; ++round) {
+    lists.set(round * 997, iota(1));
+    lists.push_back(iota(1));
+    lists = share(std::move(lists));
+    EXPECT_TRUE(is_mt(lists[round * 997]) && is_mt(lists[lists.size() - 1]));
+  }
+  EXPECT_EQ(counted(Event::Scanned), 200U);
+}
+
+TEST_F(Heap, NoSequenceOfUpdatesHidesAnElementFromMarking) {
+  std::mt19937 random(1);
+  Vector<List> lists(200, {});
+  for (int step = 0; step != 20000; ++step) {
+    Word some = box(random() % lists.size());
+    const auto update = [&](Word updated) { lists = Handle::adopt<Vector<List>>(updated); };
+    switch (random() % 8) {
+      case 0: lists.set(unbox(some), iota(1)); break;
+      case 1: update(array_swap<Word>(lists.release(), some, box(0))); break;
+      case 2: lists.push_back(iota(1)); break;
+      case 3: lists.size() > 100 ? lists.pop_back() : void(); break;
+      case 4: update(array_shrink<Word>(lists.release(), box(100 + random() % 300))); break;
+      case 5: update(array_append<Word>(lists.release(), Vector<List>(random() % 50, iota(1)).word())); break;
+      case 6: update(array_release<Word>(lists.release(), some)); break;
+      default:
+        lists = share(std::move(lists));
+        for (const List& list : lists) ASSERT_TRUE(!list || is_mt(list)) << "at step " << step;
+    }
+  }
+}
+
 struct Flat {
   static constexpr unsigned kRefs = 1;
   Word list;

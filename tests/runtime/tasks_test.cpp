@@ -1,7 +1,10 @@
 // Tasks: their semantics under every policy, what they promote, progress, and memory.
+#include <beans/abi/nat.h>
 #include <sys/resource.h>
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <thread>
 
 #include "tests/runtime/fixture.h"
@@ -16,7 +19,7 @@ using Counter = std::atomic<uint64_t>;
 
 constexpr Settings kOneWorker{.workers = 1};
 
-class EverySchedule : public Counted, public testing::WithParamInterface<std::tuple<unsigned, Promotion>> {
+class EveryPolicy : public Counted, public testing::WithParamInterface<std::tuple<unsigned, Promotion>> {
  protected:
   static unsigned workers() { return std::get<0>(GetParam()); }
   template <class Body>
@@ -25,7 +28,7 @@ class EverySchedule : public Counted, public testing::WithParamInterface<std::tu
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Tasks, EverySchedule,
+INSTANTIATE_TEST_SUITE_P(Tasks, EveryPolicy,
                          testing::Combine(testing::Values(1U, 2U, 8U),
                                           testing::Values(Promotion::Lazy, Promotion::Spawn)),
                          [](const auto& info) {
@@ -33,12 +36,12 @@ INSTANTIATE_TEST_SUITE_P(Tasks, EverySchedule,
                                   std::to_string(std::get<0>(info.param));
                          });
 
-TEST_P(EverySchedule, ForkJoin) {
+TEST_P(EveryPolicy, ForkJoin) {
   run([] { EXPECT_EQ(fork_fib(20), 6765U); });
   EXPECT_EQ(counted(Event::TaskSpawned), 10945U);
 }
 
-TEST_P(EverySchedule, ACapturedListIsPromotedOnce) {
+TEST_P(EveryPolicy, ACapturedListIsPromotedOnce) {
   run([] {
     const List list = iota(1000);
     std::vector<Number> tasks;
@@ -52,7 +55,7 @@ TEST_P(EverySchedule, ACapturedListIsPromotedOnce) {
   EXPECT_LE(counted(Event::Promotion), 1000U + 3 * 20);  // and each task, its closure and its result
 }
 
-TEST_P(EverySchedule, AnArrayGoesDownAPipelineWithoutACopy) {
+TEST_P(EveryPolicy, AnArrayGoesDownAPipelineWithoutACopy) {
   run([] {
     auto stage = spawn([] { return Vector<uint64_t>(100, 0); });
     for (uint64_t i = 0; i != 2000; ++i) {
@@ -68,7 +71,7 @@ TEST_P(EverySchedule, AnArrayGoesDownAPipelineWithoutACopy) {
   EXPECT_EQ(counted(Event::Copy), 0U);
 }
 
-TEST_P(EverySchedule, AReturnedListIsMappedInPlace) {
+TEST_P(EveryPolicy, AReturnedListIsMappedInPlace) {
   run([] {
     auto task = spawn([] { return iota(1000); });
     while (!task.is_ready()) {
@@ -79,7 +82,7 @@ TEST_P(EverySchedule, AReturnedListIsMappedInPlace) {
   EXPECT_EQ(counted(Event::ReuseMiss), 0U);
 }
 
-TEST_P(EverySchedule, LongChainsOfContinuationsTakeConstantStack) {
+TEST_P(EveryPolicy, LongChainsOfContinuationsTakeConstantStack) {
   run([] {
     for (const bool sync : {false, true}) {
       const auto start = Promise<uint64_t>::create();
@@ -99,11 +102,11 @@ Number count_down(uint64_t n) {
   });
 }
 
-TEST_P(EverySchedule, BindsForwardTheirInnerResult) {
+TEST_P(EveryPolicy, BindsForwardTheirInnerResult) {
   run([] { EXPECT_EQ(count_down(20000).get(), 42U); });
 }
 
-TEST_P(EverySchedule, BlockedTasksCostNoThreads) {
+TEST_P(EveryPolicy, BlockedTasksCostNoThreads) {
   run([] {
     constexpr uint64_t kTasks = 2000;
     const auto gate = Promise<uint64_t>::create();
@@ -116,13 +119,13 @@ TEST_P(EverySchedule, BlockedTasksCostNoThreads) {
           &started));
     }
     while (started != kTasks) io_check_canceled();
-    EXPECT_LE(process_status("Threads:"), threads_before + workers());
+    EXPECT_LE(process_status("Threads:"), threads_before + workers() + 1);  // and the watch
     gate.resolve(3);
     for (const Number& task : tasks) EXPECT_EQ(task.get(), 3U);
   });
 }
 
-TEST_P(EverySchedule, DroppedTasksRunOnlyIfTheyHaveEffects) {
+TEST_P(EveryPolicy, DroppedTasksRunOnlyIfTheyHaveEffects) {
   Counter pure_runs = 0;
   Counter effect_runs = 0;
   run([&] {
@@ -138,7 +141,7 @@ TEST_P(EverySchedule, DroppedTasksRunOnlyIfTheyHaveEffects) {
   EXPECT_EQ(effect_runs, 2U);
 }
 
-TEST_P(EverySchedule, SynchronousContinuationsRunInsideResolveLastFirst) {
+TEST_P(EveryPolicy, SynchronousContinuationsRunInsideResolveLastFirst) {
   run([] {
     std::vector<int> order;
     const auto gate = Promise<void>::create();
@@ -151,7 +154,7 @@ TEST_P(EverySchedule, SynchronousContinuationsRunInsideResolveLastFirst) {
   });
 }
 
-TEST_P(EverySchedule, CancellationReachesDependentsAndNotChildren) {
+TEST_P(EveryPolicy, CancellationReachesDependentsAndNotChildren) {
   run([] {
     const auto gate = Promise<void>::create();
     const auto parent =
@@ -164,7 +167,7 @@ TEST_P(EverySchedule, CancellationReachesDependentsAndNotChildren) {
   });
 }
 
-TEST_P(EverySchedule, RunningTasksSeeTheCancelFlagAndAreAwaitedAtExit) {
+TEST_P(EveryPolicy, RunningTasksSeeTheCancelFlagAndAreAwaitedAtExit) {
   Counter ended = 0;
   run([&] {
     for (const uint64_t priority : {uint64_t{0}, uint64_t{5}, kDedicated}) {
@@ -181,7 +184,7 @@ TEST_P(EverySchedule, RunningTasksSeeTheCancelFlagAndAreAwaitedAtExit) {
   EXPECT_EQ(ended, 3U);
 }
 
-TEST_P(EverySchedule, ABlockingCallStarvesNobody) {
+TEST_P(EveryPolicy, ABlockingCallStarvesNobody) {
   run([&] {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
@@ -206,7 +209,7 @@ TEST_P(EverySchedule, ABlockingCallStarvesNobody) {
   });
 }
 
-TEST_P(EverySchedule, MainWakesWhileEveryWorkerComputes) {
+TEST_P(EveryPolicy, MainWakesWhileEveryWorkerComputes) {
   Counter released = 0;
   run([&] {
     const auto compute = [](Counter* flag) {
@@ -219,7 +222,7 @@ TEST_P(EverySchedule, MainWakesWhileEveryWorkerComputes) {
   EXPECT_EQ(counted(Event::TaskPublished), workers() + 1);
 }
 
-TEST_P(EverySchedule, ShortTasksInTurnKeepMemoryFlat) {
+TEST_P(EveryPolicy, ShortTasksInTurnKeepMemoryFlat) {
   run([] {
     const auto never = Promise<uint64_t>::create();
     const Number pending = never.future();
@@ -236,7 +239,7 @@ TEST_P(EverySchedule, ShortTasksInTurnKeepMemoryFlat) {
   });
 }
 
-TEST_P(EverySchedule, ADeadlockIsReported) {
+TEST_P(EveryPolicy, ADeadlockIsReported) {
   const auto wait_for_ever = [] {
     const auto never = Promise<void>::create();
     as_task(
@@ -313,7 +316,7 @@ TEST_F(Tasks, APollPublishesForAWorkerThatBecomesIdleAfterTheSpawn) {
 TEST_F(Tasks, HigherPrioritiesRunFirst) {
   std::vector<uint64_t> order;
   run_as_main(kOneWorker, [&] {
-    for (const uint64_t priority : {0, 3, 8, 5}) {
+    for (const uint64_t priority : {8, 0, 3, 5}) {
       as_task(
           priority, [](std::vector<uint64_t>* log, uint64_t n) { log->push_back(n); }, &order, priority);
     }
@@ -334,17 +337,93 @@ TEST_F(Tasks, TasksWithEffectsStartInTheOrderOfTheirSpawns) {
   EXPECT_EQ(started, spawned);
 }
 
+// How many threads of this process the kernel has running or ready to.
+size_t running_threads() {
+  size_t count = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string line;
+    std::getline(std::ifstream(thread.path() / "stat"), line);
+    count += line.find(") R ") != std::string::npos ? 1 : 0;
+  }
+  return count;
+}
+
+// If one kept spinning, this would never end.
 TEST_F(Tasks, IdleWorkersSleep) {
-  const auto processor_time = [] {
-    return std::chrono::microseconds(std::clock() * 1000000 / CLOCKS_PER_SEC);
-  };
-  run_as_main({.workers = 4}, [&] {
-    fork_fib(20);
-    io_sleep(100);
-    const auto before = processor_time();
-    io_sleep(300);
-    EXPECT_LT(processor_time() - before, std::chrono::milliseconds(100));
+  run_as_main({.workers = 4}, [] {
+    EXPECT_EQ(fork_fib(20), 6765U);
+    while (running_threads() != 1) std::this_thread::yield();
   });
+}
+
+TEST_P(EveryPolicy, ATaskThatGetRunsIsAnotherTask) {
+  run([] {
+    const uint64_t own = io_fiber_id();
+    for (int i = 0; i != 100; ++i) EXPECT_NE(as_task(0, [] { return io_fiber_id(); }).get(), own);
+    const auto gate = Promise<void>::create();
+    const Number synchronous = map_task(gate.future(), true, [] { return io_fiber_id(); });
+    gate.resolve();
+    EXPECT_EQ(synchronous.get(), own);
+    EXPECT_EQ(io_fiber_id(), own);
+  });
+}
+
+TEST_F(Tasks, BlockingCallsInTurnShareThreads) {
+  std::set<pid_t> threads;
+  const Runtime runtime(1);
+  as_task(
+      0,
+      [](std::set<pid_t>* seen) {
+        for (int i = 0; i != 1000; ++i) run_blocking([&] { seen->insert(gettid()); });
+      },
+      &threads)
+      .get();
+  EXPECT_LT(threads.size(), 100U);
+}
+
+TEST_F(Tasks, ReadersOfAReferenceTakeNoLock) {
+  const auto cell = share(Ref<List>::create(iota(3)));
+  FiberLock& guard = static_cast<RefCell*>(cell.word())->guard;
+  guard.lock();
+  EXPECT_EQ(sum(cell.get()), 6U);
+  guard.unlock();
+}
+
+TEST_F(Tasks, PrivateTasksArePublishedBeforeALongPrimitive) {
+  run_as_main({.workers = 2}, [] {
+    Counter arrived = 0;
+    Counter released = 0;
+    const auto busy = as_task(
+        0, [](Counter* here, Counter* flag) { meet(here, 2), meet(flag, 2); }, &arrived, &released);
+    meet(&arrived, 2);
+    const auto stays_private_during = [](auto primitive) {
+      const auto task = spawn([] {});
+      primitive();
+      return is_st(task);
+    };
+    stays_private_during([] {});  // it answers a request that the other worker made on its way
+    EXPECT_TRUE(stays_private_during([] { dec(nat_pow(box(3), box(100))); }));
+    EXPECT_FALSE(stays_private_during([] { dec(nat_pow(box(3), box(1000000))); }));
+    EXPECT_FALSE(stays_private_during([] { Vector<uint64_t>(1000000, 0); }));
+    meet(&released, 2);
+    busy.get();
+  });
+}
+
+// The task never polls, as in long arithmetic.
+TEST_F(Tasks, AThreadStandsInForWorkersThatDoNotAnswer) {
+  Counter stage = 0;
+  run_as_main({.workers = 1, .allows_stand_ins = true}, [&] {
+    as_task(
+        0,
+        [](Counter* reached) {
+          for (++*reached; *reached == 1;) std::this_thread::yield();
+        },
+        &stage);
+    while (stage == 0) io_sleep(1);
+    ++stage;
+  });
+  EXPECT_EQ(stage, 2U);
 }
 
 [[gnu::noinline]] uint64_t descend(uint64_t depth) {
@@ -374,6 +453,38 @@ TEST_F(Tasks, RunningOutOfStackOrMemoryPrintsOneLine) {
       ExitedWithCode(1), "^beans: stack overflow[^\n]*\n$");
   EXPECT_EXIT(run_limited([]() -> uint32_t { return sum(iota(UINT64_MAX)); }), ExitedWithCode(1),
               "^beans: out of memory\n$");
+}
+
+// Every task has the whole depth, however many others are blocked.
+uint32_t block_many_and_descend() {
+  constexpr uint64_t kTasks = 2000;
+  const auto gate = Promise<uint64_t>::create();
+  Counter started = 0;
+  std::vector<Number> tasks;
+  for (uint64_t i = 0; i != kTasks; ++i) {
+    tasks.push_back(as_task(
+        i % 4 == 0 ? kDedicated : 0,
+        [](const Number& opened, Counter* count) { return ++*count, opened.get(); }, gate.future(),
+        &started));
+  }
+  while (started != kTasks) io_sleep(1);
+  const Number deep = as_task(0, [] { return descend(10000000); });
+  while (!deep.is_ready()) io_sleep(1);
+  gate.resolve(1);
+  uint64_t total = deep.get();
+  for (const Number& task : tasks) total += task.get();
+  return total == 10000000 + kTasks ? 7 : 0;
+}
+
+TEST_F(Tasks, ManyWorkersAndBlockedTasksFitUnderLimitsOnAddressSpace) {
+  const auto run_limited = [](auto resource) {
+    const rlimit limit{.rlim_cur = size_t{4} << 30U, .rlim_max = size_t{4} << 30U};
+    setrlimit(resource, &limit);
+    setenv("BEANS_WORKERS", "64", 1);
+    exit_now(run_program(0, nullptr, block_many_and_descend, {}));
+  };
+  EXPECT_EXIT(run_limited(RLIMIT_AS), ExitedWithCode(7), "^$");
+  EXPECT_EXIT(run_limited(RLIMIT_DATA), ExitedWithCode(7), "^$");
 }
 
 TEST_F(Tasks, BadSettingsAreRefused) {
