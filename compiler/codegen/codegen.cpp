@@ -3,6 +3,7 @@
 
 #include "compiler/codegen/functions.h"
 #include "compiler/rc/calls.h"
+#include "compiler/rc/identity.h"
 
 namespace beans::codegen {
 
@@ -101,9 +102,10 @@ std::string generate_cpp(const Program& program, const Options& options) {
       "namespace {{\n\n{}\n{}\n{}\n{}\n{}\n"
       "uint32_t start_program() {{ return {}(program_arguments()); }}\n\n}}  // namespace\n}}  // namespace "
       "lean\n\n"
-      "int main(int argc, char** argv) {{ return beans::run_main(argc, argv, lean::start_program); }}\n",
+      "int main(int argc, char** argv) {{ {}return beans::run_main(argc, argv, lean::start_program); }}\n",
       module.types(), prototypes.text() + closures.declarations(), module.data(), closures.definitions(),
-      bodies.text(), module.function_name(program.entry));
+      bodies.text(), module.function_name(program.entry),
+      rc::pure_task_may_ask_identity(program) ? "beans::keep_tasks_apart(); " : "");
 }
 
 }  // namespace beans::codegen

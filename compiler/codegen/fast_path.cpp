@@ -5,29 +5,16 @@
 #include <set>
 
 #include "compiler/rc/calls.h"
+#include "compiler/rc/durations.h"
 
 namespace beans::codegen {
 
 using namespace ir;
 using rc::Slot;
+using rc::small_form;
+using rc::SmallForm;
 
 namespace {
-
-enum class SmallForm : uint8_t { None, Exact, MayOverflow };
-
-// The primitives that <beans/abi/small_numbers.h> has a form of.
-SmallForm small_form(const Instr& instr) {
-  static const std::set<std::string_view> exact = {
-      "nat_eq",  "nat_lt",          "nat_le", "nat_sub", "nat_div", "nat_mod",     "nat_and",  "nat_or",
-      "nat_xor", "nat_shift_right", "int_eq", "int_lt",  "int_le",  "int_nat_abs", "int_emod", "int_to_nat"};
-  static const std::set<std::string_view> may_overflow = {"nat_add", "nat_mul",  "nat_to_int",
-                                                          "int_add", "int_sub",  "int_mul",
-                                                          "int_neg", "int_ediv", "nat_of_u64"};
-  if (instr.op != Op::Primitive) return SmallForm::None;
-  const std::string_view name = primitive(instr.primitive).name;
-  if (exact.contains(name)) return SmallForm::Exact;
-  return may_overflow.contains(name) ? SmallForm::MayOverflow : SmallForm::None;
-}
 
 bool is_number(TypeId type) { return type == kNat || type == kInt; }
 
@@ -222,6 +209,7 @@ bool FastPath::can_repeat(const Instr& instr) {
 
 void FastPath::write(const Block& block, size_t position) {
   const Instr& instr = block.instrs[position];
+  if (instr.op == Op::Poll && instr.if_big && active_) return;
   const SmallForm form = small_form(instr);
   if (form != SmallForm::None && active_) return write_arithmetic(instr, form == SmallForm::MayOverflow);
   const size_t written_before = out_.code.text().size();

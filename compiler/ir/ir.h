@@ -60,7 +60,7 @@ enum class Op : uint8_t {
   Open,     // Inc of each of `kept`, then Dec of args[0], known to be `ctor`; no counting if it is unique
   Reset,    // as Open, and result = a token: the cell if it was unique, else nothing
   Reserve,  // result = a token with new memory, for constructor `ctor` of its type
-  Poll,     // publishes private tasks if a worker has asked for work
+  Poll,     // publishes private tasks if a worker has asked for work, and may give way to another fiber
 };
 
 // A variable that was projected from the operand of Open or Reset. A field is listed at most once.
@@ -90,6 +90,7 @@ struct Instr {
   std::vector<uint32_t> unchanged;  // Construct with a token: fields that the memory holds already
   std::vector<KeptField> kept;      // Open, Reset
   bool unique = false;              // Open, Reset, Primitive: args[0] is proved unique and single-threaded
+  bool if_big = false;              // Poll: may be left out of code that computes with small numbers only
 };
 
 struct Param {

@@ -303,6 +303,11 @@ class Parser : TokenReader {
       opened_cell(instr);
     } else if (accept("poll")) {
       instr.op = Op::Poll;
+      instr.if_big = accept("(");
+      if (instr.if_big) {
+        expect("big");
+        expect(")");
+      }
     } else {
       return false;
     }

@@ -142,7 +142,7 @@ class FunctionPrinter {
         return "reserve " + label(program_.types[type_of(instr.result)].args.at(0), instr.ctor);
       case Op::Poll: break;
     }
-    return "poll";
+    return instr.if_big ? "poll(big)" : "poll";
   }
 
   void braced(const std::string& header, const Block& block) {

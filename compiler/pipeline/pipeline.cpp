@@ -62,6 +62,8 @@ void split_by_ownership(Run& run) {
 
 void infer_borrowing(Run& run) { run.reasons = rc::infer_borrowing(run.program, run.is_enabled("reuse")); }
 
+constexpr Pass kPolls{"polls", simply<rc::insert_polls>};
+
 // Literals go first, as a cell that is static needs no reuse. Loops and projections take their final
 // shape before borrowing is decided on it. Reuse pairs the releases that the counts pass has placed.
 constexpr std::array kRcPasses = {
@@ -78,8 +80,8 @@ constexpr std::array kRcPasses = {
     Pass{"specialise-reuse", simply<rc::specialise_reuse>},
     Pass{"parents-first", simply<rc::reserve_parents>},
     Pass{"uniqueness", simply<rc::prove_uniqueness>},
-    Pass{"polls", simply<rc::insert_polls>},
     Pass{"base-cases", simply<rc::peel_base_cases>},
+    kPolls,
 };
 
 // The optimiser of λpure knows nothing of what the later passes introduce.
@@ -92,21 +94,24 @@ void refuse_later_instructions(const Program& program) {
   }
 }
 
+void run_pass(Run& run, const Pass& pass) {
+  if (pass.required || run.is_enabled(pass.name)) {
+    pass.run(run);
+    run.after(pass.name);
+  } else if (pass.run_if_off != nullptr) {
+    pass.run_if_off(run.program);
+  }
+}
+
 void advance(Run& run, ir::Stage until) {
-  if (run.program.stage == ir::Stage::Rc) return;
+  // λRC from a file may lack polls, without which its tasks would stall one another.
+  if (run.program.stage == ir::Stage::Rc) return run_pass(run, kPolls);
   refuse_later_instructions(run.program);
   run.after("lowering");
   opt::optimise(run.program, {.enabled = [&](std::string_view name) { return run.is_enabled(name); },
                               .after = [&](std::string_view name) { run.after(name); }});
   if (until == ir::Stage::Pure) return;
-  for (const Pass& pass : kRcPasses) {
-    if (pass.required || run.is_enabled(pass.name)) {
-      pass.run(run);
-      run.after(pass.name);
-    } else if (pass.run_if_off != nullptr) {
-      pass.run_if_off(run.program);
-    }
-  }
+  for (const Pass& pass : kRcPasses) run_pass(run, pass);
 }
 
 }  // namespace

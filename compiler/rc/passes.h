@@ -34,8 +34,8 @@ void specialise_drops(ir::Program& program);
 void specialise_reuse(ir::Program& program);
 void reserve_parents(ir::Program& program);
 void prove_uniqueness(ir::Program& program);
-void insert_polls(ir::Program& program);
 void peel_base_cases(ir::Program& program);
+void insert_polls(ir::Program& program);
 
 // The same for one function, which may be a copy.
 void insert_counts(const ir::Program& program, const Layouts& layouts, ir::Function& function);

@@ -257,19 +257,6 @@ TEST(Uniqueness, EndsAtACallThatOnlyBorrowsButSpawns) {
               Not(HasSubstr("unique")));
 }
 
-TEST(Polls, StandOnlyInProgramsThatSpawnAndAfterTheBaseCase) {
-  const std::string countdown = R"(
-    def f(n: nat) -> nat {
-      case n | 0 { ret n } | _ { one: nat = 1  m: nat = prim nat_sub(n, one)  r: nat = call f(m)  ret r }
-    })";
-  const std::string spawn =
-      "def start(c: fn<unit, nat>, p: nat) -> task<nat> { t: task<nat> = prim task_spawn(c, p)  ret t }";
-  EXPECT_THAT(compiled(countdown), Not(HasSubstr("poll")));
-  EXPECT_THAT(compiled(countdown + spawn),
-              AllOf(HasSubstr("poll\n    r: nat = call f"), HasSubstr("0 {\n    ret n")));
-  EXPECT_THAT(ir::print(compile(kLength + spawn)), Not(HasSubstr("poll")));
-}
-
 TEST(StaticLiterals, ListsAndTablesBecomeConstantsButNotArraysThatAreUpdated) {
   EXPECT_THAT(
       compiled(

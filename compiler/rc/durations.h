@@ -1,0 +1,31 @@
+// How long one instruction may take.
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/ir.h"
+
+namespace beans::rc {
+
+enum class SmallForm : uint8_t { None, Exact, MayOverflow };
+
+// Whether `instr` is a primitive that <beans/abi/small_numbers.h> has a form of.
+SmallForm small_form(const ir::Instr& instr);
+
+enum class Duration : uint8_t {
+  Brief,      // a constant bounds it. So is a release, since each cell is freed once
+  LongIfBig,  // arithmetic that has a small form
+  Long,       // it grows with its operands, waits, or runs other code
+};
+
+class Durations {
+ public:
+  explicit Durations(const ir::Function& function);
+
+  Duration of(const ir::Instr& instr) const;
+
+ private:
+  std::vector<bool> stays_shared_;  // by variable: an update may copy it each time that it runs
+};
+
+}  // namespace beans::rc

@@ -1,0 +1,116 @@
+// Searches the code that a pure task may run. To make a closure is not to run it, so a task that only
+// passes actions around reaches none of them. An application may run any closure of its type. A constant
+// belongs to no task: Lean evaluates it before `main`.
+#include "compiler/rc/identity.h"
+
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/rc/ownership.h"
+
+namespace beans::rc {
+
+using namespace ir;
+
+namespace {
+
+std::string_view primitive_name(const Instr& instr) {
+  return instr.op == Op::Primitive ? primitive(instr.primitive).name : "";
+}
+
+class Search {
+ public:
+  explicit Search(const Program& program) : program_(program), reached_(program.functions.size()) {
+    for (const Function& function : program.functions) {
+      for_each_instr(function.body, [&](const Instr& instr) {
+        if (instr.op == Op::Pap) note_closure(function, instr);
+        if (primitive_name(instr) == "thunk_new")
+          closure_of_thunk_[function.type_of(instr.result)] = function.type_of(instr.args[0]);
+      });
+    }
+  }
+
+  bool run() {
+    for (const Function& function : program_.functions) {
+      const Definitions definitions(function);
+      for_each_instr(function.body, [&](const Instr& instr) {
+        if (instr.op == Op::Fork) reach(instr.callee);
+        if (primitive_name(instr) == "task_spawn") apply(function, definitions, instr.args[0], 1);
+      });
+    }
+    while (!pending_.empty() && !asks_) {
+      const Function& function = program_[pending_.back()];
+      pending_.pop_back();
+      const Definitions definitions(function);
+      for_each_instr(function.body, [&](const Instr& instr) { follow(function, definitions, instr); });
+    }
+    return asks_;
+  }
+
+ private:
+  struct Closure {
+    FunctionId function;
+    size_t missing = 0;  // the arguments that it waits for
+  };
+
+  // With some of its arguments it becomes a closure of another type.
+  void note_closure(const Function& function, const Instr& pap) {
+    const size_t missing = program_[pap.callee].params.size() - pap.args.size();
+    for (size_t given = 0; given < missing; ++given) {
+      const TypeId type = program_.types.result_after(function.type_of(pap.result), given);
+      closures_[type].push_back({pap.callee, missing - given});
+    }
+  }
+
+  void follow(const Function& function, const Definitions& definitions, const Instr& instr) {
+    const std::string_view name = primitive_name(instr);
+    asks_ |= name == "io_fiber_id" || name == "io_check_canceled";
+    if (instr.op == Op::Call && !instr.args.empty()) reach(instr.callee);
+    if (instr.op == Op::Apply) apply(function, definitions, instr.args[0], instr.args.size() - 1);
+    // A continuation with `sync` runs at once if its source has finished.
+    if (name == "task_map" || name == "task_bind") apply(function, definitions, instr.args[0], 1);
+    if (name == "io_map_task" || name == "io_bind_task") apply(function, definitions, instr.args[0], 2);
+    if (name != "thunk_get") return;
+    const auto closure = closure_of_thunk_.find(function.type_of(instr.args[0]));
+    if (closure != closure_of_thunk_.end()) apply_any(closure->second, 1);
+  }
+
+  void apply(const Function& function, const Definitions& definitions, VarId closure, size_t count) {
+    const Instr* pap = definitions.of(closure);
+    if (pap == nullptr || pap->op != Op::Pap) return apply_any(function.type_of(closure), count);
+    enter({pap->callee, program_[pap->callee].params.size() - pap->args.size()}, count);
+  }
+
+  void apply_any(TypeId type, size_t count) {
+    const auto closures = closures_.find(type);
+    if (closures == closures_.end() || !applied_.emplace(type, count).second) return;
+    for (Closure closure : closures->second) enter(closure, count);
+  }
+
+  void enter(Closure closure, size_t count) {
+    if (count >= closure.missing) reach(closure.function);
+    if (count > closure.missing) apply_any(program_[closure.function].result, count - closure.missing);
+  }
+
+  void reach(FunctionId function) {
+    if (reached_[function.index]) return;
+    reached_[function.index] = true;
+    pending_.push_back(function);
+  }
+
+  const Program& program_;
+  std::unordered_map<TypeId, std::vector<Closure>> closures_;
+  std::unordered_map<TypeId, TypeId> closure_of_thunk_;
+  std::set<std::pair<TypeId, size_t>> applied_;
+  std::vector<bool> reached_;  // by function
+  std::vector<FunctionId> pending_;
+  bool asks_ = false;
+};
+
+}  // namespace
+
+bool pure_task_may_ask_identity(const Program& program) { return Search(program).run(); }
+
+}  // namespace beans::rc
