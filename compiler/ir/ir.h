@@ -117,6 +117,7 @@ struct Exit {
   std::vector<VarId> args;
   std::vector<Param> params;
   std::vector<Block> blocks;
+  bool is_strip = false;  // Join, in λRC: a constant bounds the work of its loop, which needs no poll
 
   Block& scope();
   Block& body();

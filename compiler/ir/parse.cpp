@@ -341,6 +341,7 @@ class Parser : TokenReader {
     exit.join = function_->new_join();
     joins_.define(name("the name of a join point"), exit.join);
     exit.params = params();
+    exit.is_strip = program_.stage == Stage::Rc && accept("strip");
     exit.blocks.resize(2);
     braced(exit.body(), depth);
     statements(exit.scope(), depth);

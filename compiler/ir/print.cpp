@@ -167,7 +167,9 @@ class FunctionPrinter {
         case ExitKind::Unreachable: return line("unreachable");
         case ExitKind::Case: return cases(exit);
         case ExitKind::Join:
-          braced("join " + join_name(exit.join) + '(' + params(exit.params) + ')', exit.body());
+          braced(
+              "join " + join_name(exit.join) + '(' + params(exit.params) + (exit.is_strip ? ") strip" : ")"),
+              exit.body());
           block = &exit.scope();
       }
     }

@@ -23,9 +23,9 @@ bool is_scalar(const TypePattern& type) {
 // A primitive that is not known here is taken for long, which costs no more than a poll.
 bool takes_constant_time(const Primitive& called) {
   static const std::set<std::string_view> names = {
-      "array_size",   "array_has",   "array_get",  "string_length", "string_byte_size", "string_byte",
-      "string_get",   "string_width", "nat_log2",  "u8_of_nat",     "u16_of_nat",       "u32_of_nat",
-      "u64_of_nat",   "u64_of_int",  "int_of_i64", "is_shared",     "is_contended"};
+      "array_size", "array_has",    "array_get",  "string_length", "string_byte_size", "string_byte",
+      "string_get", "string_width", "nat_log2",   "u8_of_nat",     "u16_of_nat",       "u32_of_nat",
+      "u64_of_nat", "u64_of_int",   "int_of_i64", "is_shared",     "is_contended"};
   return names.contains(called.name) ||
          (is_scalar(called.result) && std::all_of(called.params.begin(), called.params.end(), is_scalar));
 }

@@ -37,7 +37,6 @@ class PollInserter {
         function_(function),
         durations_(function),
         loops_(find_loops(function)),
-        strips_(find_strips(function)),
         joins_(function.join_count) {
     for_each_block(function.body, [&](const Block& block) { is_loop_ |= calls_self_last(block); });
   }
@@ -60,7 +59,7 @@ class PollInserter {
     bool polled = false;
     Duration longest = Duration::Brief;  // of the steps that no poll stands for
     Duration excused = Duration::Brief;  // the longest step that a poll on it stands for
-    bool unwinds = false;  // it may have come back from a recursive call, and not polled since
+    bool unwinds = false;                // it may have come back from a recursive call, and not polled since
 
     bool needs_poll() const { return !polled && longest == Duration::Long; }
   };
@@ -68,6 +67,7 @@ class PollInserter {
   struct JoinPoint {
     size_t depth = 0;      // the loops around its definition
     bool entered = false;  // the walk has reached its body
+    bool is_strip = false;
     bool has_brief_turns = false;
     std::vector<std::pair<Block*, Path>> jumps;
   };
@@ -146,20 +146,20 @@ class PollInserter {
   }
 
   void visit_jump(Block& block, Path path) {
-    const JoinId target = block.exit.join;
-    JoinPoint& join = joins_[target.index];
+    JoinPoint& join = joins_[block.exit.join.index];
     if (!join.entered) {
       if (join.depth != depth_) path.longest = Duration::Long;
       join.jumps.emplace_back(&block, path);
-    } else if (ends_brief_turn(block, block.instrs.size(), path, join.depth + 1)) {
+    } else if (!join.is_strip && ends_brief_turn(block, block.instrs.size(), path, join.depth + 1)) {
       join.has_brief_turns = true;
-      if (!strips_[target.index]) brief_turns_.push_back(&block);
+      brief_turns_.push_back(&block);
     }
   }
 
   void visit_join(Exit& exit, Path path) {
     JoinPoint& join = joins_[exit.join.index];
     join.depth = depth_;
+    join.is_strip = exit.is_strip;
     visit(exit.scope(), path);
     join.entered = true;
     if (!loops_[exit.join.index]) return visit(exit.body(), merge(join.jumps));
@@ -168,7 +168,8 @@ class PollInserter {
     ++depth_;
     visit(exit.body(), {.unwinds = unwinds});
     --depth_;
-    if (unwinds && !join.has_brief_turns) return;  // its body polls as a function does
+    // A body that recurses polls as a function does, and the loop around a strip stands for it.
+    if ((unwinds && !join.has_brief_turns) || join.is_strip) return;
     for (auto& [block, entry] : join.jumps) {
       if (entry.unwinds) add_poll(*block, block->instrs.size(), entry);
     }
@@ -196,7 +197,6 @@ class PollInserter {
   Function& function_;
   Durations durations_;
   std::vector<bool> loops_;
-  std::vector<bool> strips_;
   std::vector<JoinPoint> joins_;
   bool is_loop_ = false;  // the function has a tail call of itself
   size_t depth_ = 0;      // the loops of join points around the walk

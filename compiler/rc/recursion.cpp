@@ -26,7 +26,8 @@ std::optional<uint32_t> target_of(const Instr& instr, uint32_t any_closure) {
 
 // Calls `visit` with each instruction, and whether every path to it has polled.
 template <class Visit>
-void visit_with_polls(const Block& block, bool polled, std::vector<bool>& polled_at_join, const Visit& visit) {
+void visit_with_polls(const Block& block, bool polled, std::vector<bool>& polled_at_join,
+                      const Visit& visit) {
   for (const Instr& instr : block.instrs) {
     polled |= instr.op == Op::Poll && !instr.if_big;
     visit(instr, polled);

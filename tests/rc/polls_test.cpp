@@ -68,8 +68,10 @@ TEST(Polls, ATurnThatDoesLongWorkPolls) {
 
 TEST(Polls, AnUpdateIsLongIfItMayCopyInEachTurn) {
   const auto loop = [](const std::string& next) {
-    return polled("def f(a: array<u64>, last: array<u64>, x: u64) -> u64 {"
-                  "  b: array<u64> = prim array_push(a, x)  r: u64 = call f(" + next + ", x)  ret r }");
+    return polled(
+        "def f(a: array<u64>, last: array<u64>, x: u64) -> u64 {"
+        "  b: array<u64> = prim array_push(a, x)  r: u64 = call f(" +
+        next + ", x)  ret r }");
   };
   EXPECT_THAT(loop("a, b"), polls_each_turn());
   EXPECT_THAT(loop("b, last"), runs_in_strips());
@@ -96,16 +98,18 @@ TEST(Polls, ALoopAroundShortLoopsPolls) {
               AllOf(runs_in_strips(), polls_before("jump j0")));
 }
 
-TEST(Polls, ACountThatLooksLikeAStripMustBeOne) {
-  const auto loop = [](const std::string& first, const std::string& step) {
-    return polled("def f(x: u64) -> u64 { join loop(n: u32) { step: u32 = " + step +
-                  "  m: u32 = prim u32_sub(n, step)  case m | 0 { ret x } | _ { jump loop(m) } }"
-                  "  first: u32 = " + first + "  jump loop(first) }");
+TEST(Polls, OnlyARangeThatRisesToAFixedStopTestsALimitInsteadOfACount) {
+  const auto loop = [](const std::string& step, const std::string& next) {
+    return polled(
+        "def f(i: nat, stop: nat) -> nat { b: bool = prim nat_lt(i, stop)  case b | false { ret i }"
+        "| true { step: nat = " +
+        step + "  j: nat = prim nat_add(i, step)  r: nat = call f(" + next + ")  ret r } }");
   };
-  EXPECT_THAT(loop("100", "1"), Not(HasSubstr("poll")));
-  EXPECT_THAT(loop("0", "1"), runs_in_strips());
-  EXPECT_THAT(loop("100000", "1"), runs_in_strips());
-  EXPECT_THAT(loop("101", "2"), runs_in_strips());
+  EXPECT_THAT(loop("2", "j, stop"),
+              AllOf(HasSubstr("u64 = 1024"), polls_before("r:"), Not(HasSubstr("u32_sub"))));
+  EXPECT_THAT(loop("0", "j, stop"), runs_in_strips());
+  EXPECT_THAT(loop("1", "j, i"), runs_in_strips());
+  EXPECT_THAT(loop("1", "stop, j"), runs_in_strips());
 }
 
 std::string recursion_then(const std::string& step) {
@@ -114,8 +118,8 @@ std::string recursion_then(const std::string& step) {
 }
 
 TEST(Polls, ARecursionPollsOnceAfterItsBaseCase) {
-  EXPECT_THAT(recursion_then("call f(y)"), AllOf(polls_before("y: u64 = call f"), HasSubstr("0 {\n    ret x"),
-                                                 Not(polls_before("z:"))));
+  EXPECT_THAT(recursion_then("call f(y)"),
+              AllOf(polls_before("y: u64 = call f"), HasSubstr("0 {\n    ret x"), Not(polls_before("z:"))));
 }
 
 TEST(Polls, ARecursionThatUnwindsPollsBeforeLongWork) {
