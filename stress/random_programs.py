@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs random programs with all passes on and off, on several schedules, with the checked heap.
+"""Runs random programs on several schedules: checked, with all passes on and off, and as they ship.
 
 All outputs must agree, and with Lean's too if --lean names it. A failing file is kept.
 """
@@ -17,6 +17,7 @@ from program_generator import generate_file
 
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS = 300
+VARIANTS = [["-O0", "--check-heap", "--no-pass=all"], ["-O0", "--check-heap"], ["-O2"]]
 SCHEDULES = [("1", "lazy"), ("2", "lazy"), ("2", "spawn"), ("8", "lazy")]
 
 
@@ -40,16 +41,14 @@ def output_of(command: list[str], variables: dict[str, str]) -> str:
 def compare(source: Path, seed: int, beans: Path, lean: str | None) -> None:
     outputs = {"Lean": output_of([lean, "--run", str(source)], {})} if lean else {}
     program = str(source.with_suffix(""))
-    variants: list[list[str]] = [["--no-pass=all"], []]
-    for passes in variants:
-        output_of([str(beans), "build", "-O0", "--check-ir", "--check-heap", *passes, str(source), "-o",
-                   program],
+    for options in VARIANTS:
+        output_of([str(beans), "build", "--check-ir", *options, str(source), "-o", program],
                   {"BEANS_CACHE_DIR": str(source.parent)})
         for workers, policy in SCHEDULES:
             variables = {"BEANS_WORKERS": workers, "BEANS_PROMOTION": policy}
             if workers != "1":
                 variables["BEANS_SCHEDULE_SEED"] = str(seed)
-            outputs[f"{passes} {variables}"] = output_of([program], variables)
+            outputs[f"{options} {variables}"] = output_of([program], variables)
     (first, expected), *others = outputs.items()
     for name, actual in others:
         if actual != expected:

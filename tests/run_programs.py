@@ -2,7 +2,8 @@
 """Compiles programs in several variants, runs them, and compares what they print with the record.
 
 NAME.lean is a test if NAME.out (or NAME.small.out, for a workload) stands beside it.
-NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status.
+NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status, and NAME.workers the
+numbers of workers for which it holds. The argument `fifo` names a FIFO that is made for it.
 """
 
 import argparse
@@ -28,7 +29,6 @@ CHECKED_RUN_SECONDS = 90
 USES_TASKS = re.compile(r"Task|Promise|Parallel")
 
 Schedule = tuple[int, str]  # workers and promotion policy
-EVERY_SCHEDULE = [(workers, policy) for workers in (1, 2, 8) for policy in ("lazy", "spawn")]
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Program:
     stdin: bytes
     status: int
     is_core: bool
+    workers: tuple[int, ...] = (1, 2, 8)
 
     @property
     def name(self) -> str:
@@ -47,6 +48,16 @@ class Program:
     @property
     def is_hazard(self) -> bool:
         return self.source.parent.name == "hazards"
+
+    @property
+    def is_about_tasks(self) -> bool:
+        return self.source.parent.name == "tasks"
+
+    @property
+    def schedules(self) -> list[Schedule]:
+        if not self.is_about_tasks and not self.mentions(USES_TASKS):
+            return [(2, "lazy")]
+        return [(workers, policy) for workers in self.workers for policy in ("lazy", "spawn")]
 
     def mentions(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.source.read_text(encoding="utf-8")) is not None
@@ -71,21 +82,24 @@ def load_program(source: Path) -> Program | None:
         read_if_present(source.with_suffix(".stdin")),
         int(read_if_present(source.with_suffix(".exit")) or 0),
         source.parent.name == "core",
+        tuple(map(int, read_if_present(source.with_suffix(".workers")).split())) or Program.workers,
     )
 
 
 def reduced(program: Program, directory: Path) -> Program:
-    """A hazard with smaller numbers, since it goes deeper and wider than a sanitizer can follow."""
-    table = json.loads(program.source.with_name("reduced.json").read_text(encoding="utf-8"))
+    """The program with smaller numbers, if it goes deeper and wider than a sanitizer can follow."""
+    table = json.loads(read_if_present(program.source.with_name("reduced.json")) or "{}")
     if program.source.stem not in table:
         return program
     entry = table[program.source.stem]
     numbers: dict[str, str] = entry["numbers"]
     text = re.sub(r"\d+", lambda number: numbers.get(number[0], number[0]),
                   program.source.read_text(encoding="utf-8"))
-    source = directory / program.source.name
+    source = directory / program.source.parent.name / program.source.name
+    source.parent.mkdir()
     source.write_text(text, encoding="utf-8")
-    return replace(program, source=source, expected=entry["output"].encode())
+    return replace(program, source=source, expected=entry["output"].encode(),
+                   arguments=[numbers.get(argument, argument) for argument in program.arguments])
 
 
 def find_programs(paths: list[Path]) -> list[Program]:
@@ -109,13 +123,19 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
     if program.is_core or full or program.source.parent.name == "language":
         # Without inlining a monadic loop recurses through closures, and frames at -O0 are too large.
         unoptimised = ["--check-ir", "--stats", "-O1"]
-        yield [*unoptimised, "--no-pass=all"]
         # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
-        for name in passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]:
-            yield [*unoptimised, f"--no-pass={name}"]
-    if program.mentions(USES_TASKS) or program.is_hazard:
-        yield ["--sanitize=thread", "-O0"]
-        yield ["--sanitize=address", "-O0"]
+        chosen = passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]
+        for name in ["all", *chosen]:
+            # Without polls, a task that never ends keeps its worker.
+            if not (program.is_about_tasks and name in ("all", "polls")):
+                yield [*unoptimised, f"--no-pass={name}"]
+    is_concurrent = program.is_about_tasks or program.mentions(USES_TASKS)
+    for sanitizer in ("--sanitize=thread", "--sanitize=address"):
+        if is_concurrent or program.is_hazard:
+            yield [sanitizer, "-O0"]
+        # What ships is optimised: inlined counts, values kept in registers across polls.
+        if program.is_about_tasks or program.is_hazard or program.is_core or (full and is_concurrent):
+            yield [sanitizer, "-O2"]
     if full:
         yield ["--rc=atomic"]
 
@@ -133,6 +153,8 @@ def run_once(program: Program, executable: Path, options: list[str], schedule: S
     is_checked = any(option.startswith(("--sanitize", "--check-heap", "--stats")) for option in options)
     seconds = CHECKED_RUN_SECONDS if is_checked else RUN_SECONDS
     with tempfile.TemporaryDirectory(prefix="beans-run-") as directory:
+        if "fifo" in program.arguments:
+            os.mkfifo(Path(directory) / "fifo")
         stats = executable.with_suffix(".json")
         stats.unlink(missing_ok=True)
         environment = os.environ | {
@@ -156,7 +178,7 @@ def run_once(program: Program, executable: Path, options: list[str], schedule: S
 def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
     with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
         executable = Path(directory) / "program"
-        if program.is_hazard and any(option.startswith(("--sanitize", "--check-heap")) for option in options):
+        if any(option.startswith(("--sanitize", "--check-heap")) for option in options):
             program = reduced(program, Path(directory))
         try:
             build = subprocess.run([str(beans), "build", *options, str(program.source), "-o",
@@ -166,7 +188,7 @@ def check_variant(beans: Path, program: Program, options: list[str]) -> str | No
             return f"still compiling after {BUILD_SECONDS} s"
         if build.returncode != 0:
             return f"build status {build.returncode}: {build.stderr.decode(errors='replace').strip()}"
-        for schedule in EVERY_SCHEDULE if program.mentions(USES_TASKS) else [(2, "lazy")]:
+        for schedule in program.schedules:
             if fault := run_once(program, executable, options, schedule):
                 return f"BEANS_WORKERS={schedule[0]} BEANS_PROMOTION={schedule[1]}: {fault}"
     return None
