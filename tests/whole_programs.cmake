@@ -36,4 +36,9 @@ add_test(NAME programs/random
     --count 20 --jobs 1)
 set_tests_properties(programs/random PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 
+add_test(NAME programs/effects
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/effect_programs.py --beans $<TARGET_FILE:beans>
+    --count 60 --jobs 1)
+set_tests_properties(programs/effects PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+
 add_subdirectory(fuzz)
