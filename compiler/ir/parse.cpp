@@ -303,6 +303,11 @@ class Parser : TokenReader {
       opened_cell(instr);
     } else if (accept("poll")) {
       instr.op = Op::Poll;
+      instr.if_big = accept("(");
+      if (instr.if_big) {
+        expect("big");
+        expect(")");
+      }
     } else {
       return false;
     }
@@ -336,6 +341,7 @@ class Parser : TokenReader {
     exit.join = function_->new_join();
     joins_.define(name("the name of a join point"), exit.join);
     exit.params = params();
+    exit.is_strip = program_.stage == Stage::Rc && accept("strip");
     exit.blocks.resize(2);
     braced(exit.body(), depth);
     statements(exit.scope(), depth);

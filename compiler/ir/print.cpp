@@ -142,7 +142,7 @@ class FunctionPrinter {
         return "reserve " + label(program_.types[type_of(instr.result)].args.at(0), instr.ctor);
       case Op::Poll: break;
     }
-    return "poll";
+    return instr.if_big ? "poll(big)" : "poll";
   }
 
   void braced(const std::string& header, const Block& block) {
@@ -167,7 +167,9 @@ class FunctionPrinter {
         case ExitKind::Unreachable: return line("unreachable");
         case ExitKind::Case: return cases(exit);
         case ExitKind::Join:
-          braced("join " + join_name(exit.join) + '(' + params(exit.params) + ')', exit.body());
+          braced(
+              "join " + join_name(exit.join) + '(' + params(exit.params) + (exit.is_strip ? ") strip" : ")"),
+              exit.body());
           block = &exit.scope();
       }
     }
