@@ -8,18 +8,19 @@
 namespace beans::observed {
 namespace {
 
-// They change only while the runtime is not running.
-std::optional<uint64_t> current_seed;
-uint64_t seed_number = 0;
-
-std::atomic<uint64_t> seeded_threads = 0;  // only has to give distinct numbers, so relaxed
+// They only steer random choices, so relaxed. A thread from an earlier runtime may still be reading them.
+std::atomic<bool> has_seed = false;
+std::atomic<uint64_t> current_seed = 0;
+std::atomic<uint64_t> seed_number = 0;
+std::atomic<uint64_t> seeded_threads = 0;
 
 uint64_t next_random() {
   thread_local uint64_t state = 0;
   thread_local uint64_t seeded_for = 0;
-  if (seeded_for != seed_number) {
-    seeded_for = seed_number;
-    state = current_seed.value_or(0) + (seeded_threads.fetch_add(1, std::memory_order_relaxed) << 40U);
+  if (const uint64_t number = seed_number.load(std::memory_order_relaxed); seeded_for != number) {
+    seeded_for = number;
+    state = current_seed.load(std::memory_order_relaxed) +
+            (seeded_threads.fetch_add(1, std::memory_order_relaxed) << 40U);
   }
   // SplitMix64: one word of state, where <random>'s engines would cost every thread kilobytes.
   uint64_t bits = state += 0x9E3779B97F4A7C15U;
@@ -38,14 +39,15 @@ void disturb(detail::Point point) {
 }  // namespace
 
 void perturb_schedule(std::optional<uint64_t> seed) {
-  if (!seed && !current_seed) return;  // a hook that someone else has set stays
-  current_seed = seed;
-  ++seed_number;
+  if (!seed && !is_perturbed()) return;  // a hook that someone else has set stays
+  has_seed.store(seed.has_value(), std::memory_order_relaxed);
+  current_seed.store(seed.value_or(0), std::memory_order_relaxed);
+  seed_number.fetch_add(1, std::memory_order_relaxed);
   seeded_threads.store(0, std::memory_order_relaxed);
-  detail::schedule_hook = seed ? disturb : nullptr;
+  detail::schedule_hook.store(seed ? disturb : nullptr, std::memory_order_relaxed);
 }
 
-bool is_perturbed() { return current_seed.has_value(); }
+bool is_perturbed() { return has_seed.load(std::memory_order_relaxed); }
 
 bool one_in(uint32_t chances) { return next_random() % chances == 0; }
 

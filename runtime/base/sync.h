@@ -33,16 +33,20 @@ enum class Point : uint8_t {
 };
 
 // In an observed build, called at every schedule point if set. It perturbs or dictates the
-// schedule, and may block the thread. Set it only while the runtime is quiet.
-inline void (*schedule_hook)(Point point) = nullptr;
+// schedule, and may block the thread. Relaxed: it points to code.
+inline std::atomic<void (*)(Point point)> schedule_hook = nullptr;
 
 // Set with a hook that dictates the schedule, which then must not depend on addresses.
 inline bool schedule_is_dictated = false;
 
-BEANS_INLINE bool schedule_is_hooked() { return kObserved && schedule_hook != nullptr; }
+BEANS_INLINE bool schedule_is_hooked() {
+  return kObserved && schedule_hook.load(std::memory_order_relaxed) != nullptr;
+}
 
 BEANS_INLINE void schedule_point(Point point = Point::Step) {
-  if (schedule_is_hooked()) schedule_hook(point);
+  if constexpr (kObserved) {
+    if (const auto hook = schedule_hook.load(std::memory_order_relaxed)) hook(point);
+  }
 }
 
 BEANS_INLINE void relax_processor() {

@@ -22,13 +22,15 @@ namespace {
 constexpr std::chrono::milliseconds kTick{5};
 // A task that is out of turn may or may not be one of Lean's N. Each holds a job back for this long.
 constexpr std::chrono::milliseconds kDoubt{100};
+// A single worker is given a second task after this long, or no program could have a watchdog there.
+constexpr std::chrono::milliseconds kSecondTask{500};
 constexpr unsigned kTicksToStandIn = 2;
 
 // Guards the rest, but for the atomics. It is taken before any queue's lock.
 SpinLock watch_lock;
 bool is_on_duty = false;
 std::vector<Seat*> stand_ins;
-Rank held_back;  // the job that doubt has kept waiting, and since when
+Rank held_back;  // the job that has been kept waiting, and since when
 Time held_back_since{};
 
 // Relaxed: a queue's lock orders it. The watch clears it and then looks into the queues, and whoever fills
@@ -38,7 +40,9 @@ alignas(64) std::atomic<bool> is_ticking = false;
 alignas(64) std::atomic<unsigned> next_to_ask = 0;
 std::atomic<Time> full_until = Time();
 
-// The tasks that are running or due. It is exact only up to N that are before the job and in turn.
+unsigned most_in_turn() { return std::max(worker_count(), 2U); }
+
+// The tasks that are running or due. It stops at most_in_turn that are before the job and in turn.
 struct Census {
   Rank job;
   unsigned before = 0;
@@ -53,7 +57,7 @@ struct Census {
 
   void count(Queue& queue) {
     for_each_lane(queue.occupied() & kDueLanes, [&](Lane lane) {
-      for (Entry* entry = queue.first(lane); entry != nullptr && before_in_turn < worker_count();
+      for (Entry* entry = queue.first(lane); entry != nullptr && before_in_turn < most_in_turn();
            entry = queue.after(*entry))
         count(entry->rank);
     });
@@ -112,8 +116,9 @@ bool deserves_turn(const Census& census, Occasion occasion, Time time) {
     return census.in_turn < workers;
   }
   if (census.before < workers) return true;
-  if (census.before_in_turn >= workers) return false;
+  if (census.before_in_turn >= most_in_turn()) return false;
   if (std::exchange(held_back, census.job) != census.job) held_back_since = time;
+  if (census.before_in_turn >= workers && time - held_back_since < kSecondTask) return false;
   return time - held_back_since >= kDoubt * (census.before - workers + 1);
 }
 
@@ -127,7 +132,8 @@ bool admit_one(Occasion occasion, Time time) {
   if (candidate.queue != &pool->shared) guard.lock();
   auto* job = static_cast<Job*>(candidate.queue->first(candidate.lane));
   if (job == nullptr || job->rank != candidate.rank) return false;  // a worker is on its way through them
-  job->passes_on = census.in_turn < worker_count();
+  const bool is_second_task = census.before_in_turn >= worker_count();
+  job->passes_on = census.in_turn < (is_second_task ? most_in_turn() : worker_count());
   candidate.queue->move(*job, pool->shared, kAdmitted);
   job->queued_at = time;
   return true;

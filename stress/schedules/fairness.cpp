@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint64_t kTick = 5;
 constexpr uint64_t kDoubt = 100;
+constexpr uint64_t kSecondTask = 500;
 
 // The stated time, for something that has `ahead` others due before it on one worker.
 constexpr uint64_t turn_time(uint64_t ahead) { return (ahead + 2) * kTick; }
@@ -175,6 +176,15 @@ void task_starts_beside_one_that_runs_its_child() {
   parent.get();
 }
 
+void one_worker_starts_a_second_task() {
+  bool is_done = false;
+  const auto tasks = start_computing(1, &is_done, kSecondTask + turn_time(1));
+  const auto watchdog = as_task(
+      0, [](bool* flag) { set(flag); }, &is_done);
+  await_all(tasks);
+  expect(milliseconds_passed() >= kSecondTask, "the first task to have the worker until then");
+}
+
 void idle_worker_gets_private_task() {
   bool is_done = false;
   const auto task = spawn([](bool* flag) { set(flag); }, &is_done);
@@ -230,6 +240,7 @@ std::vector<Protocol> fairness_protocols() {
       {"plain_task_is_not_overtaken", plain_task_is_not_overtaken, 1, 1, kLazy},
       {"order_of_priority_and_spawn", priorities_and_spawns_set_the_order, 1, 0, kLazy},
       {"task_starts_beside_a_parent", task_starts_beside_one_that_runs_its_child, 1, 2, kLazy},
+      {"second_task_on_one_worker", one_worker_starts_a_second_task, 1, 2, kLazy},
       {"idle_worker_gets_private_task", idle_worker_gets_private_task, 2, 1, kLazy},
       {"private_task_without_wake_ups", idle_worker_gets_private_task, 2, 1, kLazy, true},
       {"lock_passes_to_one_that_starves", lock_passes_to_one_that_starves, 1, 2, kLazy},
