@@ -56,6 +56,8 @@ Toolchain::Toolchain(const BuildOptions& options) : command_(find_compiler()) {
   auto add = [&](std::initializer_list<std::string> flags) { command_.insert(command_.end(), flags); };
   add({"-std=c++20", fmt::format("-O{}", options.optimisation), "-g1", "-w", "-pipe", "-fno-strict-aliasing",
        "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops", "-I" + include_directory()});
+  // Or the time of a small hot function would vary by a tenth with the size of the code before it.
+  add({"-falign-functions=64"});
   if (options.all_atomic) add({"-DBEANS_ALL_ATOMIC"});
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});

@@ -2,6 +2,8 @@
 // code generator uses.
 #pragma once
 
+#define BEANS_GENERATED
+
 #include <beans/abi/array.h>
 #include <beans/abi/fork.h>
 #include <beans/abi/lazy.h>

@@ -51,7 +51,7 @@ inline constexpr size_t kTaskWords = sizeof(Task) / 8;
 extern const OpaqueKind kTaskKind;
 
 [[gnu::cold]] void share_at_spawn() noexcept;
-[[gnu::cold]] void share_at_poll() noexcept;
+[[gnu::cold]] void share_at_poll() noexcept asm("beans_share_at_poll");
 Word spawn_with_priority(Word closure, Action action, Word priority, const Site* site) noexcept;
 Word get_slow(Word task) noexcept;
 
@@ -92,8 +92,14 @@ BEANS_INLINE bool stack_has_room() {
 // may also give way to one whose turn has come, and go on on another thread.
 BEANS_INLINE void poll() {
   // Relaxed: a hint; the slow path reads the truth.
-  if (BEANS_UNLIKELY(__atomic_load_n(&this_worker()->share_at_poll, __ATOMIC_RELAXED)))
-    detail::share_at_poll();
+  if (BEANS_LIKELY(!__atomic_load_n(&this_worker()->share_at_poll, __ATOMIC_RELAXED))) return;
+// It keeps no wider registers than those of SSE, which any function of a host may turn on for itself.
+#if defined(__x86_64__) && !defined(__AVX__) && defined(BEANS_GENERATED)
+  asm volatile("leaq -128(%%rsp), %%rsp; call beans_poll_keeping_registers; leaq 128(%%rsp), %%rsp" ::
+                   : "memory", "cc", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
+#else
+  detail::share_at_poll();
+#endif
 }
 
 BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
