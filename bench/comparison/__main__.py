@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import contest, latency, micro, page, parallel_arrays, results, task_cost, workloads
+from . import contest, hand_over, latency, micro, page, parallel_arrays, results, task_cost, workloads
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -25,7 +25,8 @@ def argument_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME",
         help="a workload, a group (seq, coarse, fine) or a tier (core, full); default: all")
-    add("--no-workloads", action="store_true", help="only what --task-cost, --latency and --runtime measure")
+    add("--no-workloads", action="store_true",
+        help="only what --task-cost, --hand-over, --latency and --runtime measure")
     add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")
     add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
@@ -34,6 +35,7 @@ def argument_parser() -> argparse.ArgumentParser:
         " at spawn and one worker, and count events")
     add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
+    add("--hand-over", action="store_true", help="also time handing values and tasks between threads")
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
     add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
     add("--page", nargs="?", type=Path, const=workloads.ROOT / "docs", metavar="DIR",
@@ -77,6 +79,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         if everything or options.task_cost:
             progress(task_cost.TOPIC)
             measured.figures += task_cost.measure(tools, chosen, plan)
+        if everything or options.hand_over:
+            progress(hand_over.TOPIC)
+            measured.figures += hand_over.measure(tools, plan)
         if everything or options.latency:
             progress(latency.TOPIC)
             measured.figures += latency.measure(tools, plan.rounds)

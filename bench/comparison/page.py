@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from . import latency, micro, parallel_arrays, tables, task_cost
+from . import hand_over, latency, micro, parallel_arrays, tables, task_cost
 from .contest import variant_rounds
 from .results import Results
 
@@ -37,6 +37,8 @@ def sections(results: Results) -> list[Section]:
     ]
     topics = {
         task_cost.TOPIC: "`fork_fib N 1` spawns a task at every call.",
+        hand_over.TOPIC: "The programs in `bench/hand_over` update a large array or table between one"
+        " hand-over and the next, or publish tasks that do next to nothing.",
         parallel_arrays.TOPIC: "Each operation makes a new array.",
         micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
         " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"
