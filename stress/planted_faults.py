@@ -131,7 +131,7 @@ FAULTS = [
           "if (census.before <= workers) return true;", schedules("two_tasks_under_way")),
     Fault("woken-left-with-its-waker", WATCH, "share_woken(seat, overdue);", "share_woken(seat, Time());",
           schedules("woken_runs_beside_its_waker")),
-    Fault("lost-offer-not-repeated", WATCH, "send_offer(&seat, nullptr);", ";",
+    Fault("lost-offer-not-repeated", WATCH, "repeat_offer(&seat);", ";",
           schedules("private_task_without_wake_ups")),
     Fault("job-starts-before-resting-strand", "runtime/scheduler/dispatch.cpp",
           "seat.may_start ? nullptr : take_due(seat)", "nullptr", schedules("one_task_under_way")),

@@ -4,6 +4,7 @@
 #include <beans/runtime.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 #include <stdexcept>
@@ -17,6 +18,7 @@
 #include "runtime/heap/observed.h"
 #include "runtime/io/standard_streams.h"
 #include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/thread_pool.h"
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/task.h"
 
@@ -67,7 +69,10 @@ void start_runtime(const Settings& settings) {
   set_promotion(settings.promotion);
   if constexpr (kObserved) observed::perturb_schedule(settings.seed);
   start_trace(environment_variable("BEANS_TRACE"));
-  start_scheduler({settings.workers, settings.allows_stand_ins});
+  // A perturbed schedule is to have as many threads in one another's way as it can.
+  const unsigned processors =
+      settings.seed ? settings.workers : std::max(ThreadPool::available_processors(), 2U);
+  start_scheduler({settings.workers, std::min(settings.workers, processors), settings.allows_stand_ins});
 }
 
 void stop_runtime() {

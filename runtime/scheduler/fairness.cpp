@@ -7,7 +7,7 @@
 //   - For each entry that is due and has waited, a worker is told that its turn is over.
 //   - If no worker answers, as in long arithmetic, another thread stands in for a turn.
 //   - An offer that has lain unseen beside an idle worker is repeated, by the way that oneTBB promises to
-//     serve. It makes no promise for the fast way.
+//     serve. It makes no promise for the fast way. This also wakes the workers that outnumber the processors.
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -232,7 +232,7 @@ bool repeat_lost_offer(Seat& seat, Time overdue) {
   // Relaxed: at worst, the offer is repeated a tick later, or once too often.
   if (!seat.is_visited.exchange(false, std::memory_order_relaxed) && is_neglected && is_offered &&
       pool->idle_workers() != 0 && !seat.has_reminder.exchange(true, std::memory_order_relaxed))
-    send_offer(&seat, nullptr);
+    repeat_offer(&seat);
   return oldest != nullptr || is_offered;
 }
 
@@ -245,12 +245,18 @@ void tick(void* /*context*/) {
   const Time overdue = time - Time(kTick) / 2;
   unsigned waiting = 0;
   bool goes_on = !stand_ins.empty();
+  bool is_neglected = false;
   change_shared_queue([&] {
     for (Seat& seat : pool->seats) share_woken(seat, overdue);
     admit_jobs(Occasion::Tick, time);
     waiting = count_overdue(overdue);
-    goes_on = goes_on || pool->shared.occupied() != 0;
+    const Entry* oldest = pool->shared.least(kDueLanes | kUnstartedLanes, &Entry::queued_at);
+    goes_on = goes_on || oldest != nullptr;
+    is_neglected = waiting != 0 || (oldest != nullptr && oldest->queued_at <= overdue);
   });
+  // The shared queue's offer is never lost, but it may lie with the prompt workers while the reserve is idle.
+  if (is_neglected && pool->idle_workers() != 0 && pool->settings.prompt_workers != worker_count())
+    repeat_offer(nullptr);
   for (Seat* seat : stand_ins) ask(*seat, Request::TurnIsOver);
   if (!end_turns(waiting) && waiting != 0 && pool->settings.allows_stand_ins) start_stand_in();
   for (Seat& seat : pool->seats) goes_on = repeat_lost_offer(seat, overdue) || goes_on;
@@ -286,8 +292,9 @@ void keep_watch() {
 // What wakes from a sleep or a read runs at once in Lean, and a loop of short sleeps should not pay a tick
 // each.
 void make_room_for_woken() {
-  if (pool->idle_workers() != 0) return;
-  Seat& seat = pool->seats[next_to_ask.fetch_add(1, std::memory_order_relaxed) % worker_count()];
+  const unsigned prompt = pool->settings.prompt_workers;
+  if (busy_workers() < prompt) return;
+  Seat& seat = pool->seats[next_to_ask.fetch_add(1, std::memory_order_relaxed) % prompt];
   if (seat.request.load(std::memory_order_relaxed) == Request::None) ask(seat, Request::ForWoken);
 }
 

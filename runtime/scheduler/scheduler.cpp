@@ -35,7 +35,7 @@ void offer_if_needed(std::unique_lock<Queue> guard, Seat* of, Seat* sender) {
 }  // namespace
 
 Pool::Pool(SchedulerSettings chosen)
-    : settings(chosen), seats(chosen.workers), threads(chosen.workers, accept_offer) {
+    : settings(chosen), seats(chosen.workers), threads(chosen.workers, chosen.prompt_workers, accept_offer) {
   for (unsigned index = 0; index != chosen.workers; ++index) seats[index].index = index;
 }
 

@@ -14,6 +14,7 @@ namespace beans::detail {
 
 struct SchedulerSettings {
   unsigned workers = 1;
+  unsigned prompt_workers = 1;  // the others start only for work that has waited a tick
   // Whether another thread may stand in for workers that are long without a poll. A host's tasks may rely
   // on there being no more threads than it has asked for.
   bool allows_stand_ins = false;

@@ -115,6 +115,8 @@ void run(Entry& entry, Seat& seat);
 // What oneTBB calls. An offer is a seat, or null for the shared queue.
 void accept_offer(void* offer);
 void send_offer(Seat* of, Seat* sender);
+// To any idle worker, and by the way that oneTBB promises to serve.
+void repeat_offer(Seat* of);
 void raise_flag(Seat& seat, bool Worker::*flag);
 
 // fairness.cpp

@@ -113,7 +113,8 @@ class Shift {
     const int wasted = -trips_to(victim);
     if (wasted < kStreak) {
       spin_until(Time(kWorthwhile) * (1 << std::max(wasted, 0)) / 8, [&] { return has_other_work(); });
-    } else if (held_ != nullptr && !held_->is_guest && worker_count() > 2 && pool->idle_workers() == 0) {
+    } else if (held_ != nullptr && !held_->is_guest && pool->settings.prompt_workers > 2 &&
+               pool->idle_workers() == 0) {
       held_ = nullptr;  // others may have better work; the watch repeats this offer for an idle worker
     } else {
       std::this_thread::sleep_for(kLongestRest);
@@ -185,6 +186,13 @@ void send_offer(Seat* of, Seat* sender) {
   // The watch, which makes up for a worker that misses an offer, does not look at guests.
   if (sender == nullptr || of->is_guest) return pool->threads.push_shared(of);
   pool->threads.push_own(sender->index, of);
+}
+
+void repeat_offer(Seat* of) {
+  send_offer(of, nullptr);
+  if (pool->settings.prompt_workers == worker_count()) return;
+  if (of == nullptr) begin_activity(Activity::Other);
+  pool->threads.push_to_reserve(of);
 }
 
 void raise_flag(Seat& seat, bool Worker::*flag) {

@@ -7,6 +7,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <deque>
+#include <utility>
 
 namespace beans::detail {
 
@@ -21,6 +22,8 @@ struct SharedThreads {
                             256 + 4 * size_t{ThreadPool::available_processors()}};
 };
 
+thread_local bool is_of_reserve = false;
+
 // Its count of unfinished items is written at every push, so each worker has one of its own.
 struct alignas(128) Group {
   // Isolated, so that no cancellation in a host's own algorithms reaches these items.
@@ -32,34 +35,49 @@ struct alignas(128) Group {
 
 struct ThreadPool::State {
   void (*run)(void* item);
-  tbb::task_arena arena;
+  tbb::task_arena prompt;
+  tbb::task_arena reserve;
   std::deque<Group> own;
   Group shared;
+
+  auto call_for(void* item, bool is_for_reserve) const {
+    return [run = run, item, is_for_reserve] {
+      const bool outer = std::exchange(is_of_reserve, is_for_reserve);
+      run(item);
+      is_of_reserve = outer;
+    };
+  }
+
+  void enqueue(void* item, bool is_for_reserve) {
+    (is_for_reserve ? reserve : prompt).enqueue(shared.items.defer(call_for(item, is_for_reserve)));
+  }
 };
 
-ThreadPool::ThreadPool(unsigned workers, void (*run)(void*)) : state_(std::make_unique<State>()) {
+ThreadPool::ThreadPool(unsigned workers, unsigned prompt, void (*run)(void*))
+    : state_(std::make_unique<State>()) {
   [[gnu::used]] static const auto* const threads = new SharedThreads;
   state_->run = run;
   state_->own.resize(workers);
-  state_->arena.initialize(static_cast<int>(workers), 0);
+  state_->prompt.initialize(static_cast<int>(prompt), 0);
+  if (workers > prompt) state_->reserve.initialize(static_cast<int>(workers - prompt), 0);
 }
 
 ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::drain() {
-  state_->arena.execute([&] {
+  state_->prompt.execute([&] {
     for (Group& group : state_->own) group.items.wait();
     state_->shared.items.wait();
   });
 }
 
 void ThreadPool::push_own(unsigned number, void* item) {
-  state_->own[number].items.run([run = state_->run, item] { run(item); });
+  state_->own[number].items.run(state_->call_for(item, is_of_reserve));
 }
 
-void ThreadPool::push_shared(void* item) {
-  state_->arena.enqueue(state_->shared.items.defer([run = state_->run, item] { run(item); }));
-}
+void ThreadPool::push_shared(void* item) { state_->enqueue(item, is_of_reserve); }
+
+void ThreadPool::push_to_reserve(void* item) { state_->enqueue(item, true); }
 
 unsigned ThreadPool::available_processors() { return tbb::info::default_concurrency(); }
 

@@ -269,12 +269,15 @@ namespace beans::detail {
 
 struct ThreadPool::State {};
 
-ThreadPool::ThreadPool(unsigned /*workers*/, void (*run)(void*)) { stress::controller().serve(run); }
+ThreadPool::ThreadPool(unsigned /*workers*/, unsigned /*prompt*/, void (*run)(void*)) {
+  stress::controller().serve(run);
+}
 ThreadPool::~ThreadPool() = default;
 void ThreadPool::drain() { stress::controller().wait_until_idle(); }
 void ThreadPool::push_own(unsigned /*number*/, void* item) { stress::controller().push(item, false); }
 void ThreadPool::push_shared(void* item) { stress::controller().push(item, true); }
-unsigned ThreadPool::available_processors() { return 1; }
+void ThreadPool::push_to_reserve(void* item) { stress::controller().push(item, true); }
+unsigned ThreadPool::available_processors() { return stress::kMaxWorkers; }
 
 Time now() { return stress::controller().now(); }
 
