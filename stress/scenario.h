@@ -31,6 +31,11 @@ inline void expect(bool condition, const char* claim) {
   if (!condition) fatal((std::string("stress: expected ") + claim).c_str());
 }
 
+// The task leaves its worker, and another thread wakes it.
+inline void park_briefly() {
+  run_blocking([] {});
+}
+
 // Holds tasks until all of a group have come, so that what follows overlaps. It is relaxed: any
 // order that it gave would hide a race from ThreadSanitizer. It gives up after a while, since
 // there may be fewer workers than tasks.

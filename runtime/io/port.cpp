@@ -14,6 +14,9 @@
 #include <climits>
 #include <string>
 
+#include "runtime/base/spin_wait.h"
+#include "runtime/scheduler/scheduler.h"
+
 namespace beans::detail {
 namespace {
 
@@ -107,7 +110,14 @@ int Port::read_some(char* target, size_t room, size_t& count, Patience patience)
 }
 
 int run_transfer(size_t bytes, int (*step)(void*, Patience), void* context) {
-  int error = bytes <= kLargeTransfer ? step(context, Patience::None) : EAGAIN;
+  // A worker with nothing else to do keeps trying for as long as the trip to another thread would take.
+  constexpr std::chrono::microseconds kRetryTime{50};
+  int error = EAGAIN;
+  const auto has_tried_enough = [&] {
+    error = step(context, Patience::None);
+    return error != EAGAIN || work_is_waiting() || is_alone();
+  };
+  if (bytes <= kLargeTransfer) spin_until(kRetryTime, has_tried_enough);
   if (error == EAGAIN) run_blocking([&] { error = step(context, Patience::Wait); });
   return error;
 }

@@ -4,10 +4,11 @@
 //   2. Woken strands.
 //   3. Unless it may start a job: whatever else is due. So a job starts only in the place of one that has
 //      ended or waits, or when the worker has nothing else, or when the watch has admitted it.
-//   4. Jobs, by rank. Its victim's come last.
+//   4. Jobs, by rank, unless too many tasks wait for locks. Its victim's come last.
 //   5. Whatever is still due.
 #include <mutex>
 
+#include "runtime/scheduler/lock_waiters.h"
 #include "runtime/scheduler/seat.h"
 
 namespace beans::detail {
@@ -51,6 +52,11 @@ Entry* steal(Seat& seat, Lane lane) {
   return seat.victim != nullptr ? take_longest_waiting(seat.victim->queue, only(lane), seat) : nullptr;
 }
 
+bool sees_jobs(const Seat& seat) {
+  const Lanes of_victim = seat.victim != nullptr ? seat.victim->queue.occupied() : 0;
+  return ((seat.queue.occupied() | pool->shared.occupied() | of_victim) & kUnstartedLanes) != 0;
+}
+
 // Relaxed: a request that is lost is made again at the next tick.
 Request take_request(Seat& seat) {
   const Request request = seat.request.load(std::memory_order_relaxed);
@@ -86,6 +92,7 @@ Choice take_next(Seat& seat) {
   if (Entry* entry = take_longest_waiting(seat.queue, only(kWoken), seat)) return {entry};
   if (Entry* entry = steal(seat, kWoken)) return {entry, true};
   if (Entry* entry = seat.may_start ? nullptr : take_due(seat)) return {entry};
+  if (sees_jobs(seat) && locks_hold_jobs_back()) return {.entry = take_due(seat), .is_held_back = true};
   if (Entry* entry = take_shared_job(seat)) return {entry, serves_guest};
   if (Entry* entry = take_own_job(seat)) return {entry};
   if (Entry* entry = steal(seat, kUnstarted)) return {entry, true};

@@ -14,6 +14,7 @@
 
 #include "runtime/base/threads.h"
 #include "runtime/heap/thread.h"
+#include "runtime/scheduler/lock_waiters.h"
 #include "runtime/scheduler/seat.h"
 
 namespace beans::detail {
@@ -125,7 +126,7 @@ bool deserves_turn(const Census& census, Occasion occasion, Time time) {
 // The shared queue is locked. Says whether there may be another to admit.
 bool admit_one(Occasion occasion, Time time) {
   const Candidate candidate = find_candidate(occasion, time);
-  if (candidate.queue == nullptr) return false;
+  if (candidate.queue == nullptr || locks_hold_jobs_back()) return false;
   const Census census = take_census(candidate.rank);
   if (!deserves_turn(census, occasion, time)) return false;
   std::unique_lock guard(*candidate.queue, std::defer_lock);

@@ -104,6 +104,7 @@ void give_way(Strand& strand);
 struct Choice {
   Entry* entry = nullptr;
   bool is_stolen = false;
+  bool is_held_back = false;  // there are jobs, but none may start now
 };
 Choice take_next(Seat& seat);
 // Only what has started or been admitted.

@@ -14,6 +14,7 @@
 
 #include "runtime/base/spin_wait.h"
 #include "runtime/heap/thread.h"
+#include "runtime/scheduler/lock_waiters.h"
 #include "runtime/scheduler/seat.h"
 
 namespace beans::detail {
@@ -75,6 +76,8 @@ class Shift {
       if (const Choice choice = take_next(seat_); choice.entry != nullptr) {
         was_answered = false;
         run_choice(choice);
+      } else if (choice.is_held_back) {
+        wait_for_lock_waiters();
       } else if (held_ == nullptr) {
         return;
       } else if (std::exchange(was_answered, false)) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "runtime/base/spin_wait.h"
+#include "runtime/scheduler/lock_waiters.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {
@@ -19,7 +20,8 @@ constexpr uint32_t kContended = 2;
 constexpr uint32_t kStarving = 3;
 constexpr uint32_t kReserved = 4;  // free, for one that has been woken
 
-constexpr std::chrono::microseconds kSpinTime{1};
+constexpr std::array<detail::Time, 3> kBackOffs = {detail::Time(1000), detail::Time(2000),
+                                                   detail::Time(4000)};
 constexpr std::chrono::milliseconds kStarvationTime{1};
 
 // Gives the state that it has replaced.
@@ -43,9 +45,14 @@ bool FiberLock::try_lock() noexcept {
 
 void FiberLock::lock() noexcept {
   if (try_lock()) return;
-  // The holder is most often a few instructions from its unlock. Relaxed: only spares the write.
-  const auto takes_it = [&] { return __atomic_load_n(&state, __ATOMIC_RELAXED) == kFree && try_lock(); };
-  if (detail::spin_until(kSpinTime, takes_it)) return;
+  // The holder is most often a few instructions from its unlock, and in a loop. Taking the lock from it at
+  // once would move the data between processors at every turn, so this leaves it alone for many.
+  for (const auto time : kBackOffs) {
+    if (detail::schedule_is_hooked()) break;
+    detail::spin_until(time, [] { return false; });
+    if (__atomic_load_n(&state, __ATOMIC_RELAXED) == kFree && try_lock()) return;  // only spares the write
+  }
+  const detail::LockWaiter waiter;
   const detail::Time start = detail::now();
   for (bool was_woken = false;; was_woken = true) {
     const detail::Enrolment enrolment(this, was_woken);

@@ -6,6 +6,7 @@
 #include "runtime/scheduler/activity.h"
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/tasks/sharing.h"
+#include "runtime/tasks/spinning.h"
 #include "runtime/tasks/waiting.h"
 
 namespace beans {
@@ -42,6 +43,7 @@ bool may_block_thread() {
 }  // namespace detail
 
 void io_sleep(uint32_t milliseconds) noexcept {
+  if (milliseconds == 0) return detail::note_look();  // it may be how a loop waits
   const std::chrono::milliseconds duration(milliseconds);
   if (detail::may_block_thread()) {
     const detail::TracedPause traced(detail::TraceKind::Block);

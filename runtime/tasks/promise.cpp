@@ -48,9 +48,15 @@ Word promise_new(Word fallback) noexcept {
 }
 
 void promise_resolve(Word promise, Word value) noexcept {
+  inc_object(promise);
+  promise_finish(promise, value);
+}
+
+void promise_finish(Word promise, Word value) noexcept {
   Task* task = task_in(promise);
-  if (!detail::claim_promise(task)) return dec(value);
+  if (!detail::claim_promise(task)) return dec(value), dec_object(promise);
   Word fallback = std::exchange(task->value, hole());
+  dec_object(promise);  // the claim has pinned the task
   detail::finish_promise(task, value);
   dec(fallback);
 }

@@ -28,7 +28,7 @@ void shared_results(const Round& round) {
 // The task is marked while it runs inline, so its result must be marked when it ends.
 void marked_while_running(const Round& round) {
   for (uint64_t i = 0; i != 4 * round.scale; ++i) {
-    const auto source = spawn([] { return io_sleep(0), iota(40); });
+    const auto source = spawn([] { return park_briefly(), iota(40); });
     const auto reader = spawn([](const Future<List>& task) { return sum(task.get()); }, source);
     expect(sum(source.get()) + reader.get() == 2 * triangle(40), "both to read the whole result");
   }
@@ -171,7 +171,7 @@ void thunks(const Round& round) {
     std::atomic<unsigned> runs = 0;
     const auto compute = [](std::atomic<unsigned>* count, List list) {
       count->fetch_add(1, std::memory_order_relaxed);
-      io_sleep(0);
+      park_briefly();
       return add_to_each(std::move(list), 1);
     };
     const auto thunk = Lazy<List>::create(compute, &runs, iota(20));

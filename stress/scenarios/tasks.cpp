@@ -170,7 +170,7 @@ void locks(const Round& round) {
     for (int i = 0; i != 6; ++i) {
       lock->lock();
       const uint64_t before = *plain_counter;
-      i % 3 == 0 ? io_sleep(0) : i % 3 == 1 ? run_blocking([] {}) : std::this_thread::yield();
+      i % 3 == 0 ? io_sleep(1) : i % 3 == 1 ? park_briefly() : std::this_thread::yield();
       *plain_counter = before + 1;
       lock->unlock();
     }
@@ -221,7 +221,7 @@ void start_and_stop(const Round& round) {
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
     std::atomic<unsigned> ended = 0;
     const auto until_cancelled = [](std::atomic<unsigned>* count) {
-      while (!io_check_canceled()) io_sleep(0);
+      while (!io_check_canceled()) park_briefly();
       count->fetch_add(1, std::memory_order_relaxed);
     };
     run_as_main({.workers = round.workers, .seed = round.seed + i}, [&] {
@@ -232,13 +232,13 @@ void start_and_stop(const Round& round) {
   }
 }
 
-// The last thing that a worker or the alarm clock does may be to send an offer, and the stop frees the pool.
+// The last thing that a worker or a helper does may be to send an offer, and the stop frees the pool.
 void yield_and_stop(const Round& round) {
   constexpr unsigned kTasks = 16;
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
     std::atomic<unsigned> ended = 0;  // relaxed: the end of run_as_main orders the additions before the load
     const auto take_turns = [](std::atomic<unsigned>* count) {
-      for (int turn = 0; turn != 2; ++turn) io_sleep(0), detail::give_way_to_due_work();
+      for (int turn = 0; turn != 2; ++turn) park_briefly(), detail::give_way_to_due_work();
       count->fetch_add(1, std::memory_order_relaxed);
     };
     run_as_main({.workers = round.workers, .seed = round.seed + i}, [&] {

@@ -368,6 +368,54 @@ TEST_P(EveryPolicy, ATaskThatGetRunsIsAnotherTask) {
   });
 }
 
+TEST_P(EveryPolicy, TasksDoNotPileUpBehindALock) {
+  struct Shared {
+    FiberLock lock{};
+    Counter under_way = 0;
+    uint64_t most = 0;
+  } shared;
+  run([&] {
+    for (int i = 0; i != 300; ++i) {
+      as_task(
+          0,
+          [](Shared* all) {
+            ++all->under_way;
+            const std::lock_guard guard(all->lock);
+            io_sleep(1);
+            all->most = std::max(all->most, all->under_way--);
+          },
+          &shared);
+    }
+  });
+  EXPECT_LT(shared.most, 150U);
+}
+
+TEST_P(EveryPolicy, ALocksHolderMayWaitForAllWhoWantIt) {
+  constexpr uint64_t kTasks = 20;
+  FiberLock lock{};
+  Counter arrived = 0;
+  run([&] {
+    const std::lock_guard guard(lock);
+    for (uint64_t i = 0; i != kTasks; ++i)
+      as_task(
+          0, [](FiberLock* same, Counter* count) { ++*count, same->lock(), same->unlock(); }, &lock,
+          &arrived);
+    while (arrived != kTasks) io_sleep(1);
+  });
+  EXPECT_EQ(arrived, kTasks);
+}
+
+// The synchronous continuation runs while the resolver is still inside its call.
+TEST_F(Tasks, APromiseThatIsResolvedAtItsLastUseDoesNotHoldTheValue) {
+  run_as_main(kOneWorker, [] {
+    auto promise = Promise<Vector<int>>::create();
+    map_task(promise.future(), true, [](Vector<int> numbers) { numbers.set(0, 2); });
+    promise_finish(promise.release(), Vector<int>{1}.release());
+  });
+  EXPECT_EQ(counted(Event::Reclaim), 2U);  // the continuation's closure, and the array
+  EXPECT_EQ(counted(Event::Copy), 0U);
+}
+
 TEST_F(Tasks, BlockingCallsInTurnShareThreads) {
   std::set<pid_t> threads;
   const Runtime runtime(1);

@@ -3,7 +3,7 @@
 @[builtin "promise"] opaque Beans.Promise (α : Type) : Type
 
 @[extern "promise_new"] private opaque newPromise {α : Type} (fallback : α) (world : Beans.World) : Beans.Promise α
-@[extern "promise_resolve"] private opaque resolvePromise {α : Type} (promise : Beans.Promise α) (value : α)
+@[extern "promise_finish"] private opaque resolvePromise {α : Type} (promise : Beans.Promise α) (value : α)
     (world : Beans.World) : Unit
 @[extern "promise_task"] private opaque taskOfPromise {α : Type} (promise : Beans.Promise α) : Task α
 

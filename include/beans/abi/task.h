@@ -158,6 +158,8 @@ Word promise_new(Word fallback) noexcept;
 // Both borrow the promise. The first resolution wins.
 void promise_resolve(Word promise, Word value) noexcept;
 Word promise_task(Word promise) noexcept;
+// promise_finish resolves and consumes it, so that a waiter does not find the value still held by it.
+void promise_finish(Word promise, Word value) noexcept;
 
 BEANS_INLINE Word share_value(Word value) {
   mark_mt(value);
