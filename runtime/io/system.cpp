@@ -1,6 +1,5 @@
 // Paths, the process, the clock, and messages on standard error.
 #include <beans/abi/io.h>
-#include <beans/program.h>
 #include <dirent.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -108,20 +107,12 @@ Word error_describe(Word gist, uint32_t code, Word details, Word suffix) noexcep
   return make_string(text.append(view_of(suffix)));
 }
 
-Word program_arguments() noexcept {
-  Word arguments = alloc_array(argument_count(), layout_of<Word>());
-  for (int i = 1; i < argument_count(); ++i)
-    arguments = array_push<Word>(arguments, make_string(argument(i)));
-  return arguments;
-}
-
 Word process_environment(Word name) noexcept {
   const char* value = std::getenv(native_path(name).c_str());
   return value != nullptr ? reply(value) : failed_reply(ENOENT);
 }
 
 uint32_t process_id() noexcept { return getpid(); }
-void process_exit(uint8_t status) noexcept { exit_now(status); }
 
 uint64_t clock_nanoseconds() noexcept {
   timespec now{};
