@@ -23,8 +23,9 @@ def compare(tools: Toolchains, plan: Plan, name: str, base: Run, other: Run) -> 
     def command(arguments: str, workers: int) -> Command:
         return Command((program, *arguments.split()), {"BEANS_WORKERS": str(workers)})
 
-    timings = interleave({key: (command(arguments, workers), run(command(arguments, 1)))
-                          for key, (arguments, workers) in {"base": base, "other": other}.items()}, plan.rounds)
+    commands = {key: (command(arguments, workers), run(command(arguments, 1)))
+                for key, (arguments, workers) in {"base": base, "other": other}.items()}
+    timings = interleave(commands, plan.rounds)
     return timings["base"], timings["other"]
 
 
@@ -34,14 +35,16 @@ def measure(tools: Toolchains, plan: Plan) -> list[Figure]:
         one, two = compare(tools, plan, name, (arguments, 1), (arguments, 2))
         figures.append(Figure(TOPIC, f"`{name} {arguments}`: time on two workers over that on one",
                               two.seconds / one.seconds, "×"))
-    for name, size in [("shared_table", 18_000), ("shared_map_rescans_buckets", 200_000)]:
+    sizes = [("shared_table", 1_800), ("shared_table", 18_000), ("shared_map_rescans_buckets", 200_000)]
+    for name, size in sizes:
         small, large = compare(tools, plan, name, (str(size), plan.workers), (str(10 * size), plan.workers))
         figures.append(Figure(TOPIC, f"`{name}`: time at {10 * size:,} over that at {size:,}",
                               large.seconds / small.seconds, "×"))
     for batch in (1, 1000):
         arguments = f"{PUBLISHED_TASKS} {batch}"
         timings = compare(tools, plan, "published_tasks", (arguments, 2), (arguments, MANY_WORKERS))
-        figures += [Figure(TOPIC, f"CPU time of a published task, awaited {batch:,} at a time, {workers} workers",
-                           median(timing.cpu) / PUBLISHED_TASKS * 1e9, "ns")
+        what = f"CPU time of a published task, awaited {batch:,} at a time"
+        figures += [Figure(TOPIC, f"{what}, {workers} workers", median(timing.cpu) / PUBLISHED_TASKS * 1e9,
+                           "ns")
                     for workers, timing in zip((2, MANY_WORKERS), timings)]
     return figures

@@ -7,7 +7,6 @@
 #include <beans/abi/worker.h>
 
 #include <array>
-#include <compare>
 
 #include "runtime/base/alarm_clock.h"
 #include "runtime/base/sync.h"
@@ -31,7 +30,9 @@ class Rank {
   Rank out_of_turn() const { return Rank(bits_ | kOutOfTurn); }
   bool is_in_turn() const { return (bits_ & kOutOfTurn) == 0; }
 
-  auto operator<=>(const Rank&) const = default;
+  bool operator==(const Rank&) const = default;
+  bool operator<(const Rank& other) const { return bits_ < other.bits_; }
+  bool operator<=(const Rank& other) const { return bits_ <= other.bits_; }
 
  private:
   static constexpr unsigned kTimeBits = 60;

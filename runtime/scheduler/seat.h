@@ -72,7 +72,7 @@ inline Pool* pool = nullptr;
 // their lives, they come from malloc.
 template <class T>
 T* new_cell() {
-  static_assert(sizeof(T) <= kMaxSmallWords * sizeof(Word) && alignof(T) <= alignof(Word));
+  static_assert(words_for(sizeof(T)) <= kMaxSmallWords && alignof(Word) % alignof(T) == 0);
   static_assert(std::is_trivially_destructible_v<T>);
   if constexpr (kObserved) return new T;
   return new (take_cell(words_for(sizeof(T)))) T;

@@ -8,7 +8,7 @@ namespace beans {
 
 // A link in the list belongs to a task or to a fork, and the word before it tells which.
 static_assert(offsetof(Fork, link) - offsetof(Fork, task) == detail::kLinkOffset - detail::kStatusOffset);
-static_assert(sizeof(Task::Status) == sizeof(Task*) && Task::Status().pins != 0);
+static_assert(sizeof(Task::Status) == sizeof(void*) && Task::Status().pins != 0);
 
 Task* detail::private_task(Link* link) {
   auto* fork = reinterpret_cast<Fork*>(reinterpret_cast<char*>(link) - offsetof(Fork, link));

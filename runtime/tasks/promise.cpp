@@ -10,7 +10,7 @@ struct PromiseCell : Opaque {
   Task* task;  // until it is resolved, its value is the result for a promise that dies
 };
 
-constexpr size_t kPromiseWords = sizeof(PromiseCell) / sizeof(Word);
+constexpr size_t kPromiseWords = words_for(sizeof(PromiseCell));
 
 Task* task_in(Word promise) {
   check_live(promise);

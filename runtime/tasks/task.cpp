@@ -21,7 +21,7 @@ void set_state(Task* task, TaskState state) {
 
 // A queued task is in no list, so its link holds its job.
 Job*& job_of(Task* task) {
-  static_assert(sizeof(task->link) >= sizeof(Job*) && alignof(Link) == alignof(Job*));
+  static_assert(sizeof(task->link) >= sizeof(void*) && alignof(Link) == alignof(Job*));
   return reinterpret_cast<Job*&>(task->link);
 }
 

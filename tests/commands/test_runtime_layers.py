@@ -11,7 +11,8 @@ LAYERS = ["base", "heap", "fibers", "scheduler", "tasks", "values", "io", "progr
 
 
 def symbols(file, option):
-    listing = subprocess.run(["nm", "--extern-only", option, file], capture_output=True, text=True, check=True)
+    listing = subprocess.run(["nm", "--extern-only", option, file], capture_output=True, text=True,
+                             check=True)
     return {words[-1] for words in map(str.split, listing.stdout.splitlines()) if words[-2] in "TDBRU"}
 
 

@@ -145,7 +145,8 @@ TEST(Polls, CallsThatDoubleAtEachLevelPollWithoutACycle) {
     std::string below = "other";
     for (int level = 1; level <= levels; ++level) {
       const std::string name = level == levels ? "f" : "g" + std::to_string(level);
-      text += "def " + name + "(x: u64) -> u64 { y: u64 = call " + below + "(x)";
+      text += "def " + name + "(x: u64) -> u64 {";
+      text += "  y: u64 = call " + below + "(x)";
       text += "  z: u64 = call " + below + "(y)  ret z }";
       below = name;
     }

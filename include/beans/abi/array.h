@@ -14,7 +14,7 @@ struct Array : Object {
   size_t capacity;
 };
 
-static_assert(sizeof(Array) % sizeof(Word) == 0, "the elements follow directly");
+static_assert(sizeof(Array) % sizeof(void*) == 0, "the elements follow directly");
 
 template <class T>
 inline constexpr unsigned kRefsIn = 0;

@@ -22,7 +22,7 @@ struct Object {
   uint8_t words;  // the size of a small cell, header included; 0 for a large block or static data
 };
 
-static_assert(sizeof(Object) == sizeof(Object*), "a cell is indexed in words, its header included");
+static_assert(sizeof(Object) == sizeof(void*), "a cell is indexed in words, its header included");
 
 // Every counted value: a pointer to an object or, with the low bit set, a small value.
 using Word = Object*;
