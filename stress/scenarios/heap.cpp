@@ -86,9 +86,10 @@ void logged_arrays(const Round& round) {
   };
   Vector<List> lists(100, iota(1));
   for (uint64_t i = 0; i != 8 * round.scale; ++i) {
-    for (uint64_t writes = i % 4 == 3 ? 40 : 3; writes != 0; --writes) {
+    for (uint64_t writes = i % 4 == 3 ? 40 : 1; writes != 0; --writes) {
       const size_t position = random() % lists.size();
       lists.set(position, iota(1));
+      lists.set(random() % lists.size(), iota(1));
       lists =
           Handle::adopt<Vector<List>>(array_swap<Word>(lists.release(), box(position), box(random() % 100)));
     }
