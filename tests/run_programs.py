@@ -102,6 +102,12 @@ def reduced(program: Program, directory: Path) -> Program:
                    arguments=[numbers.get(argument, argument) for argument in program.arguments])
 
 
+def blocks_more_tasks_than_the_kernel_allows(program: Program) -> bool:
+    """Before Linux 6.13 each stack's guard takes a mapping, and a process runs out of those."""
+    kernel = [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]]
+    return program.source.stem == "stale_stack" and kernel < [6, 13]
+
+
 def find_programs(paths: list[Path]) -> list[Program]:
     sources = [file for path in paths for file in (sorted(path.rglob("*.lean")) if path.is_dir() else [path])]
     return [program for source in sources if (program := load_program(source.resolve()))]
@@ -178,7 +184,8 @@ def run_once(program: Program, executable: Path, options: list[str], schedule: S
 def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
     with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
         executable = Path(directory) / "program"
-        if any(option.startswith(("--sanitize", "--check-heap")) for option in options):
+        is_checked = any(option.startswith(("--sanitize", "--check-heap")) for option in options)
+        if is_checked or blocks_more_tasks_than_the_kernel_allows(program):
             program = reduced(program, Path(directory))
         try:
             build = subprocess.run([str(beans), "build", *options, str(program.source), "-o",
