@@ -21,9 +21,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 option(BEANS_FUZZ "With Clang: instrument the compiler, and build the libFuzzer targets" OFF)
 option(BUILD_TESTING "Build tests, stress scenarios and benchmarks" ON)
-# The standard headers cost more than our own files, so a release build of the compiler and the tests
+# The standard headers cost more than our own files, so an optimised build of the compiler and the tests
 # takes several files at a time. Names local to a file must therefore differ within a directory.
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT DEFINED CMAKE_UNITY_BUILD)
+if(CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 endif()
