@@ -125,7 +125,7 @@ void prepare_superlinear_step(size_t bits) {
 
 size_t bits_in(mpz_srcptr number) { return mpz_size(number) * GMP_LIMB_BITS; }
 
-void prepare_operation(mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
+[[gnu::noinline]] void prepare_operation(mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
   const size_t larger = std::max(bits_in(a), bits_in(b));
   detail::prepare_step_over(larger / 8);
   switch (operation) {
@@ -136,9 +136,7 @@ void prepare_operation(mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
     case BigOperation::kTruncatedMod:
     case BigOperation::kGcd:
       // By the geometric mean of the sizes, since a short operand makes the operation linear.
-      if (larger > GMP_LIMB_BITS * kMaxSmallWords)
-        prepare_superlinear_step(std::sqrt(static_cast<double>(bits_in(a)) * bits_in(b)));
-      return;
+      return prepare_superlinear_step(std::sqrt(static_cast<double>(bits_in(a)) * bits_in(b)));
     case BigOperation::kShiftLeft: return detail::prepare_step_over(mpz_get_ui(b) / 8);
     default: return;
   }
@@ -153,7 +151,10 @@ void power(mpz_ptr result, mpz_srcptr base, mpz_srcptr exponent) {
 }
 
 void compute(mpz_ptr result, mpz_srcptr a, mpz_srcptr b, BigOperation operation) {
-  prepare_operation(a, b, operation);
+  // Most big numbers have two or three limbs.
+  constexpr size_t kFewLimbs = 64;
+  if (mpz_size(a) + mpz_size(b) > kFewLimbs || operation == BigOperation::kShiftLeft)
+    prepare_operation(a, b, operation);
   const int sign = mpz_sgn(b);
   switch (operation) {
     case BigOperation::kAdd: return mpz_add(result, a, b);
