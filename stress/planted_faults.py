@@ -56,7 +56,8 @@ COUNT = "runtime/heap/count.cpp"
 INLINE_COUNT = "include/beans/abi/count.h"
 INLINE_TASK = "include/beans/abi/task.h"
 ARRAY = "include/beans/abi/array.h"
-WATCH = "runtime/scheduler/fairness.cpp"
+WATCH = "runtime/scheduler/watch.cpp"
+ADMISSION = "runtime/scheduler/admission.cpp"
 TASK = "runtime/tasks/task.cpp"
 LAZY = "runtime/tasks/lazy.cpp"
 REF = "runtime/tasks/ref.cpp"
@@ -126,9 +127,9 @@ FAULTS = [
           schedules("park_against_wake")),
     Fault("lock-never-reserved", LOCK, "seen == kStarving ? kReserved : kFree", "seen * kFree",
           schedules("lock_passes_to_one_that_starves")),
-    Fault("no-job-admitted", WATCH, "admit_jobs(Occasion::Tick, time);", "",
+    Fault("no-job-admitted", WATCH, "admit_due_jobs(time);", "",
           schedules("watchdog_starts_on_two_workers")),
-    Fault("one-job-too-many-admitted", WATCH, "if (census.before < workers) return true;",
+    Fault("one-job-too-many-admitted", ADMISSION, "if (census.before < workers) return true;",
           "if (census.before <= workers) return true;", schedules("two_tasks_under_way")),
     Fault("woken-left-with-its-waker", WATCH, "share_woken(seat, overdue);", "share_woken(seat, Time());",
           schedules("woken_runs_beside_its_waker")),

@@ -26,12 +26,6 @@ Job& new_job(Call call) {
   return job;
 }
 
-void offer_if_needed(std::unique_lock<Queue> guard, Seat* of, Seat* sender) {
-  const bool must_send = guard.mutex()->make_offer();
-  guard.unlock();
-  if (must_send) send_offer(of, sender);
-}
-
 }  // namespace
 
 Pool::Pool(SchedulerSettings chosen)
@@ -84,6 +78,14 @@ Seat& take_guest_seat() {
 void free_guest_seat(Seat& seat) {
   const std::lock_guard guard(pool->guests_lock);
   pool->free_guests.push_back(&seat);
+}
+
+void offer_if_needed(std::unique_lock<Queue> guard, Seat* of, Seat* sender) {
+  Queue& queue = *guard.mutex();
+  // The offer of an empty seat asks its owner for private tasks. The shared queue has no owner.
+  const bool must_send = (of != nullptr || queue.occupied() != 0) && queue.make_offer();
+  guard.unlock();
+  if (must_send) send_offer(of, sender);
 }
 
 void push(Seat* seat, Entry& entry, Lane lane) {
@@ -184,7 +186,7 @@ void set_rank(Rank rank) {
 
 bool work_is_waiting() {
   const Seat* seat = this_seat();
-  return seat != nullptr && !seat->is_guest && (seat->queue.occupied() | pool->shared.occupied()) != 0;
+  return seat != nullptr && !seat->is_guest && pool->has_work_for(*seat);
 }
 
 bool is_alone() {

@@ -5,7 +5,7 @@
 //
 //   queue.h      where work waits               dispatch.cpp   what a worker takes next
 //   strand.h     parking and waking             stealing.cpp   offers, and requests for private work
-//   activity.h   the end, and deadlocks         fairness.cpp   the watch, which sees that all get a turn
+//   activity.h   the end, and deadlocks         watch.cpp      the watch, which sees that all get a turn
 #pragma once
 
 #include "runtime/scheduler/strand.h"

@@ -4,6 +4,7 @@
 #include <beans/abi/heap.h>
 
 #include <deque>
+#include <mutex>
 #include <new>
 #include <vector>
 
@@ -53,6 +54,7 @@ struct Pool {
   explicit Pool(SchedulerSettings chosen);
 
   unsigned idle_workers() const { return settings.workers - busy_workers(); }
+  bool has_work_for(const Seat& seat) const { return (seat.queue.occupied() | shared.occupied()) != 0; }
 
   const SchedulerSettings settings;
   std::deque<Seat> seats;
@@ -87,6 +89,8 @@ void delete_cell(T* cell) {
 // scheduler.cpp
 Seat& take_guest_seat();
 void free_guest_seat(Seat& seat);
+// Unlocks the queue of `of`, or the shared one, and sends its offer unless that is under way.
+void offer_if_needed(std::unique_lock<Queue> guard, Seat* of, Seat* sender);
 // Appends the entry, and sees to the queue's offer. Without a seat, or with a guest's, it is the shared
 // queue.
 void push(Seat* seat, Entry& entry, Lane lane);
@@ -120,12 +124,14 @@ void send_offer(Seat* of, Seat* sender);
 void repeat_offer(Seat* of);
 void raise_flag(Seat& seat, bool Worker::*flag);
 
-// fairness.cpp
+// watch.cpp
 void start_watch();
 // After this the watch no longer touches the pool.
 void stop_watch();
 void keep_watch();
 void make_room_for_woken();
+
+// admission.cpp
 void admit_before_priority(Seat* seat, uint8_t priority);
 
 }  // namespace beans::detail

@@ -89,7 +89,7 @@ class Shift {
   }
 
  private:
-  bool has_other_work() const { return (seat_.queue.occupied() | pool->shared.occupied()) != 0; }
+  bool has_other_work() const { return pool->has_work_for(seat_); }
 
   void visit(Seat& victim) {
     seat_.victim = &victim != &seat_ ? &victim : nullptr;
@@ -217,9 +217,7 @@ bool work_is_wanted() {
   // Nobody is idle now. Whoever becomes so will find this offer.
   std::unique_lock guard(seat.queue);
   if (seat.queue.offer() != Offer::None) return seat.queue.offer() == Offer::Asking;
-  seat.queue.set_offer(Offer::Out);
-  guard.unlock();
-  send_offer(&seat, &seat);
+  offer_if_needed(std::move(guard), &seat, &seat);
   keep_watch();
   return false;
 }

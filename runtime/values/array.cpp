@@ -20,7 +20,6 @@ size_t array_bytes(size_t capacity, ElementLayout layout) {
 
 // Adds copies of the elements [start, stop) of `from` to an array that has room for them.
 void copy_elements(Word to, Word from, size_t start, size_t stop, ElementLayout layout) {
-  detail::prepare_step_over((stop - start) * layout.bytes);
   std::memcpy(array_data<char>(to) + as_array(to)->size * layout.bytes,
               array_data<char>(from) + start * layout.bytes, (stop - start) * layout.bytes);
   as_array(to)->size += stop - start;
@@ -66,6 +65,7 @@ Word append_array(Word array, Word tail, ElementLayout layout) noexcept {
   const size_t extra = as_array(tail)->size;
   if (extra == 0) return array;
   array = reserve_array(array, extra, layout);
+  prepare_step_over(extra * layout.bytes);
   copy_elements(array, tail, 0, extra, layout);
   return array;
 }
