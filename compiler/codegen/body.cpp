@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 
 namespace beans::codegen {
 
@@ -79,7 +79,7 @@ void BodyWriter::write_resumption(const Block& block, size_t position) {
 // Code inlined from the prelude counts for `user_span`, the last place in the user's own source.
 void BodyWriter::write_block(const Block& block, Span user_span) {
   if (fast_ && fast_->leaves_to_general(block)) return;
-  const Instr* tail = rc::tail_call(block);
+  const Instr* tail = tail_call(block);
   if (tail != nullptr && !group_.contains(tail->callee)) tail = nullptr;
   std::string current_site;
   for (size_t position = 0; position < block.instrs.size(); ++position) {
@@ -90,7 +90,7 @@ void BodyWriter::write_block(const Block& block, Span user_span) {
     if (module_.options.sites && user_span.is_users() && causes_events(instr)) {
       const std::string site = module_.site(user_span);
       if (std::exchange(current_site, site) != site) code_.line("at_site({});", site);
-      if (!rc::is_plain(instr)) current_site.clear();
+      if (!effects_of(instr).only_computes()) current_site.clear();
     }
     if (&instr == tail) return write_jump(group_.at(instr.callee), instr.args);
     if (fast_) {

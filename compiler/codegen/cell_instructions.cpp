@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "compiler/codegen/instructions.h"
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 
 namespace beans::codegen {
 
@@ -32,7 +33,7 @@ Value places_of(const std::string& cell, const Record& record, uint32_t field) {
 
 void Instructions::survey_tokens() {
   constexpr uint32_t kMixed = UINT32_MAX;
-  const std::vector<bool> loops = rc::find_loops(function_);
+  const std::vector<bool> loops = find_loops(function_);
   // A join point's jumps come before its body, unless it is a loop.
   for_each_block(function_.body, [&](const Block& block) {
     for (const Instr& instr : block.instrs) {

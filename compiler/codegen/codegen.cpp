@@ -2,7 +2,7 @@
 #include "compiler/codegen/codegen.h"
 
 #include "compiler/codegen/functions.h"
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/identity.h"
 
 namespace beans::codegen {
@@ -30,10 +30,10 @@ bool is_small_leaf(const Module& module, FunctionId id) {
   size_t size = 0;
   bool calls = false;
   for_each_block(module.program[id].body, [&](const Block& block) {
-    if (rc::is_panic(block, module.panics)) return;
+    if (is_panic(block, module.panics)) return;
     for (const Instr& instr : block.instrs) {
       ++size;
-      const bool loops = &instr == rc::tail_call(block) && instr.callee == id;
+      const bool loops = &instr == tail_call(block) && instr.callee == id;
       calls |= instr.op == Op::Apply || (instr.op == Op::Call && !instr.args.empty() && !loops);
     }
   });
@@ -76,7 +76,7 @@ std::string generate_cpp(const Program& program, const Options& options) {
   const std::vector<FunctionId> functions = reachable_functions(program);
   Closures closures(module, functions);
 
-  const Components recursion = find_components(rc::call_graph(program));
+  const Components recursion = find_components(call_graph(program));
   StaticConstants constants(program.functions.size());
   Code prototypes;
   for (FunctionId id : functions) {
@@ -87,7 +87,7 @@ std::string generate_cpp(const Program& program, const Options& options) {
     if (function.is_constant()) declare_lazy_constant(module, id, prototypes);
   }
 
-  const Components groups = rc::tail_call_groups(program);
+  const Components groups = tail_call_groups(program);
   Code bodies(options.line_directives);
   for (FunctionId id : functions) {
     const std::vector<uint32_t>& members = groups.members[groups.of[id.index]];

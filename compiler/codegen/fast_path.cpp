@@ -4,15 +4,14 @@
 #include <algorithm>
 #include <set>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/rc/durations.h"
 
 namespace beans::codegen {
 
 using namespace ir;
 using rc::Slot;
-using rc::small_form;
-using rc::SmallForm;
 
 namespace {
 
@@ -53,9 +52,9 @@ bool gains_from_speculation(const Function& function, bool is_recursive) {
   size_t operations = 0;
   for_each_instr(function.body, [&](const Instr& instr) {
     ++size;
-    if (small_form(instr) != SmallForm::None) ++operations;
+    if (instr.has(kHasSmallForm)) ++operations;
   });
-  const std::vector<bool> loops = rc::find_loops(function);
+  const std::vector<bool> loops = find_loops(function);
   const bool repeats = is_recursive || std::find(loops.begin(), loops.end(), true) != loops.end();
   return !function.is_constant() && operations >= (repeats ? 1 : kFewestOperationsRunOnce) &&
          size <= kLargestFunction && size <= operations * kMostStepsPerOperation &&
@@ -68,7 +67,7 @@ FastPath::FastPath(Statements& out, Instructions& instructions, const Function& 
       instructions_(instructions),
       function_(function),
       general_name_(std::move(general_name)),
-      loops_(rc::find_loops(function)),
+      loops_(find_loops(function)),
       every_variable_(function.vars.size(), true),
       liveness_(function, every_variable_),
       small_parameters_(function.vars.size()),
@@ -78,12 +77,12 @@ FastPath::FastPath(Statements& out, Instructions& instructions, const Function& 
 
 // A parameter is assumed small if arithmetic uses it, or a parameter that is assumed small takes it.
 void FastPath::choose_small_parameters() {
-  const rc::Definitions definitions(function_);
+  const Definitions definitions(function_);
   Graph passed_from(function_.vars.size());
   std::vector<uint32_t> operands;
   for_each_block(function_.body, [&](const Block& block) {
     for (const Instr& instr : block.instrs) {
-      if (small_form(instr) == SmallForm::None) continue;
+      if (!instr.has(kHasSmallForm)) continue;
       for (VarId arg : instr.args) {
         if (is_number(function_.type_of(arg))) operands.push_back(arg.index);
       }
@@ -132,7 +131,7 @@ void FastPath::give_up_if(const std::string& condition) {
 }
 
 bool FastPath::leaves_to_general(const Block& block) {
-  if (!active_ || !rc::is_panic(block, out_.module.panics)) return false;
+  if (!active_ || !is_panic(block, out_.module.panics)) return false;
   give_up_if("true");
   out_.code.line("__builtin_unreachable();");
   return true;
@@ -196,22 +195,21 @@ void FastPath::write_arithmetic(const Instr& instr, bool may_overflow) {
 // Whether running `instr` a second time would change nothing.
 bool FastPath::can_repeat(const Instr& instr) {
   if (instr.op == Op::Project || instr.op == Op::Poll || rc::is_immortal(instr)) return true;
-  if (instr.op != Op::Primitive || !rc::is_plain(instr)) return false;
+  if (instr.op != Op::Primitive || !effects_of(instr).only_computes()) return false;
   for (size_t i = 0; i < instr.args.size(); ++i) {
     const Slots& slots = instructions_.slots_of(instr.args[i]);
     if (rc::takes(out_.module.program, instr, i) && std::any_of(slots.begin(), slots.end(), rc::is_reference))
       return false;
   }
   const Slots& result = instructions_.slots_of(instr.result);
-  return rc::is_read(instr) || rc::has_property(instr, kSmallResult) ||
+  return rc::is_read(instr) || instr.has(kSmallResult) ||
          std::none_of(result.begin(), result.end(), rc::is_reference);
 }
 
 void FastPath::write(const Block& block, size_t position) {
   const Instr& instr = block.instrs[position];
   if (instr.op == Op::Poll && instr.if_big && active_) return;
-  const SmallForm form = small_form(instr);
-  if (form != SmallForm::None && active_) return write_arithmetic(instr, form == SmallForm::MayOverflow);
+  if (instr.has(kHasSmallForm) && active_) return write_arithmetic(instr, instr.has(kMayOverflow));
   const size_t written_before = out_.code.text().size();
   const size_t changes_before = instructions_.values().change_count();
   instructions_.write(instr);

@@ -1,6 +1,6 @@
 // Fork and Await. The task's variable points to a frame on the stack, which holds the call's arguments.
 #include "compiler/codegen/instructions.h"
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 
 namespace beans::codegen {
 

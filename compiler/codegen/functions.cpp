@@ -161,7 +161,7 @@ void write_merged(const Surroundings& around, const std::vector<FunctionId>& mem
 
 bool is_long_script(const Function& function, bool is_recursive) {
   constexpr size_t kLongestOptimisedPath = 3000;
-  const std::vector<bool> loops = rc::find_loops(function);
+  const std::vector<bool> loops = find_loops(function);
   return !is_recursive && std::find(loops.begin(), loops.end(), true) == loops.end() &&
          longest_path(function.body) > kLongestOptimisedPath;
 }

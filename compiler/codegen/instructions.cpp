@@ -56,7 +56,7 @@ bool Instructions::leaves_cells_alone(const Instr& instr) const {
   for (size_t i = 0; instr.op == Op::Primitive && i < instr.args.size(); ++i) {
     if (layout_of(instr.args[i]).references() > 0 && rc::takes(module_.program, instr, i)) return false;
   }
-  return rc::is_plain(instr);
+  return effects_of(instr).only_computes();
 }
 
 void Instructions::write(const Instr& instr) {

@@ -79,7 +79,7 @@ class Instructions {
   Closures& closures_;
   const StaticConstants& constants_;
   const ir::Function& function_;
-  rc::Definitions definitions_;
+  ir::Definitions definitions_;
   Values values_;
   std::vector<TokenUses> token_uses_;
 };

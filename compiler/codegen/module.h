@@ -7,7 +7,7 @@
 
 #include "compiler/codegen/codegen.h"
 #include "compiler/codegen/text.h"
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/layout.h"
 
 namespace beans::codegen {
@@ -33,7 +33,7 @@ std::string filler(rc::Slot slot);
 class Module {
  public:
   Module(const ir::Program& program, const Options& options)
-      : program(program), options(options), layouts(program.types), panics(rc::find_panics(program)) {}
+      : program(program), options(options), layouts(program.types), panics(ir::find_panics(program)) {}
 
   const Slots& slots_of(ir::TypeId type) const { return layouts[type].slots; }
   std::string function_name(ir::FunctionId function) const;

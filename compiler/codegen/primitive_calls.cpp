@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/codegen/instructions.h"
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 
 namespace beans::codegen {
 
@@ -54,7 +54,7 @@ Value Instructions::call_primitive(const Instr& instr) {
   if (!boxes)
     name += '<' + module_.packed_type(module_.slots_of(module_.program.types[array_type].args[0])) + '>';
   // Some of the others are overloaded, or have default arguments.
-  if (rc::is_plain(instr) || called.has(kUpdates)) name = out_.callee(name);
+  if (effects_of(instr).only_computes() || called.has(kUpdates)) name = out_.callee(name);
   const std::string call = fmt::format("{}({})", name, join(args));
 
   const Slots& slots = slots_of(instr.result);

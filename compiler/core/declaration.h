@@ -33,6 +33,8 @@ struct Attributes {
   bool is_protected = false;
   bool is_partial = false;  // never unfolded in types
   bool match_pattern = false;
+  bool never_extract = false;
+  bool extracts_closed = true;  // the option `compiler.extract_closed`, where it was declared
   std::string extern_name;
   std::string builtin;
   const Declaration* implemented_by = nullptr;

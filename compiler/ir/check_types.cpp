@@ -92,7 +92,8 @@ class TypeChecker {
 
   void literal(const Instr& instr) const {
     TypeKind kind = types_.kind(function_.type_of(instr.result));
-    if (kind > TypeKind::String) fail("the type of {} has no literals", instr.result);
+    if (!is_scalar(kind) && !is_number(kind) && kind != TypeKind::String)
+      fail("the type of {} has no literals", instr.result);
     if (kind != TypeKind::Nat && kind != TypeKind::Int) return;
     std::string_view digits = instr.text;
     if (kind == TypeKind::Int && digits.starts_with('-')) digits.remove_prefix(1);
@@ -160,7 +161,6 @@ class TypeChecker {
   }
 
   void primitive_call(const Instr& instr) const {
-    if (instr.primitive.index >= all_primitives().size()) fail("{} calls no primitive", instr.result);
     const Primitive& called = primitive(instr.primitive);
     std::vector<TypeId> args;
     args.reserve(instr.args.size());
@@ -201,7 +201,7 @@ class TypeChecker {
     require_count(instr.args.size(), 1, "counting");
     TypeId type = function_.type_of(instr.args[0]);
     if (!types_.is_counted(type)) fail("{} has a type that is never counted", instr.args[0]);
-    if (instr.op == Op::Inc && types_.kind(type) >= TypeKind::Token) {
+    if (instr.op == Op::Inc && is_linear(types_.kind(type))) {
       fail("{} is linear and cannot be incremented", instr.args[0]);
     }
   }
@@ -270,7 +270,8 @@ class TypeChecker {
 
   void instruction(const Instr& instr) {
     span_ = instr.span;
-    if (program_.stage == Stage::Pure && (instr.op >= Op::Inc || instr.token.valid() || instr.unique)) {
+    if (program_.stage == Stage::Pure &&
+        (level_of(instr.op) == Level::Counted || instr.token.valid() || instr.unique)) {
       fail("counting and reuse belong to λRC, and this program is λpure");
     }
     for (const VarId& arg : instr.args) {
@@ -278,7 +279,7 @@ class TypeChecker {
       if (instr.op != Op::Await || &arg != instr.args.data()) require_no_fork(arg);
       if (instr.op != Op::Construct) require_no_hole(arg);
     }
-    if (instr.op < Op::Inc || instr.op == Op::Reset || instr.op == Op::Reserve) bind(instr.result, &instr);
+    if (has_result(instr.op)) bind(instr.result, &instr);
     operation(instr);
   }
 

@@ -21,7 +21,6 @@ struct Handle {
 };
 
 using TypeId = Handle<struct TypeTag>;
-using PrimitiveId = Handle<struct PrimitiveTag>;
 using FunctionId = Handle<struct FunctionTag>;
 using VarId = Handle<struct VarTag>;    // local to a function
 using JoinId = Handle<struct JoinTag>;  // local to a function

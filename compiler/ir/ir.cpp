@@ -5,6 +5,34 @@
 
 namespace beans::ir {
 
+Level level_of(Op op) {
+  switch (op) {
+    case Op::Literal:
+    case Op::Construct:
+    case Op::Project:
+    case Op::Call:
+    case Op::Primitive:
+    case Op::Pap:
+    case Op::Apply:
+    case Op::MakeArray: return Level::Source;
+    case Op::Hole:
+    case Op::EmptyContext:
+    case Op::Extend:
+    case Op::Plug:
+    case Op::Fork:
+    case Op::Await: return Level::Optimised;
+    case Op::Inc:
+    case Op::Dec:
+    case Op::Open:
+    case Op::Reset:
+    case Op::Reserve:
+    case Op::Poll: break;
+  }
+  return Level::Counted;
+}
+
+bool has_result(Op op) { return op != Op::Inc && op != Op::Dec && op != Op::Open && op != Op::Poll; }
+
 Exit Exit::ret(VarId value, Span span) { return {.kind = ExitKind::Return, .span = span, .value = value}; }
 
 Exit Exit::jump(JoinId join, std::vector<VarId> args, Span span) {

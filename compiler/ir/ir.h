@@ -28,6 +28,7 @@
 
 #include "compiler/ir/graph.h"
 #include "compiler/ir/handle.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/ir/source_map.h"
 #include "compiler/ir/types.h"
 #include "compiler/support/source.h"
@@ -63,6 +64,11 @@ enum class Op : uint8_t {
   Poll,     // publishes private tasks if a worker has asked for work, and may give way to another fiber
 };
 
+// The earliest form of a program in which an operation may stand.
+enum class Level : uint8_t { Source, Optimised, Counted };
+Level level_of(Op op);
+bool has_result(Op op);
+
 // A variable that was projected from the operand of Open or Reset. A field is listed at most once.
 struct KeptField {
   uint32_t field = 0;
@@ -78,7 +84,7 @@ struct Instr {
   uint32_t ctor = 0;
   uint32_t field = 0;
   FunctionId callee;
-  PrimitiveId primitive;
+  Prim primitive{};
 
   // Literal. Unit and world: nothing. Bool, u8..u64: `bits`. Floats: their IEEE pattern in `bits`
   // (32 bits for f32). Nat and int: decimal `text` of any size, with '-' if negative. String: UTF-8 `text`.
@@ -91,6 +97,9 @@ struct Instr {
   std::vector<KeptField> kept;      // Open, Reset
   bool unique = false;              // Open, Reset, Primitive: args[0] is proved unique and single-threaded
   bool if_big = false;              // Poll: may be left out of code that computes with small numbers only
+
+  bool is(Prim which) const { return op == Op::Primitive && primitive == which; }
+  bool has(Trait any_of) const { return op == Op::Primitive && ir::primitive(primitive).has(any_of); }
 };
 
 struct Param {
@@ -165,8 +174,10 @@ struct Function {
   Block body;
 
   InlineHint inline_hint = InlineHint::Default;
-  bool specialize = false;  // `@[specialize]`
-  bool in_place = false;    // `-- beans: in-place`
+  bool specialize = false;      // `@[specialize]`
+  bool in_place = false;        // `-- beans: in-place`
+  bool never_extract = false;   // `@[never_extract]`: its calls are neither shared nor made constants
+  bool extracts_closed = true;  // `compiler.extract_closed`: its closed terms may become constants
   Role role = Role::Original;
 
   std::vector<Variable> vars;

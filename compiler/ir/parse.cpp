@@ -106,7 +106,7 @@ class Parser : TokenReader {
     }
     TypeId id = program_.types.builtin(head, args);
     TypeKind kind = program_.types.kind(id);
-    size_t arity = kind >= TypeKind::Array ? 1 : 0;
+    size_t arity = is_scalar(kind) || is_number(kind) || kind == TypeKind::String ? 0 : 1;
     if ((kind == TypeKind::Opaque) != opaque || (built_in && args.size() != arity)) {
       throw CompileError(span, fmt::format("`{}` with {} arguments is not a type", head, args.size()));
     }
@@ -138,6 +138,8 @@ class Parser : TokenReader {
     }
     function_->specialize = accept("specialize");
     function_->in_place = accept("in_place");
+    function_->never_extract = accept("never_extract");
+    function_->extracts_closed = !accept("no_constants");
     if (accept("from")) function_->lean_name = name("a name").text;
     braced(function_->body, 0);
   }
@@ -249,8 +251,9 @@ class Parser : TokenReader {
 
   void primitive_call(Instr& instr) {
     const Token& token = name("a primitive");
-    instr.primitive = find_primitive(token.text);
-    if (!instr.primitive.valid()) throw CompileError(token.span, "unknown primitive `" + token.text + '`');
+    const std::optional<Prim> found = find_primitive(token.text);
+    if (!found) throw CompileError(token.span, "unknown primitive `" + token.text + '`');
+    instr.primitive = *found;
     arguments(instr.args);
     instr.unique = accept_keyword("unique");
   }

@@ -9,16 +9,9 @@
 namespace beans::ir {
 namespace {
 
-struct Row {
-  std::string_view name;
-  std::string_view signature;
-  uint32_t properties;
-};
-
 class SignatureReader {
  public:
-  explicit SignatureReader(const Row& row)
-      : rest_(row.signature), primitive_{row.name, row.signature, row.properties} {}
+  explicit SignatureReader(const Row& row) : rest_(row.signature), primitive_{row} {}
 
   Primitive read() {
     expect("(");
@@ -27,7 +20,9 @@ class SignatureReader {
     primitive_.result = read_type();
     if (!rest_.empty()) fail();
     std::sort(primitive_.variables.begin(), primitive_.variables.end());
-    for (const TypePattern& param : primitive_.params) primitive_.takes_world |= param.name == "world";
+    for (const TypePattern& param : primitive_.params) {
+      if (param.name == "world") primitive_.effects = primitive_.effects | kActs;
+    }
     return primitive_;
   }
 
@@ -108,11 +103,8 @@ struct Matcher {
 const std::vector<Primitive>& all_primitives() {
   static const std::vector<Primitive> table = [] {
     const std::initializer_list<Row> rows = {
-#define BEANS_PRIMITIVE(name, signature, properties) {#name, signature, properties},
-#include "compiler/ir/primitives_arrays.def"
-#include "compiler/ir/primitives_io.def"
-#include "compiler/ir/primitives_tasks.def"
-#include "compiler/ir/primitives_values.def"
+#define BEANS_PRIMITIVE(id, text, ...) {.name = #id, .signature = text, __VA_ARGS__},
+#include "compiler/ir/primitives.def"
 #undef BEANS_PRIMITIVE
     };
     std::vector<Primitive> primitives;
@@ -123,15 +115,14 @@ const std::vector<Primitive>& all_primitives() {
   return table;
 }
 
-PrimitiveId find_primitive(std::string_view name) {
+std::optional<Prim> find_primitive(std::string_view name) {
   static const auto by_name = [] {
-    std::unordered_map<std::string_view, PrimitiveId> ids;
-    for (size_t i = 0; i < all_primitives().size(); ++i)
-      ids.emplace(all_primitives()[i].name, PrimitiveId(i));
-    return ids;
+    std::unordered_map<std::string_view, Prim> all;
+    for (const Primitive& row : all_primitives()) all.emplace(row.name, static_cast<Prim>(all.size()));
+    return all;
   }();
   auto found = by_name.find(name);
-  return found == by_name.end() ? PrimitiveId() : found->second;
+  return found == by_name.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool match_signature(const Primitive& primitive, const TypeTable& types, const std::vector<TypeId>& args,

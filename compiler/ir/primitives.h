@@ -1,38 +1,80 @@
-// The table of primitives: operations that the runtime's headers implement under the same name.
+// The table of primitives. Each is the function of its name in <beans/abi>.
 //
-// The rows stand in primitives_*.def, as BEANS_PRIMITIVE(name, signature, properties):
+// The rows stand in primitives_*.def. After the name and the signature come those members of Row that apply:
 //
-//   BEANS_PRIMITIVE(nat_add, "(&nat, &nat) -> nat", kPure)
-//   BEANS_PRIMITIVE(array_get, "(&array<a>, &nat) -> &a", kPure)
-//   BEANS_PRIMITIVE(array_push, "(array<a>, a) -> array<a>", kUpdates | kFresh)
-//   BEANS_PRIMITIVE(task_spawn, "(fn<unit, a>, &nat) -> task<a>", kSpawns | kAllocates)
+//   BEANS_PRIMITIVE(array_get, "(&array<a>, &nat) -> &a", .traits = kConstantTime)
+//   BEANS_PRIMITIVE(int_mul, "(&int, &int) -> int", .traits = kHasSmallForm | kMayOverflow, .fold =
+//   Fold::Mul) BEANS_PRIMITIVE(task_spawn, "(fn<unit, a>, &nat) -> task<a>", .effects = kAllocates | kSpawns
+//   | kShares)
 //
 // A type is a built-in or opaque name with its arguments, `fn<parameters..., result>`, or a variable
 // of one letter. `&` marks a borrowed parameter, or a result that is borrowed from the first
-// argument. A primitive with a `world` parameter is an effect.
+// argument. A primitive with a `world` parameter has the effect kActs.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "compiler/ir/effects.h"
 #include "compiler/ir/types.h"
 
 namespace beans::ir {
 
-enum PrimitiveProperty : uint32_t {
-  kPure = 0,
-  kAllocates = 1U << 0,  // allocates even when its arguments are unique; big numbers and growth aside
-  kUpdates = 1U << 1,    // updates its first argument in place if that is unique, and else copies it
-  kFresh = 1U << 2,      // its result is unique and single-threaded
-  kSpawns = 1U << 3,     // may create a task
-  kShares = 1U << 4,     // may mark values multi-threaded or persistent, or run a closure
-  kBlocks = 1U << 5,     // may wait for another task or for the outside world
-  kKeep = 1U << 6,       // has no world, yet is never dropped, merged or moved: panic, trace
-  kNoReturn = 1U << 7,
-  kHasUniqueForm = 1U << 8,  // NAME_unique does the same for a first argument that is known to be unique
-  kSmallResult = 1U << 9,    // its result is a Nat or Int that always fits a word
-  kTestsCount = 1U << 10,    // looks at its argument's count, which means something only to an owner
+enum class Prim : uint16_t {
+#define BEANS_PRIMITIVE(name, ...) name,
+#include "compiler/ir/primitives.def"
+#undef BEANS_PRIMITIVE
+};
+
+// What else the passes know of a primitive.
+enum Trait : uint16_t {
+  kFresh = 1U << 0,          // its result is unique and single-threaded
+  kHasUniqueForm = 1U << 1,  // NAME_unique does the same for a first argument that is known to be unique
+  kHasSmallForm = 1U << 2,   // NAME_small does the same for numbers that fit a word
+  kMayOverflow = 1U << 3,    // NAME_small also says whether its result fits one
+  kSmallResult = 1U << 4,    // its result is a Nat or Int that always fits a word
+  kConstantTime = 1U << 5,   // as do all primitives from scalars to a scalar
+  kOneElement = 1U << 6,     // an update that takes constant time, but for a copy and for growth
+  kKeepsSize = 1U << 7,      // an update whose result has the size of its first argument
+  kTestsCount = 1U << 8,     // looks at its argument's count, which means something only to an owner
+  kForces = 1U << 9,         // may run the closure of the task or thunk that it is given
+  kAsksIdentity = 1U << 10,  // its result depends on which task runs it
+};
+
+constexpr Trait operator|(Trait a, Trait b) { return static_cast<Trait>(uint16_t{a} | uint16_t{b}); }
+
+// How fold.cpp computes the result from literals. It is then brought into the range of the result's type.
+enum class Fold : uint8_t {
+  Never,
+  Convert,
+  Negate,
+  NegateSuccessor,
+  Magnitude,
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Mod,
+  Power,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight,
+  Equal,
+  Less,
+  AtMost,
+  Scientific,  // digits, whether the exponent is negative, and the exponent
+};
+
+struct Row {
+  std::string_view name;
+  std::string_view signature;
+  Effect effects{};
+  Trait traits{};
+  Fold fold = Fold::Never;
 };
 
 struct TypePattern {
@@ -43,23 +85,20 @@ struct TypePattern {
   bool is_variable() const { return name.size() == 1; }
 };
 
-struct Primitive {
-  std::string_view name;
-  std::string_view signature;
-  uint32_t properties = kPure;
+struct Primitive : Row {
   std::vector<TypePattern> params;
   TypePattern result;
   std::string variables;  // the signature's type variables, in alphabetical order
-  bool takes_world = false;
 
-  // Whether it has any of the properties in `mask`.
-  bool has(uint32_t mask) const { return (properties & mask) != 0; }
+  bool has(Effect any_of) const { return (effects & any_of) != 0; }
+  bool has(Trait any_of) const { return (traits & any_of) != 0; }
 };
 
+// In the order of Prim.
 const std::vector<Primitive>& all_primitives();
-inline const Primitive& primitive(PrimitiveId id) { return all_primitives()[id.index]; }
-// Invalid if there is none of this name.
-PrimitiveId find_primitive(std::string_view name);
+inline const Primitive& primitive(Prim which) { return all_primitives()[static_cast<size_t>(which)]; }
+// For names that come from text: a `.lrc` file, or the prelude's `@[extern]`.
+std::optional<Prim> find_primitive(std::string_view name);
 
 // Whether a use with these types fits the signature. If so, `bindings` holds the type of each of
 // Primitive::variables.

@@ -50,6 +50,8 @@ class FunctionPrinter {
     if (function_.inline_hint == InlineHint::Never) header += " noinline";
     if (function_.specialize) header += " specialize";
     if (function_.in_place) header += " in_place";
+    if (function_.never_extract) header += " never_extract";
+    if (!function_.extracts_closed) header += " no_constants";
     if (function_.lean_name != function_.name) header += " from " + quote_if_needed(function_.lean_name);
     braced(header, function_.body);
     return std::move(out_);

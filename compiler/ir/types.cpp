@@ -65,7 +65,7 @@ TypeId TypeTable::result_after(TypeId function, size_t count) const {
 }
 
 bool TypeTable::is_counted(TypeId type) const {
-  if (kind(type) != TypeKind::Data) return kind(type) >= TypeKind::Nat;
+  if (kind(type) != TypeKind::Data) return !is_scalar(kind(type));
   const auto& constructors = types_[type.index].constructors;
   return std::any_of(constructors.begin(), constructors.end(),
                      [](const Constructor& constructor) { return !constructor.fields.empty(); });

@@ -35,6 +35,17 @@ enum class TypeKind : uint8_t {
   Context,   // a value with one hole, for tail recursion modulo constructors. args: its type
 };
 
+// A fixed number of bits, or none, and no reference.
+constexpr bool is_scalar(TypeKind kind) {
+  using enum TypeKind;
+  return kind == Unit || kind == World || kind == Bool || kind == U8 || kind == U16 || kind == U32 ||
+         kind == U64 || kind == F32 || kind == F64;
+}
+// Of any size.
+constexpr bool is_number(TypeKind kind) { return kind == TypeKind::Nat || kind == TypeKind::Int; }
+// Used exactly once on each path.
+constexpr bool is_linear(TypeKind kind) { return kind == TypeKind::Token || kind == TypeKind::Context; }
+
 // The types without arguments, which every table holds.
 inline constexpr TypeId kUnit{0}, kWorld{1}, kBool{2}, kU8{3}, kU16{4}, kU32{5}, kU64{6}, kF32{7}, kF64{8},
     kNat{9}, kInt{10}, kString{11};

@@ -1,8 +1,9 @@
 // Instructions for data: constructors, fields, primitives, and static values that run-time code needs.
 #include <fmt/core.h>
 
-#include "compiler/ir/primitives.h"
-#include "compiler/lower/constant_folding.h"
+#include <algorithm>
+
+#include "compiler/ir/fold.h"
 #include "compiler/lower/evaluator.h"
 
 namespace beans::lower {
@@ -36,10 +37,11 @@ const Value* Evaluator::construct_builtin(const Declaration* constructor, const 
   const Value* number = fields.empty() ? nullptr : fields[0];
   if (number != nullptr && number->type != ir::kNat)
     number = values_.dynamic(operand(number, ir::kNat), ir::kNat);
-  if (builtin == "int") return emit_primitive(is_first ? "nat_to_int" : "int_neg_succ", {number}, ir::kInt);
+  if (builtin == "int")
+    return emit_primitive(is_first ? ir::Prim::nat_to_int : ir::Prim::int_neg_succ, {number}, ir::kInt);
   if (builtin != "nat") refuse(fmt::format("the constructor '{}' is not supported", constructor->name));
   if (is_first) return values_.spelt(ir::kNat, "0");
-  return emit_primitive("nat_add", {number, values_.spelt(ir::kNat, "1")}, ir::kNat);
+  return emit_primitive(ir::Prim::nat_add, {number, values_.spelt(ir::kNat, "1")}, ir::kNat);
 }
 
 const Value* Evaluator::emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields) {
@@ -85,22 +87,32 @@ const Value* Evaluator::call_extern(const Declaration* declaration, const CallPl
     bool is_literal = arguments[i]->is(ValueKind::Literal) && arguments[i]->type == type;
     operands.push_back(is_literal ? arguments[i] : values_.dynamic(operand(arguments[i], type), type));
   }
-  return emit_primitive(declaration->attributes.extern_name, operands, runtime_type(plan.result));
+  const std::string& name = declaration->attributes.extern_name;
+  const std::optional<ir::Prim> called = ir::find_primitive(name);
+  if (!called || ir::primitive(*called).params.size() != operands.size())
+    refuse(fmt::format("internal error: there is no primitive '{}' of {} arguments", name, operands.size()));
+  return emit_primitive(*called, operands, runtime_type(plan.result));
 }
 
-const Value* Evaluator::emit_primitive(std::string_view name, const Values& arguments, ir::TypeId result) {
-  ir::Instr instr{.op = ir::Op::Primitive, .primitive = ir::find_primitive(name)};
-  if (!instr.primitive.valid() || ir::primitive(instr.primitive).params.size() != arguments.size()) {
-    refuse(fmt::format("internal error: there is no primitive '{}' of {} arguments", name, arguments.size()));
+const Value* Evaluator::emit_primitive(ir::Prim called, const Values& arguments, ir::TypeId result) {
+  if (std::ranges::all_of(arguments,
+                          [](const Value* argument) { return argument->is(ValueKind::Literal); })) {
+    std::deque<ir::Instr> spelt;
+    ir::Literals literals;
+    for (const Value* argument : arguments)
+      literals.push_back(&spelt.emplace_back(ir::Instr{.bits = argument->bits, .text = argument->text}));
+    if (std::optional<ir::Instr> literal = ir::fold(called, literals, result))
+      return values_.intern(
+          {.kind = ValueKind::Literal, .type = result, .bits = literal->bits, .text = literal->text});
   }
-  if (const Value* literal = fold_primitive(name, arguments, values_)) return literal;
+  ir::Instr instr{.op = ir::Op::Primitive, .primitive = called};
   for (const Value* argument : arguments) instr.args.emplace_back(materialise(argument)->index);
   return emit(std::move(instr), result);
 }
 
 const Value* Evaluator::emit_failure(const std::string& message, ir::TypeId type) {
   std::string text = user_span().location() + ": " + message;
-  return emit_primitive("fatal", {values_.spelt(ir::kString, std::move(text))}, type);
+  return emit_primitive(ir::Prim::fatal, {values_.spelt(ir::kString, std::move(text))}, type);
 }
 
 // The value in a run-time variable.

@@ -140,7 +140,7 @@ class Evaluator {
   const Value* emit_construct(ir::TypeId type, uint32_t constructor, const Values& fields);
   const Value* project(const Value* structure, const Declaration* constructor, uint32_t field);
   const Value* call_extern(const Declaration* declaration, const CallPlan& plan, const Values& arguments);
-  const Value* emit_primitive(std::string_view name, const Values& arguments, ir::TypeId result);
+  const Value* emit_primitive(ir::Prim called, const Values& arguments, ir::TypeId result);
   const Value* emit_failure(const std::string& message, ir::TypeId type);
   const Value* emit(ir::Instr instr, ir::TypeId type);
   const Value* materialise(const Value* value);

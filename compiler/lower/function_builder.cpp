@@ -5,8 +5,6 @@
 #include <iterator>
 #include <utility>
 
-#include "compiler/ir/primitives.h"
-
 namespace beans::lower {
 
 ir::VarId FunctionBuilder::emit(ir::Instr instr, ir::TypeId type) {
@@ -34,18 +32,12 @@ void FunctionBuilder::remove_unused() {
   sweep(function_.body, used);
 }
 
-bool FunctionBuilder::is_effect(const ir::Instr& instr) const {
-  if (instr.op == ir::Op::Primitive && ir::primitive(instr.primitive).has(ir::kKeep)) return true;
-  if (instr.op != ir::Op::Call && instr.op != ir::Op::Apply && instr.op != ir::Op::Primitive) return false;
-  return std::any_of(instr.args.begin(), instr.args.end(),
-                     [&](ir::VarId arg) { return function_.type_of(arg) == ir::kWorld; });
-}
-
 bool FunctionBuilder::is_unused_computation(const ir::Exit& join, const std::vector<bool>& used) const {
   if (!value_joins_.contains(join.join) || join.params.empty() || used[join.params[0].var.index])
     return false;
   bool pure = true;
-  ir::for_each_instr(join.scope(), [&](const ir::Instr& instr) { pure = pure && !is_effect(instr); });
+  ir::for_each_instr(join.scope(),
+                     [&](const ir::Instr& instr) { pure = pure && !ir::must_run(function_, instr); });
   return pure;
 }
 
@@ -67,7 +59,7 @@ void FunctionBuilder::sweep(ir::Block& block, std::vector<bool>& used) {
   }
 
   for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) {
-    if (!used[instr->result.index] && !is_effect(*instr)) continue;
+    if (!used[instr->result.index] && !ir::must_run(function_, *instr)) continue;
     used[instr->result.index] = true;
     for (ir::VarId arg : instr->args) used[arg.index] = true;
   }

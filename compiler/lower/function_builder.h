@@ -29,7 +29,6 @@ class FunctionBuilder {
   void remove_unused();
 
  private:
-  bool is_effect(const ir::Instr& instr) const;
   bool is_unused_computation(const ir::Exit& join, const std::vector<bool>& used) const;
   void sweep(ir::Block& block, std::vector<bool>& used);
 

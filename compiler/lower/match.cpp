@@ -3,7 +3,7 @@
 #include <set>
 
 #include "compiler/core/reduce.h"
-#include "compiler/lower/constant_folding.h"
+#include "compiler/ir/fold.h"
 #include "compiler/lower/evaluator.h"
 
 namespace beans::lower {
@@ -160,7 +160,8 @@ class Evaluator::MatchLowering {
       }
       case Decision::Kind::Constructor: return test_constructor(*node);
       case Decision::Kind::ArraySize:
-        return test_literals(*node, evaluator_.emit_primitive("array_size", {subject_of(*node)}, ir::kNat));
+        return test_literals(*node,
+                             evaluator_.emit_primitive(ir::Prim::array_size, {subject_of(*node)}, ir::kNat));
       default: return test_literals(*node, evaluator_.materialise(subject_of(*node)));
     }
   }
@@ -203,7 +204,7 @@ class Evaluator::MatchLowering {
     }
     if (!subject->is(ValueKind::Literal) || subject->type != ir::kNat) return nullptr;
     for (const Branch& branch : node.branches) {
-      if (integer_literal(subject->text, ir::kNat, values_) == nat(branch.text)) return branch.next.get();
+      if (ir::integer_literal(subject->text, ir::kNat).text == branch.text) return branch.next.get();
     }
     if (node.at_least == nullptr || is_below(subject, *node.at_least)->bits != 0) return node.otherwise.get();
     return enter(node, *node.at_least);
@@ -219,21 +220,21 @@ class Evaluator::MatchLowering {
 
   const Value* part_of(const Decision& node, const Branch& branch, const Value* subject, uint32_t index) {
     if (node.kind == Decision::Kind::Number) {
-      return evaluator_.emit_primitive("nat_sub", {subject, nat(branch.text)}, ir::kNat);
+      return evaluator_.emit_primitive(ir::Prim::nat_sub, {subject, nat(branch.text)}, ir::kNat);
     }
     if (node.kind == Decision::Kind::ArraySize) {
       ir::TypeId element = evaluator_.program_.types[subject->type].args[0];
-      return evaluator_.emit_primitive("array_get", {subject, nat(std::to_string(index))}, element);
+      return evaluator_.emit_primitive(ir::Prim::array_get, {subject, nat(std::to_string(index))}, element);
     }
     if (subject->type == ir::kBool) return values_.erased();
     if (subject->type != ir::kInt) return evaluator_.project(subject, branch.constructor, index);
-    const Value* magnitude = evaluator_.emit_primitive("int_nat_abs", {subject}, ir::kNat);
+    const Value* magnitude = evaluator_.emit_primitive(ir::Prim::int_nat_abs, {subject}, ir::kNat);
     if (branch.constructor->index == 0) return magnitude;
-    return evaluator_.emit_primitive("nat_sub", {magnitude, nat("1")}, ir::kNat);
+    return evaluator_.emit_primitive(ir::Prim::nat_sub, {magnitude, nat("1")}, ir::kNat);
   }
 
   const Value* is_below(const Value* subject, const Branch& bound) {
-    return evaluator_.emit_primitive("nat_lt", {subject, nat(bound.text)}, ir::kBool);
+    return evaluator_.emit_primitive(ir::Prim::nat_lt, {subject, nat(bound.text)}, ir::kBool);
   }
 
   // Ends the block with a case of these labels, and a default arm if it is asked for.
@@ -256,7 +257,8 @@ class Evaluator::MatchLowering {
     const Value* subject = subject_of(node);
     // Int.negSucc has index 1, as true has.
     if (subject->type == ir::kInt) {
-      subject = evaluator_.emit_primitive("int_lt", {subject, values_.spelt(ir::kInt, "0")}, ir::kBool);
+      subject =
+          evaluator_.emit_primitive(ir::Prim::int_lt, {subject, values_.spelt(ir::kInt, "0")}, ir::kBool);
     }
     std::vector<uint64_t> labels;
     labels.reserve(node.branches.size());
@@ -288,7 +290,9 @@ class Evaluator::MatchLowering {
   // This and switch_on_number go on where no literal is equal.
   void compare_in_turn(const Decision& node, const Value* subject) {
     ir::TypeId type = subject->type;
-    const char* equality = type == ir::kString ? "string_eq" : type == ir::kInt ? "int_eq" : "nat_eq";
+    const ir::Prim equality = type == ir::kString ? ir::Prim::string_eq
+                              : type == ir::kInt  ? ir::Prim::int_eq
+                                                  : ir::Prim::nat_eq;
     for (const Branch& branch : node.branches) {
       const Value* literal = values_.spelt(type, branch.text);
       ir::Block* unequal = open_condition(evaluator_.emit_primitive(equality, {subject, literal}, ir::kBool));
@@ -303,7 +307,7 @@ class Evaluator::MatchLowering {
     std::set<uint64_t> seen;  // literals wrap, so two may be one value
     for (const Branch& branch : node.branches) {
       uint64_t label =
-          integer_literal(branch.text, subject->type == ir::kNat ? ir::kU64 : subject->type, values_)->bits;
+          ir::integer_literal(branch.text, subject->type == ir::kNat ? ir::kU64 : subject->type).bits;
       if (!seen.insert(label).second) continue;
       labels.push_back(label);
       branches.push_back(&branch);

@@ -17,12 +17,14 @@ size_t free_arity(const Program& program, const Function& function) {
   auto is_world = [&](const Param& param) { return function.type_of(param.var) == kWorld; };
   if (function.inline_hint == InlineHint::Never || is_world(function.params.back())) return 0;
 
-  std::vector<const Instr*> defined = definitions(function);
+  const Definitions definitions(function);
   size_t arity = SIZE_MAX;
   for_each_block(function.body, [&](const Block& block) {
-    if (!std::all_of(block.instrs.begin(), block.instrs.end(), is_free)) arity = 0;
+    if (!std::all_of(block.instrs.begin(), block.instrs.end(),
+                     [](const Instr& instr) { return effects_of(instr).is_free(); }))
+      arity = 0;
     if (block.exit.kind != ExitKind::Return) return;
-    const Instr* closure = defined[block.exit.value.index];
+    const Instr* closure = definitions.of(block.exit.value);
     bool known = closure != nullptr && closure->op == Op::Pap;
     arity = std::min(arity, known ? program[closure->callee].params.size() - closure->args.size() : 1);
   });

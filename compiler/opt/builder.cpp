@@ -5,8 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "compiler/ir/primitives.h"
-#include "compiler/opt/fold.h"
+#include "compiler/ir/fold.h"
 #include "compiler/opt/passes.h"
 
 namespace beans::opt {
@@ -15,10 +14,6 @@ namespace {
 // A fact that holds is nearly always among the latest, so older ones are not searched.
 constexpr size_t kFactsSearched = 6;
 constexpr size_t kUpdatesSearched = 16;
-
-bool calls(const Instr& instr, std::string_view name) {
-  return instr.op == Op::Primitive && primitive(instr.primitive).name == name;
-}
 
 Node* ancestor_at(Node* node, uint32_t depth) {
   while (node->depth > depth) node = node->shortcut->depth >= depth ? node->shortcut : node->parent;
@@ -46,7 +41,9 @@ Builder::Builder(const TypeTable& types, const Function& original)
                 .result = original.result,
                 .inline_hint = original.inline_hint,
                 .specialize = original.specialize,
-                .in_place = original.in_place} {
+                .in_place = original.in_place,
+                .never_extract = original.never_extract,
+                .extracts_closed = original.extracts_closed} {
   Node& top = nodes_.emplace_back();
   top.shortcut = &top;
   for (const Param& param : original.params) {
@@ -109,8 +106,9 @@ void Builder::assume_field(Node* node, VarId cell, uint32_t ctor, uint32_t field
 std::string Builder::sharing_key(const Instr& instr, TypeId type) const {
   bool shareable =
       instr.op == Op::Literal || instr.op == Op::Project || (instr.op == Op::Construct && instr.args.empty());
-  if (instr.op == Op::Primitive && is_light(instr)) {
-    shareable = types_.kind(type) <= TypeKind::Int || primitive(instr.primitive).result.borrowed;
+  if (instr.op == Op::Primitive && effects_of(instr).only_reads()) {
+    shareable = is_scalar(types_.kind(type)) || is_number(types_.kind(type)) ||
+                primitive(instr.primitive).result.borrowed;
   }
   std::string key;
   if (!shareable) return key;
@@ -121,9 +119,9 @@ std::string Builder::sharing_key(const Instr& instr, TypeId type) const {
     append(instr.bits);
     return key + instr.text;
   }
-  append(instr.op == Op::Primitive ? instr.primitive.index : instr.ctor);
+  append(instr.op == Op::Primitive ? static_cast<uint32_t>(instr.primitive) : instr.ctor);
   if (instr.op == Op::Project) append(instr.field);
-  bool reads_size = calls(instr, "array_size") || calls(instr, "array_has");
+  bool reads_size = instr.is(Prim::array_size) || instr.is(Prim::array_has);
   for (VarId arg : instr.args) append((reads_size ? first_of_equal_size(arg) : arg).index);
   return key;
 }
@@ -132,9 +130,7 @@ std::string Builder::sharing_key(const Instr& instr, TypeId type) const {
 VarId Builder::first_of_equal_size(VarId array) const {
   for (size_t step = 0; step < kUpdatesSearched; ++step) {
     const Instr* update = definition(array).instr;
-    if (update == nullptr ||
-        !(calls(*update, "array_set") || calls(*update, "array_swap") || calls(*update, "array_release")))
-      break;
+    if (update == nullptr || !update->has(kKeepsSize)) break;
     array = update->args[0];
   }
   return array;
@@ -144,9 +140,9 @@ VarId Builder::first_of_equal_size(VarId array) const {
 void Builder::recognise_bound_check(Node* node, Instr& comparison, std::vector<Operand>& operands) const {
   const Instr* size = definition(comparison.args[1]).instr;
   // Reading the array again after work could keep it alive across an update.
-  if (size == nullptr || !calls(*size, "array_size") || node->instrs.empty() || node->instrs.back() != size)
+  if (size == nullptr || !size->is(Prim::array_size) || node->instrs.empty() || node->instrs.back() != size)
     return;
-  comparison.primitive = find_primitive("array_has");
+  comparison.primitive = Prim::array_has;
   comparison.args = {size->args[0], comparison.args[0]};
   operands = {{comparison.args[0]}, {comparison.args[1]}};
 }
@@ -183,12 +179,13 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
     if (result.type == kUnit) return add(node, {.span = instr.span}, {}, result);
   } else if (instr.op == Op::Construct) {
     if (VarId cell = cell_with_these_fields(node, instr, result.type); cell.valid()) return {cell};
-  } else if (instr.op == Op::Primitive && is_light(instr)) {
-    if (calls(instr, "nat_lt")) recognise_bound_check(node, instr, operands);
+  } else if (instr.op == Op::Primitive && effects_of(instr).only_reads()) {
+    if (instr.is(Prim::nat_lt)) recognise_bound_check(node, instr, operands);
     std::vector<const Instr*> literals;
     for (VarId arg : instr.args) literals.push_back(defined_by(arg, Op::Literal));
-    if (VarId same = fold_identity(instr, literals); same.valid()) return {same};
-    if (std::optional<Instr> literal = fold(instr, literals, result.type)) {
+    if (std::optional<size_t> same = fold_identity(instr.primitive, literals)) return {instr.args[*same]};
+    if (std::optional<Instr> literal = fold(instr.primitive, literals, result.type)) {
+      literal->span = instr.span;
       return add(node, std::move(*literal), {}, result);
     }
   }
@@ -200,13 +197,13 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
   }
   VarId var = instr.result = new_variable(result);
   if (earlier != nullptr) earlier->push_back({node, var.index});
-  if (!is_light(instr)) node->last_work = var;
+  if (!effects_of(instr).only_reads()) node->last_work = var;
   node->instrs.push_back(&instrs_.emplace_back(std::move(instr)));
   definitions_[var.index] = {node->instrs.back(), std::move(operands), owns_callee};
   // After a panic the default value is known to be a constant still, so joining it with an element that was
   // only borrowed costs no count.
   const Instr& added = *node->instrs.back();
-  if (calls(added, "debug_report")) {
+  if (added.is(Prim::debug_report)) {
     const Instr* value = definition(added.args[1]).instr;
     if (value != nullptr && value->args.empty()) return {added.args[1]};
   }

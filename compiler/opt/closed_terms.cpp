@@ -41,7 +41,7 @@ std::vector<bool> find_reporters(const Program& program) {
   for (uint32_t i = 0; i < callers.size(); ++i) {
     for (const Instr& instr : program.functions[i].body.instrs) {
       if (instr.op == Op::Call) callers[instr.callee.index].push_back(i);
-      if (instr.op == Op::Primitive && primitive(instr.primitive).has(kKeep)) reporters.push_back(i);
+      if (instr.op == Op::Primitive && primitive(instr.primitive).has(kReports)) reporters.push_back(i);
     }
   }
   return reachable(callers, std::move(reporters));
@@ -68,7 +68,7 @@ class Extractor {
     TypeKind kind = workspace_.program.types.kind(function_.type_of(instr.result));
     if (kind == TypeKind::World || kind == TypeKind::Task || kind == TypeKind::Thunk) return false;
     if (instr.op == Op::Call && reporters_[instr.callee.index]) return false;
-    return (is_light(instr) || instr.op == Op::Call || instr.op == Op::MakeArray) &&
+    return (effects_of(instr).only_reads() || instr.op == Op::Call || instr.op == Op::MakeArray) &&
            std::all_of(instr.args.begin(), instr.args.end(),
                        [&](VarId arg) { return closed_[arg.index] != nullptr; });
   }

@@ -71,7 +71,7 @@ class Liveness {
   void scan(Block& block) {
     for (const Instr& instr : block.instrs) {
       origins_[instr.result.index].instr = &instr;
-      if (is_effect(function_, instr)) mark(instr.result);
+      if (must_run(function_, instr)) mark(instr.result);
     }
     Exit& exit = block.exit;
     if (exit.kind == ExitKind::Return || exit.kind == ExitKind::Case) mark(exit.value);

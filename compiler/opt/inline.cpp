@@ -146,7 +146,8 @@ class Inliner : public InliningPolicy {
   bool is_cheap_constant(const Function& constant) const {
     const Block& body = constant.body;
     if (!body.exit.blocks.empty() || body.instrs.size() > kMaxClosureConstant ||
-        !std::all_of(body.instrs.begin(), body.instrs.end(), is_free)) {
+        !std::all_of(body.instrs.begin(), body.instrs.end(),
+                     [](const Instr& instr) { return effects_of(instr).is_free(); })) {
       return false;
     }
     auto is_closure = [](const Instr& instr) { return instr.op == Op::Pap; };

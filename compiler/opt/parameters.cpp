@@ -29,7 +29,7 @@ std::vector<std::vector<Evidence>> collect_evidence(const Program& program) {
   }
   for (size_t caller = 0; caller < program.functions.size(); ++caller) {
     const Function& function = program.functions[caller];
-    std::vector<const Instr*> defined = definitions(function);
+    const Definitions definitions(function);
     for_each_instr(function.body, [&](const Instr& instr) {
       if (!names_function(instr)) return;
       for (size_t i = 0; i < evidence[instr.callee.index].size(); ++i) {
@@ -39,7 +39,7 @@ std::vector<std::vector<Evidence>> collect_evidence(const Program& program) {
         } else if (instr.callee.index == caller && instr.args[i] == function.params[i].var) {
           --parameter.uses;
         } else {
-          const Instr* passed = defined[instr.args[i].index];
+          const Instr* passed = definitions.of(instr.args[i]);
           if (parameter.literal == nullptr) parameter.literal = passed;
           parameter.varies |= passed == nullptr || !same_literal(*passed, *parameter.literal);
         }

@@ -41,7 +41,8 @@ void push_into_jumps(Function& function) {
 
   for (Exit* join : joins) {
     std::vector<Instr>& body = join->body().instrs;
-    auto work = std::find_if_not(body.begin(), body.end(), is_light);
+    auto work = std::find_if_not(body.begin(), body.end(),
+                                 [](const Instr& instr) { return effects_of(instr).only_reads(); });
     if (work == body.end() || work->op != Op::Apply || work - body.begin() > ptrdiff_t{kMaxInstructionsAhead})
       continue;
     auto is_applied = [&](const Param& param) { return param.var == work->args[0]; };

@@ -149,8 +149,7 @@ class Rewriter {
       node->exit.span = copy.span;  // it is Unreachable for now, and stays so if this does not go on
       Operand result = builder_.add(node, std::move(copy), frame.read(instr.args),
                                     frame.source.function.vars[instr.result.index], !frame.copy);
-      if (!result.var.valid() || (instr.op == Op::Primitive && primitive(instr.primitive).has(kNoReturn)))
-        return;
+      if (!result.var.valid() || effects_of(instr).has(kNoReturn)) return;
       frame.bind(instr.result, result);
     }
     exit(frame, source.exit, node);
@@ -349,7 +348,7 @@ class Rewriter {
       if (definition.instr == nullptr) return;
       const Instr& instr = *definition.instr;
       bool resumable = (instr.op == Op::Call || instr.op == Op::Apply) && closure.sole &&
-                       node->last_work == closure.var && !is_effect(builder_.function(), instr);
+                       node->last_work == closure.var && !must_run(builder_.function(), instr);
       if (instr.op != Op::Pap && !resumable) return;
       std::vector<Operand> later = std::exchange(invocation.args, definition.operands);
       for (Operand& captured : invocation.args) captured.sole &= closure.sole;
@@ -378,7 +377,7 @@ class Rewriter {
     VarId last = node->last_work;
     bool gave_unit = last.valid() && builder_.type_of(last) == kUnit &&
                      builder_.type_of(result.var) == kUnit &&
-                     is_effect(builder_.function(), *builder_.definition(last).instr);
+                     must_run(builder_.function(), *builder_.definition(last).instr);
     node->exit = Exit::ret(gave_unit ? last : result.var, invocation.span);
   }
 

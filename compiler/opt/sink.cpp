@@ -10,7 +10,6 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/opt/passes.h"
-#include "compiler/opt/summary.h"
 
 namespace beans::opt {
 namespace {
@@ -20,9 +19,9 @@ constexpr uint32_t kMaxDescent = 32;
 
 class Sinker {
  public:
-  Sinker(Function& function, FunctionId id)
+  explicit Sinker(Function& function)
       : function_(function),
-        loops_(Summary(function, id).loops),
+        loops_(find_loops(function)),
         uses_(function.vars.size()),
         copies_left_(function.vars.size() + 64) {}
 
@@ -60,8 +59,7 @@ class Sinker {
     for (size_t i = block.instrs.size(); i-- > 0;) {
       Instr& instr = block.instrs[i];
       std::vector<Use> uses = std::move(uses_[instr.result.index]);
-      bool pinned = is_effect(function_, instr) ||
-                    (instr.op == Op::Primitive && primitive(instr.primitive).has(kSpawns));
+      bool pinned = must_run(function_, instr) || effects_of(instr).has(kSpawns);
       descend(std::move(instr), number, uses, pinned ? 0 : kMaxDescent);
     }
     return number;
@@ -71,7 +69,7 @@ class Sinker {
   std::map<uint32_t, std::vector<Use>> destinations(const Instr& instr, uint32_t number,
                                                     const std::vector<Use>& uses) const {
     const Place& place = places_[number];
-    bool builds = is_free(instr) && instr.op != Op::Project;
+    bool builds = effects_of(instr).is_free() && instr.op != Op::Project;
     if (place.has_work && !builds) return {};
     std::map<uint32_t, std::vector<Use>> shares;
     for (const Use& use : uses) {
@@ -84,7 +82,7 @@ class Sinker {
       // The body runs after the scope, so a value that both use would be built twice.
       if (!builds || loops_[exit.join.index] || (shares.size() > 1 && !instr.args.empty())) return {};
     }
-    if (shares.size() > 1 && (!is_free(instr) || copies_left_ < shares.size())) return {};
+    if (shares.size() > 1 && (!effects_of(instr).is_free() || copies_left_ < shares.size())) return {};
     return shares;
   }
 
@@ -105,7 +103,7 @@ class Sinker {
 
   void settle(Instr instr, uint32_t number) {
     Place& place = places_[number];
-    place.has_work |= !is_light(instr);
+    place.has_work |= !effects_of(instr).only_reads();
     for (VarId& arg : place.reversed.emplace_back(std::move(instr)).args)
       uses_[arg.index].push_back({number, &arg});
   }
@@ -120,8 +118,7 @@ class Sinker {
 }  // namespace
 
 void sink(Workspace& workspace) {
-  for (size_t i = 0; i < workspace.program.functions.size(); ++i)
-    Sinker(workspace.program.functions[i], FunctionId(i)).run();
+  for (Function& function : workspace.program.functions) Sinker(function).run();
 }
 
 }  // namespace beans::opt

@@ -25,9 +25,9 @@ class Specializer {
     // Copies are added at the end, so their own calls are visited too.
     for (size_t i = 0; i < program_.functions.size(); ++i) {
       Function& function = program_.functions[i];
-      std::vector<const Instr*> defined = definitions(function);
+      const Definitions definitions(function);
       for_each_instr(function.body, [&](Instr& instr) {
-        if (names_function(instr)) redirect(instr, defined);
+        if (names_function(instr)) redirect(instr, definitions);
       });
     }
   }
@@ -59,7 +59,7 @@ class Specializer {
     for (size_t i = 0; i < function.params.size(); ++i) {
       as_parameter[function.params[i].var.index] = &parameters_[id.index][i];
     }
-    std::vector<const Instr*> defined = definitions(function);
+    const Definitions definitions(function);
     auto is_closure = [&](VarId var) {
       return program_.types.kind(function.type_of(var)) == TypeKind::Function;
     };
@@ -77,7 +77,7 @@ class Specializer {
         Parameter& receiver = parameters_[instr.callee.index][i];
         if (Parameter* passed = as_parameter[instr.args[i].index]) receiver.fed_by.push_back(passed);
         bool recursive = component[instr.callee.index] == component[id.index];
-        receiver.grows |= recursive && instr.op == Op::Call && wraps_closure(defined[instr.args[i].index]);
+        receiver.grows |= recursive && instr.op == Op::Call && wraps_closure(definitions.of(instr.args[i]));
       }
     });
   }
@@ -128,13 +128,13 @@ class Specializer {
     });
   }
 
-  void redirect(Instr& site, const std::vector<const Instr*>& defined) {
+  void redirect(Instr& site, const Definitions& definitions) {
     Recipe recipe{{site.callee}};
     std::vector<const Instr*> known(site.args.size());
     std::vector<VarId> args;
     for (uint32_t i = 0; i < site.args.size(); ++i) {
       const Parameter& parameter = parameters_[site.callee.index][i];
-      const Instr* closure = defined[site.args[i].index];
+      const Instr* closure = definitions.of(site.args[i]);
       if (!parameter.applied || parameter.grows || closure == nullptr || closure->op != Op::Pap) {
         args.push_back(site.args[i]);
         continue;

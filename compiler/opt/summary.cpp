@@ -15,14 +15,10 @@ Summary::Summary(const Function& summarised, FunctionId id)
       size(code_size(summarised)),
       uses(count_uses(summarised)),
       inspected(summarised.vars.size()),
-      loops(summarised.join_count) {
-  // Blocks come in preorder, and a join point's body after its scope.
-  std::map<const Block*, JoinId> bodies_ahead;
-  std::vector<bool> body_reached(function.join_count);
+      loops(find_loops(summarised)) {
   std::map<std::pair<FunctionId, JoinId>, uint32_t> tail_calls;
 
   for_each_block(function.body, [&](const Block& block) {
-    if (auto body = bodies_ahead.extract(&block)) body_reached[body.mapped().index] = true;
     for (const Instr& instr : block.instrs) {
       recursive |= names_function(instr) && instr.callee == id;
       if (instr.op == Op::Pap) closures.push_back(instr.callee);
@@ -36,8 +32,6 @@ Summary::Summary(const Function& summarised, FunctionId id)
     }
     if (exit.kind == ExitKind::Return)
       builds_result &= returns_last(block) && block.instrs.back().op == Op::Construct;
-    if (exit.kind == ExitKind::Join) bodies_ahead.emplace(&exit.body(), exit.join);
-    if (exit.kind == ExitKind::Jump && body_reached[exit.join.index]) loops[exit.join.index] = true;
     if (!block.instrs.empty() && block.instrs.back().op == Op::Call &&
         hands_on(exit, block.instrs.back().result)) {
       ++tail_calls[{block.instrs.back().callee, exit.join}];

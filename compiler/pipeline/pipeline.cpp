@@ -88,7 +88,7 @@ constexpr std::array kRcPasses = {
 void refuse_later_instructions(const Program& program) {
   for (const ir::Function& function : program.functions) {
     ir::for_each_instr(function.body, [](const ir::Instr& instr) {
-      if (instr.op >= ir::Op::Hole)
+      if (ir::level_of(instr.op) != ir::Level::Source)
         throw CompileError(instr.span, "this instruction belongs to λRC, and this program is λpure");
     });
   }

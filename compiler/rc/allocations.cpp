@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/costs.h"
 #include "compiler/rc/ownership.h"
 
@@ -25,7 +25,7 @@ class Updates {
       const Definitions definitions(program[id]);
       for_each_block(program[id].body, [&](const Block& block) {
         for (const Instr& instr : block.instrs) {
-          if (instr.op == Op::Reset || has_property(instr, kUpdates))
+          if (instr.op == Op::Reset || effects_of(instr).has(kUpdates))
             updated.push_back(node(id, instr.args[0]));
           if (instr.op == Op::Project) flows_from[node(id, instr.result)].push_back(node(id, instr.args[0]));
           for (size_t i = 0; instr.op == Op::Call && i < instr.args.size(); ++i) {
@@ -76,7 +76,7 @@ std::string describe_new_memory(const Program& program, const Layouts& layouts, 
     auto has_slots = [&](VarId arg) { return !layouts[function.type_of(arg)].slots.empty(); };
     if (std::any_of(instr.args.begin(), instr.args.end(), has_slots)) return "allocates a closure";
   }
-  if (instr.op != Op::MakeArray && !has_property(instr, kAllocates)) return {};
+  if (instr.op != Op::MakeArray && !effects_of(instr).has(kAllocates)) return {};
   return fmt::format("allocates {}", kind_of_object(program.types.kind(function.type_of(instr.result))));
 }
 
@@ -93,7 +93,7 @@ std::string describe_copy(const Program& program, const Updates& updates, const 
   for (size_t k = 0; k < instr.args.size(); ++k) {
     const bool changes = instr.op == Op::Call
                              ? updates.is_updated(instr.callee, program[instr.callee].params[k].var)
-                             : k == 0 && (instr.op == Op::Reset || has_property(instr, kUpdates));
+                             : k == 0 && (instr.op == Op::Reset || effects_of(instr).has(kUpdates));
     if (!changes) continue;
     if (rests_on_constant(definitions, instr.args[k])) return "copies a constant";
     // An argument that is incremented just for this instruction is still held elsewhere.

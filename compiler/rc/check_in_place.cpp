@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/costs.h"
 #include "compiler/support/diagnostics.h"
 

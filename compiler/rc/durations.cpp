@@ -5,8 +5,8 @@
 #include <set>
 #include <string_view>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/ownership.h"
 
 namespace beans::rc {
@@ -22,33 +22,11 @@ bool is_scalar(const TypePattern& type) {
 
 // A primitive that is not known here is taken for long, which costs no more than a poll.
 bool takes_constant_time(const Primitive& called) {
-  static const std::set<std::string_view> names = {
-      "array_size", "array_has",    "array_get",  "string_length", "string_byte_size", "string_byte",
-      "string_get", "string_width", "nat_log2",   "u8_of_nat",     "u16_of_nat",       "u32_of_nat",
-      "u64_of_nat", "u64_of_int",   "int_of_i64", "is_shared",     "is_contended"};
-  return names.contains(called.name) ||
+  return called.has(kConstantTime) ||
          (is_scalar(called.result) && std::all_of(called.params.begin(), called.params.end(), is_scalar));
 }
 
-// But for a copy if it is shared, and for growth, which earlier updates have paid for.
-bool updates_one_element(const Primitive& called) {
-  return called.has(kHasUniqueForm) || called.name == "string_push";
-}
-
 }  // namespace
-
-SmallForm small_form(const Instr& instr) {
-  static const std::set<std::string_view> exact = {
-      "nat_eq",  "nat_lt",          "nat_le", "nat_sub", "nat_div", "nat_mod",     "nat_and",  "nat_or",
-      "nat_xor", "nat_shift_right", "int_eq", "int_lt",  "int_le",  "int_nat_abs", "int_emod", "int_to_nat"};
-  static const std::set<std::string_view> may_overflow = {"nat_add", "nat_mul",  "nat_to_int",
-                                                          "int_add", "int_sub",  "int_mul",
-                                                          "int_neg", "int_ediv", "nat_of_u64"};
-  if (instr.op != Op::Primitive) return SmallForm::None;
-  const std::string_view name = primitive(instr.primitive).name;
-  if (exact.contains(name)) return SmallForm::Exact;
-  return may_overflow.contains(name) ? SmallForm::MayOverflow : SmallForm::None;
-}
 
 Durations::Durations(const Function& function) : stays_shared_(function.vars.size()) {
   for_each_instr(function.body, [&](const Instr& instr) {
@@ -67,10 +45,10 @@ Duration Durations::of(const Instr& instr) const {
     case Op::Primitive: break;
     default: return Duration::Brief;
   }
-  if (small_form(instr) != SmallForm::None) return Duration::LongIfBig;
+  if (instr.has(kHasSmallForm)) return Duration::LongIfBig;
   const Primitive& called = primitive(instr.primitive);
-  const bool is_brief = updates_one_element(called) ? instr.unique || !stays_shared_[instr.args[0].index]
-                                                    : takes_constant_time(called);
+  const bool is_brief = called.has(kOneElement) ? instr.unique || !stays_shared_[instr.args[0].index]
+                                                : takes_constant_time(called);
   return is_brief ? Duration::Brief : Duration::Long;
 }
 

@@ -7,11 +7,6 @@
 
 namespace beans::rc {
 
-enum class SmallForm : uint8_t { None, Exact, MayOverflow };
-
-// Whether `instr` is a primitive that <beans/abi/small_numbers.h> has a form of.
-SmallForm small_form(const ir::Instr& instr);
-
 enum class Duration : uint8_t {
   Brief,      // a constant bounds it. So is a release, since each cell is freed once
   LongIfBig,  // arithmetic that has a small form

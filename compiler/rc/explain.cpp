@@ -6,8 +6,8 @@
 #include <set>
 #include <tuple>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/costs.h"
 #include "compiler/rc/ownership.h"
 
@@ -141,7 +141,7 @@ class Explainer {
                          reset != nullptr && reset->unique ? " always" : " if it is unique",
                          instr.args.size() - instr.unchanged.size(), instr.args.size());
     }
-    if (has_property(instr, kUpdates)) {
+    if (effects_of(instr).has(kUpdates)) {
       const char* what = function.type_of(instr.args[0]) == kString ? "a string" : "an array";
       return fmt::format("updates {} in place {}", what,
                          instr.unique ? "always" : "if it is unique, and else copies it");

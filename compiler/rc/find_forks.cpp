@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/liveness.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
@@ -17,10 +17,6 @@ namespace beans::rc {
 using namespace ir;
 
 namespace {
-
-bool calls_primitive(const Instr& instr, std::string_view name) {
-  return instr.op == Op::Primitive && primitive(instr.primitive).name == name;
-}
 
 // The C++ compiler keeps a frame whose address is out, so the closure would lose its tail call.
 bool ends_in_closure(const Block& block) {
@@ -42,7 +38,7 @@ std::vector<bool> find_plain_spawns(const Program& program, const Function& func
           instr.args.size() + 1 == program[instr.callee].params.size()) {
         closures.push_back(instr.result);
       }
-      if (!calls_primitive(instr, "task_spawn")) continue;
+      if (!instr.is(Prim::task_spawn)) continue;
       const Instr* priority = definitions.of(instr.args[1]);
       tasks[instr.result.index] = uses[instr.result.index] != 0 &&
                                   std::count(closures.begin(), closures.end(), instr.args[0]) != 0 &&
@@ -63,7 +59,7 @@ std::vector<bool> keep_those_got_once(const Function& function, const std::vecto
     for (const Instr& instr : block.instrs) {
       for (VarId arg : instr.args) {
         if (!tasks[arg.index]) continue;
-        if (!calls_primitive(instr, "task_get") || contains(at_exit, arg) ||
+        if (!instr.is(Prim::task_get) || contains(at_exit, arg) ||
             std::count(got.begin(), got.end(), arg) != 0) {
           kept[arg.index] = false;
         }
@@ -85,8 +81,8 @@ std::vector<bool> keep_those_got_once(const Function& function, const std::vecto
 void rewrite_as_forks(Block& block, const std::vector<bool>& forked) {
   std::vector<Instr>& instrs = block.instrs;
   for (size_t i = 0; i < instrs.size(); ++i) {
-    if (calls_primitive(instrs[i], "task_get") && forked[instrs[i].args[0].index]) instrs[i].op = Op::Await;
-    if (!calls_primitive(instrs[i], "task_spawn") || !forked[instrs[i].result.index]) continue;
+    if (instrs[i].is(Prim::task_get) && forked[instrs[i].args[0].index]) instrs[i].op = Op::Await;
+    if (!instrs[i].is(Prim::task_spawn) || !forked[instrs[i].result.index]) continue;
     const auto closure = std::find_if(instrs.begin(), instrs.end(),
                                       [&](const Instr& instr) { return instr.result == instrs[i].args[0]; });
     instrs[i] = {.op = Op::Fork,

@@ -16,17 +16,13 @@ using namespace ir;
 
 namespace {
 
-std::string_view primitive_name(const Instr& instr) {
-  return instr.op == Op::Primitive ? primitive(instr.primitive).name : "";
-}
-
 class Search {
  public:
   explicit Search(const Program& program) : program_(program), reached_(program.functions.size()) {
     for (const Function& function : program.functions) {
       for_each_instr(function.body, [&](const Instr& instr) {
         if (instr.op == Op::Pap) note_closure(function, instr);
-        if (primitive_name(instr) == "thunk_new")
+        if (instr.is(Prim::thunk_new))
           closure_of_thunk_[function.type_of(instr.result)] = function.type_of(instr.args[0]);
       });
     }
@@ -37,7 +33,7 @@ class Search {
       const Definitions definitions(function);
       for_each_instr(function.body, [&](const Instr& instr) {
         if (instr.op == Op::Fork) reach(instr.callee);
-        if (primitive_name(instr) == "task_spawn") apply(function, definitions, instr.args[0], 1);
+        if (instr.is(Prim::task_spawn)) apply(function, definitions, instr.args[0], 1);
       });
     }
     while (!pending_.empty() && !asks_) {
@@ -65,14 +61,14 @@ class Search {
   }
 
   void follow(const Function& function, const Definitions& definitions, const Instr& instr) {
-    const std::string_view name = primitive_name(instr);
-    asks_ |= name == "io_fiber_id" || name == "io_check_canceled";
+    asks_ |= instr.has(kAsksIdentity);
     if (instr.op == Op::Call && !instr.args.empty()) reach(instr.callee);
     if (instr.op == Op::Apply) apply(function, definitions, instr.args[0], instr.args.size() - 1);
     // A continuation with `sync` runs at once if its source has finished.
-    if (name == "task_map" || name == "task_bind") apply(function, definitions, instr.args[0], 1);
-    if (name == "io_map_task" || name == "io_bind_task") apply(function, definitions, instr.args[0], 2);
-    if (name != "thunk_get") return;
+    if (instr.is(Prim::task_map) || instr.is(Prim::task_bind)) apply(function, definitions, instr.args[0], 1);
+    if (instr.is(Prim::io_map_task) || instr.is(Prim::io_bind_task))
+      apply(function, definitions, instr.args[0], 2);
+    if (!instr.is(Prim::thunk_get)) return;
     const auto closure = closure_of_thunk_.find(function.type_of(instr.args[0]));
     if (closure != closure_of_thunk_.end()) apply_any(closure->second, 1);
   }

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/implications.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
@@ -84,7 +84,7 @@ class BorrowInference {
 
   bool is_updatable(TypeId type) const {
     const TypeKind kind = program_.types.kind(type);
-    return kind == TypeKind::Data ? layouts_[type].boxed : kind >= TypeKind::String;
+    return kind == TypeKind::Data ? layouts_[type].boxed : !is_scalar(kind) && !is_number(kind);
   }
 
   // A promise resolves and a file is flushed when it dies, and a closure may hold either.
@@ -188,7 +188,7 @@ class BorrowInference {
     } else if (!is_immortal(instr)) {
       facts_.establish(fact(Fact::Owned, instr.result), {});
     }
-    if (has_property(instr, kTestsCount))
+    if (instr.has(kTestsCount))
       facts_.establish(fact(Fact::Owned, instr.args[0]), {"it is freed on the way", instr.span});
     for (size_t i = 0; i < instr.args.size(); ++i) {
       if (instr.op == Op::Call || instr.op == Op::Fork) {
@@ -224,9 +224,10 @@ class BorrowInference {
     facts_.establish(fact(Fact::Consumed, arg), {"it is stored", instr.span});
     if (instr.op == Op::Apply) {
       want(arg, {position == 0 ? "it is called" : "it is passed to a closure", instr.span});
-    } else if (position == 0 && has_property(instr, kUpdates)) {
+    } else if (position == 0 && effects_of(instr).has(kUpdates)) {
       want(arg, {"it is updated in place", instr.span});
-    } else if (instr.op == Op::Primitive && !has_property(instr, kUpdates) && !is_plain(instr)) {
+    } else if (instr.op == Op::Primitive && !effects_of(instr).has(kUpdates) &&
+               !effects_of(instr).only_computes()) {
       want(arg, {"it is handed to the runtime", instr.span});
     } else {
       want_with(fact(Fact::Wanted, instr.result), arg);

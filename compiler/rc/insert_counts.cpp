@@ -12,7 +12,7 @@
 #include <set>
 #include <utility>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/liveness.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
@@ -195,7 +195,7 @@ class CountInserter {
   bool could_notice_lingering(const Instr& instr, const Step& step) const {
     if (is_immortal(instr) && instr.op != Op::Call) return false;
     if (instr.op == Op::Construct && layouts_[function_.type_of(instr.result)].boxed) return true;
-    return !is_plain(instr) ||
+    return !effects_of(instr).only_computes() ||
            std::any_of(step.uses.begin(), step.uses.end(), [](const Use& use) { return use.taken > 0; });
   }
 

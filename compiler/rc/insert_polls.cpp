@@ -17,7 +17,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/rc/durations.h"
 #include "compiler/rc/passes.h"
 #include "compiler/rc/recursion.h"

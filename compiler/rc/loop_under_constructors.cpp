@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/passes.h"
 
 namespace beans::rc {
@@ -25,7 +25,7 @@ std::optional<Site> find_site(const Function& function, FunctionId self, const B
   if (block.exit.kind != ExitKind::Return) return std::nullopt;
   // What follows the call will run before it, so it must be plain.
   size_t end = block.instrs.size();
-  while (end > 0 && is_plain(block.instrs[end - 1])) --end;
+  while (end > 0 && effects_of(block.instrs[end - 1]).only_computes()) --end;
   if (end == 0 || block.instrs[end - 1].op != Op::Call || block.instrs[end - 1].callee != self)
     return std::nullopt;
 

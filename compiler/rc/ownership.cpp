@@ -34,19 +34,4 @@ bool is_immortal(const Instr& instr) {
   }
 }
 
-Definitions::Definitions(const Function& function)
-    : instrs(function.vars.size()), joins(function.join_count) {
-  for_each_block(function.body, [&](const Block& block) {
-    for (const Instr& instr : block.instrs) {
-      if (instr.result.valid()) instrs[instr.result.index] = &instr;
-    }
-    if (block.exit.kind == ExitKind::Join) joins[block.exit.join.index] = &block.exit;
-  });
-}
-
-bool Definitions::is_projection(VarId var, VarId value, uint32_t field) const {
-  const Instr* source = of(var);
-  return source != nullptr && source->op == Op::Project && source->args[0] == value && source->field == field;
-}
-
 }  // namespace beans::rc

@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 
@@ -85,8 +85,8 @@ class GuardBuilder {
   }
 
   static bool is_short(const Instr& instr) {
-    return is_plain(instr) || instr.op == Op::Inc || instr.op == Op::Dec || instr.op == Op::Open ||
-           instr.op == Op::Reset;
+    return effects_of(instr).only_computes() || instr.op == Op::Inc || instr.op == Op::Dec ||
+           instr.op == Op::Open || instr.op == Op::Reset;
   }
 
   bool changes_nothing(const Instr& instr) const {
@@ -110,8 +110,7 @@ class GuardBuilder {
   // A copy of `block` with its jumps followed, or nothing if it leads to no base case.
   std::optional<Block> peel(const Block& block, Path path) {
     // A test of ownership only picks a version, and this one will do for a base case.
-    if (block.instrs.size() == 1 && has_property(block.instrs[0], kTestsCount))
-      return peel(block.exit.blocks[0], path);
+    if (block.instrs.size() == 1 && block.instrs[0].has(kTestsCount)) return peel(block.exit.blocks[0], path);
     std::vector<Instr> instrs;
     for (const Instr& instr : block.instrs) {
       // No turn of the loop has ended yet, so its context is still empty.

@@ -5,8 +5,8 @@
 // may increment or mark it. No task can reach it meanwhile. The pass follows each reference slot
 // through flat values, jumps, calls and results of the whole program, and assumes the best for
 // whatever no such cause reaches. What is read from a cell or an array is never proved unique.
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 
@@ -45,8 +45,7 @@ class UniquenessProver {
       for_each_instr(program_.functions[current_].body, [&](Instr& instr) {
         const bool releases =
             (instr.op == Op::Open || instr.op == Op::Reset) && layout_of(instr.args[0]).boxed;
-        if (releases || has_property(instr, kHasUniqueForm))
-          instr.unique = !holds[of(instr.args[0]).shared(0)];
+        if (releases || instr.has(kHasUniqueForm)) instr.unique = !holds[of(instr.args[0]).shared(0)];
       });
     }
   }
@@ -152,13 +151,13 @@ class UniquenessProver {
   void constrain_primitive(const Instr& instr) {
     const bool is_number = layout_of(instr.result).slots == std::vector{Slot::Number};
     const bool may_return_argument =
-        of(instr.result).count > 0 && !is_number && !is_read(instr) && !has_property(instr, kFresh);
+        of(instr.result).count > 0 && !is_number && !is_read(instr) && !instr.has(kFresh);
     for (size_t i = 0; i < instr.args.size(); ++i) {
-      const bool may_retain = may_return_argument || has_property(instr, kShares | kSpawns);
+      const bool may_retain = may_return_argument || effects_of(instr).has(kShares | kSpawns);
       if (may_retain && !takes(program_, instr, i)) retain(of(instr.args[i]));
     }
-    if (has_property(instr, kFresh)) return;
-    if (has_property(instr, kHasUniqueForm)) return move(of(instr.args[0]), of(instr.result));
+    if (instr.has(kFresh)) return;
+    if (instr.has(kHasUniqueForm)) return move(of(instr.args[0]), of(instr.result));
     share(of(instr.result));
   }
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 
 namespace beans::rc {
 
@@ -17,10 +17,7 @@ bool is_call(const Instr& instr) { return instr.op == Op::Call || instr.op == Op
 // The node that `instr` may run, at once or as a task.
 std::optional<uint32_t> target_of(const Instr& instr, uint32_t any_closure) {
   if (instr.op == Op::Call || instr.op == Op::Fork) return instr.callee.index;
-  if (instr.op == Op::Apply || has_property(instr, kSpawns)) return any_closure;
-  if (instr.op != Op::Primitive) return std::nullopt;
-  const std::string_view name = primitive(instr.primitive).name;
-  if (name == "task_get" || name == "io_wait" || name == "thunk_get") return any_closure;
+  if (instr.op == Op::Apply || effects_of(instr).has(kSpawns) || instr.has(kForces)) return any_closure;
   return std::nullopt;
 }
 

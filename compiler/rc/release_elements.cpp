@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/liveness.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
@@ -22,10 +22,6 @@ namespace {
 // Each takes a walk over the function, and a function of generated code may have thousands.
 constexpr size_t kMostReleasesTried = 64;
 
-bool is_primitive(const Instr& instr, std::string_view name) {
-  return instr.op == Op::Primitive && primitive(instr.primitive).name == name;
-}
-
 bool may_be_updated(const TypeTable& types, TypeId type) {
   return types.is_counted(type) && type != kNat && type != kInt;
 }
@@ -34,8 +30,8 @@ struct Element {
   VarId array;
   VarId index;
 
-  bool is_operand_of(const Instr& instr, std::string_view name) const {
-    return is_primitive(instr, name) && instr.args[0] == array && instr.args[1] == index;
+  bool is_operand_of(const Instr& instr, Prim which) const {
+    return instr.is(which) && instr.args[0] == array && instr.args[1] == index;
   }
   bool operator==(const Element&) const = default;
 };
@@ -60,16 +56,14 @@ std::unordered_set<const Block*> find_out_of_range_arms(const Function& function
                                                         const Definitions& definitions, Element element) {
   // One test serves all arrays that come from one another by updates which keep the size.
   std::unordered_set<VarId> of_equal_size{element.array};
-  for (const Instr* update = definitions.of(element.array);
-       update != nullptr && (is_primitive(*update, "array_set") || is_primitive(*update, "array_swap") ||
-                             is_primitive(*update, "array_release"));
+  for (const Instr* update = definitions.of(element.array); update != nullptr && update->has(kKeepsSize);
        update = definitions.of(update->args[0]))
     of_equal_size.insert(update->args[0]);
 
   std::unordered_set<const Block*> arms;
   for_each_block(function.body, [&](const Block& block) {
     const Instr* test = block.exit.kind == ExitKind::Case ? definitions.of(block.exit.value) : nullptr;
-    if (test == nullptr || !is_primitive(*test, "array_has") || test->args[1] != element.index ||
+    if (test == nullptr || !test->is(Prim::array_has) || test->args[1] != element.index ||
         !of_equal_size.contains(test->args[0]))
       return;
     for (const Block& arm : block.exit.blocks) {
@@ -107,7 +101,7 @@ class Releaser {
 
   // A call counts if it gives back a value of the type that it takes.
   bool updates_a_part(const Instr& instr) const {
-    if (has_property(instr, kUpdates)) return is_part_[instr.args[0].index];
+    if (effects_of(instr).has(kUpdates)) return is_part_[instr.args[0].index];
     if (instr.op != Op::Call && instr.op != Op::Apply) return false;
     const TypeId result = function_.type_of(instr.result);
     return may_be_updated(types_, result) &&
@@ -120,8 +114,8 @@ class Releaser {
     for (size_t i = 0; i < block.instrs.size(); ++i) {
       const Instr& instr = block.instrs[i];
       if (updates_a_part(instr)) return plan_release({&block, i}, instr.span);
-      const bool reads_part = instr.op == Op::Project || is_primitive(instr, "array_get");
-      if (element_.is_operand_of(instr, "array_get") || (reads_part && is_part_[instr.args[0].index]))
+      const bool reads_part = instr.op == Op::Project || instr.is(Prim::array_get);
+      if (element_.is_operand_of(instr, Prim::array_get) || (reads_part && is_part_[instr.args[0].index]))
         is_part_[instr.result.index] = true;
     }
     Exit& exit = block.exit;
@@ -156,16 +150,16 @@ class Releaser {
 
   bool is_stored_after(Place place) const {
     bool found = false;
-    for_each_later_instr(place,
-                         [&](const Instr& instr) { found |= element_.is_operand_of(instr, "array_set"); });
+    for_each_later_instr(
+        place, [&](const Instr& instr) { found |= element_.is_operand_of(instr, Prim::array_set); });
     return found;
   }
 
   bool may_see_hole(const Block& block, size_t first) const {
     for (size_t i = first; i < block.instrs.size(); ++i) {
       const Instr& instr = block.instrs[i];
-      const bool is_blind = element_.is_operand_of(instr, "array_set") || is_primitive(instr, "array_has") ||
-                            is_primitive(instr, "array_size");
+      const bool is_blind = element_.is_operand_of(instr, Prim::array_set) || instr.is(Prim::array_has) ||
+                            instr.is(Prim::array_size);
       if (!is_blind && std::ranges::count(instr.args, element_.array) != 0) return true;
     }
     const Exit& exit = block.exit;
@@ -190,7 +184,7 @@ class Releaser {
                    .result = released,
                    .args = {element_.array, element_.index},
                    .span = span,
-                   .primitive = find_primitive("array_release")});
+                   .primitive = Prim::array_release});
   }
 
   const TypeTable& types_;
@@ -212,10 +206,10 @@ std::vector<Element> replaced_elements(const TypeTable& types, const Function& f
   std::vector<Element> replaced;
   for_each_instr(function.body, [&](const Instr& instr) {
     if (replaced.size() == kMostReleasesTried) return;
-    if (is_primitive(instr, "array_get")) {
+    if (instr.is(Prim::array_get)) {
       if (may_be_updated(types, function.type_of(instr.result)))
         read.push_back({instr.args[0], instr.args[1]});
-    } else if (is_primitive(instr, "array_set")) {
+    } else if (instr.is(Prim::array_set)) {
       const Element element{instr.args[0], instr.args[1]};
       if (std::erase(read, element) != 0) replaced.push_back(element);
     }

@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/passes.h"
 
 namespace beans::rc {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "compiler/rc/calls.h"
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/liveness.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"

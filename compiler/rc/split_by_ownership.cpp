@@ -13,8 +13,8 @@
 #include <set>
 #include <utility>
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/calls.h"
 #include "compiler/rc/liveness.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
@@ -155,7 +155,7 @@ class OwnershipSplitter {
   void redirect(Instr& call, Walk& walk) {
     if (!walk.owning.valid()) {
       walk.owning = add_version(call.callee, Role::Owning);
-      hand_over_if("is_shared", walk.owning, call.callee, walk.position);
+      hand_over_if(Prim::is_shared, walk.owning, call.callee, walk.position);
     }
     call.callee = walk.owning;
   }
@@ -163,7 +163,7 @@ class OwnershipSplitter {
   void add_borrowing_version(FunctionId owning, size_t position) {
     const FunctionId borrowing = add_version(owning, Role::Borrowing);
     program_[borrowing].params[position].borrowed = true;
-    hand_over_if("is_contended", owning, borrowing, position);
+    hand_over_if(Prim::is_contended, owning, borrowing, position);
   }
 
   FunctionId add_version(FunctionId original, Role role) {
@@ -178,7 +178,7 @@ class OwnershipSplitter {
   }
 
   // Borrow inference makes the parameter that is tested an owned one.
-  void hand_over_if(std::string_view test, FunctionId owning, FunctionId borrowing, size_t position) {
+  void hand_over_if(Prim test, FunctionId owning, FunctionId borrowing, size_t position) {
     Function& function = program_[owning];
     const Span span = function.span;
     Instr call{
@@ -188,7 +188,7 @@ class OwnershipSplitter {
                           .result = function.new_var(kBool),
                           .args = {call.args[position]},
                           .span = span,
-                          .primitive = find_primitive(test)};
+                          .primitive = test};
     std::vector<Block> arms;
     arms.emplace_back(std::move(function.body)).labels = {0};
     arms.push_back({.instrs = {call}, .exit = Exit::ret(call.result, span), .labels = {1}});

@@ -32,10 +32,6 @@ struct Loop {
   VarId bound;  // the strip's last parameter: the limit of a range, or else the turns that are left
 };
 
-bool is_primitive(const Instr* instr, std::string_view name) {
-  return instr != nullptr && instr->op == Op::Primitive && primitive(instr->primitive).name == name;
-}
-
 const std::vector<VarId>& arguments_of(const Block& turn) {
   return turn.exit.kind == ExitKind::Jump ? turn.exit.args : turn.instrs.back().args;
 }
@@ -43,7 +39,7 @@ const std::vector<VarId>& arguments_of(const Block& turn) {
 std::optional<Range> find_range(const Definitions& definitions, const Loop& loop) {
   const std::vector<Instr>& head = loop.body->instrs;
   const Exit& test = loop.body->exit;
-  if (head.empty() || !is_primitive(&head.back(), "nat_lt") || test.kind != ExitKind::Case ||
+  if (head.empty() || !head.back().is(Prim::nat_lt) || test.kind != ExitKind::Case ||
       test.value != head.back().result || test.blocks.size() != 2 || test.blocks[0].labels.size() != 1 ||
       !std::all_of(head.begin(), head.end() - 1,
                    [](const Instr& instr) { return instr.op == Op::Literal; })) {
@@ -63,7 +59,7 @@ std::optional<Range> find_range(const Definitions& definitions, const Loop& loop
     if (std::find(loop.turns.begin(), loop.turns.end(), &block) == loop.turns.end()) return;
     const std::vector<VarId>& args = arguments_of(block);
     const Instr* sum = definitions.of(args[range.index]);
-    if (!is_primitive(sum, "nat_add") || sum->args[0] != params[range.index].var) return;
+    if (sum == nullptr || !sum->is(Prim::nat_add) || sum->args[0] != params[range.index].var) return;
     const Instr* step = definitions.of(sum->args[1]);
     const bool rises =
         step != nullptr && step->op == Op::Literal && step->text.find_first_not_of('0') != std::string::npos;
@@ -98,8 +94,8 @@ struct Steps {
     return block.instrs.emplace_back(std::move(instr)).result;
   }
   VarId number(TypeId type, uint64_t bits) const { return add(type, {.op = Op::Literal, .bits = bits}); }
-  VarId compute(TypeId type, std::string_view name, std::vector<VarId> args) const {
-    return add(type, {.op = Op::Primitive, .args = std::move(args), .primitive = find_primitive(name)});
+  VarId compute(TypeId type, Prim called, std::vector<VarId> args) const {
+    return add(type, {.op = Op::Primitive, .args = std::move(args), .primitive = called});
   }
   Block jump(JoinId join, std::vector<VarId> args, VarId last) const {
     args.push_back(last);
@@ -120,23 +116,23 @@ void end_turn(Function& function, const Loop& loop, Block& turn) {
     turn.instrs.pop_back();
   }
   if (!loop.range) {
-    const VarId left = steps.compute(kU32, "u32_sub", {loop.bound, steps.number(kU32, 1)});
+    const VarId left = steps.compute(kU32, Prim::u32_sub, {loop.bound, steps.number(kU32, 1)});
     return steps.branch(left, std::move(last), steps.jump(loop.strip, args, left));
   }
   // The mask shows the C++ compiler that the limit is small, so only the comparison stays in the loop.
-  const VarId masked = steps.compute(kU64, "u64_and", {loop.bound, steps.number(kU64, UINT64_MAX >> 2)});
-  const VarId limit = steps.compute(kNat, "nat_of_u64", {masked});
-  const VarId goes_on = steps.compute(kBool, "nat_lt", {args[loop.range->index], limit});
+  const VarId masked = steps.compute(kU64, Prim::u64_and, {loop.bound, steps.number(kU64, UINT64_MAX >> 2)});
+  const VarId limit = steps.compute(kNat, Prim::nat_of_u64, {masked});
+  const VarId goes_on = steps.compute(kBool, Prim::nat_lt, {args[loop.range->index], limit});
   turn.instrs.push_back({.op = Op::Dec, .args = {limit}, .span = steps.span});
   steps.branch(goes_on, std::move(last), steps.jump(loop.strip, args, loop.bound));
 }
 
 // The limit is a word, which needs no count. What it loses of a big number only ends a strip sooner.
 void enter_range(const Steps& steps, JoinId strip, const std::vector<VarId>& args, const Instr& test) {
-  const VarId index = steps.compute(kU64, "u64_of_nat", {test.args[0]});
-  const VarId near = steps.compute(kU64, "u64_add", {index, steps.number(kU64, kStripTurns)});
-  const VarId stop = steps.compute(kU64, "u64_of_nat", {test.args[1]});
-  steps.branch(steps.compute(kBool, "u64_lt", {near, stop}), steps.jump(strip, args, stop),
+  const VarId index = steps.compute(kU64, Prim::u64_of_nat, {test.args[0]});
+  const VarId near = steps.compute(kU64, Prim::u64_add, {index, steps.number(kU64, kStripTurns)});
+  const VarId stop = steps.compute(kU64, Prim::u64_of_nat, {test.args[1]});
+  steps.branch(steps.compute(kBool, Prim::u64_lt, {near, stop}), steps.jump(strip, args, stop),
                steps.jump(strip, args, near));
 }
 

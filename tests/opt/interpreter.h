@@ -88,8 +88,7 @@ class Interpreter {
       case ir::Op::Construct: return cell(instr.ctor, args);
       case ir::Op::Pap: return cell(instr.callee.index, args);
       case ir::Op::Call: return call(instr.callee, args);
-      case ir::Op::Primitive:
-        return {primitive(ir::primitive(instr.primitive).name, args[0].tag, args[1].tag)};
+      case ir::Op::Primitive: return {primitive(instr.primitive, args[0].tag, args[1].tag)};
       case ir::Op::Project:
         if (args[0].tag != instr.ctor) throw std::logic_error("projected from another constructor");
         return args[0].parts->at(instr.field);
@@ -114,13 +113,13 @@ class Interpreter {
     return args.size() < program_[callee].params.size() ? cell(closure.tag, args) : call(callee, args);
   }
 
-  uint64_t primitive(std::string_view name, uint64_t a, uint64_t b) {
+  uint64_t primitive(ir::Prim called, uint64_t a, uint64_t b) {
     if (a > kMaxNumber || b > kMaxNumber) throw TooLong();
-    if (name == "share_value") return effects.emplace_back(a);
-    if (name == "nat_add") return a + b;
-    if (name == "nat_sub") return a > b ? a - b : 0;
-    if (name == "nat_mod") return b == 0 ? a : a % b;
-    if (name == "nat_lt") return a < b ? 1 : 0;
+    if (called == ir::Prim::share_value) return effects.emplace_back(a);
+    if (called == ir::Prim::nat_add) return a + b;
+    if (called == ir::Prim::nat_sub) return a > b ? a - b : 0;
+    if (called == ir::Prim::nat_mod) return b == 0 ? a : a % b;
+    if (called == ir::Prim::nat_lt) return a < b ? 1 : 0;
     throw std::logic_error("a primitive that is never generated");
   }
 

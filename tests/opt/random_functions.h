@@ -82,8 +82,8 @@ class RandomFunctions {
     ir::Block& body = function().body;
     if (self().index < 3) {
       ir::VarId last = function().params.back().var;
-      ir::VarId value =
-          primitive(body, scope, last == scope.world ? "share_value" : "nat_add", scope.vars[0], last);
+      ir::VarId value = primitive(
+          body, scope, last == scope.world ? ir::Prim::share_value : ir::Prim::nat_add, scope.vars[0], last);
       body.exit = ir::Exit::ret(value, {});
     } else if (recursive && !params.empty()) {
       ir::VarId less = count_down(body, scope, scope.vars[0]);
@@ -106,15 +106,15 @@ class RandomFunctions {
     return emit(block, scope, ir::kNat, {.text = std::to_string(value)});
   }
 
-  ir::VarId primitive(ir::Block& block, Scope& scope, std::string_view name, ir::VarId a, ir::VarId b) {
-    return emit(block, scope, name == "nat_lt" ? ir::kBool : ir::kNat,
-                {.op = ir::Op::Primitive, .args = {a, b}, .primitive = ir::find_primitive(name)});
+  ir::VarId primitive(ir::Block& block, Scope& scope, ir::Prim called, ir::VarId a, ir::VarId b) {
+    return emit(block, scope, called == ir::Prim::nat_lt ? ir::kBool : ir::kNat,
+                {.op = ir::Op::Primitive, .args = {a, b}, .primitive = called});
   }
 
   // Ends the block with a case whose second arm is taken while fuel is left, and returns less fuel.
   ir::VarId count_down(ir::Block& block, Scope& scope, ir::VarId fuel) {
-    ir::VarId left = primitive(block, scope, "nat_mod", fuel, number(block, scope, 4));
-    ir::VarId less = primitive(block, scope, "nat_sub", left, number(block, scope, 1));
+    ir::VarId left = primitive(block, scope, ir::Prim::nat_mod, fuel, number(block, scope, 4));
+    ir::VarId less = primitive(block, scope, ir::Prim::nat_sub, left, number(block, scope, 1));
     block.exit = ir::Exit::cases(left, {{.labels = {0}}, {}}, {});
     return less;
   }
@@ -201,10 +201,11 @@ class RandomFunctions {
       if (kind < 5) continue;
       std::vector<ir::VarId> args = values(block, scope, {ir::kNat, ir::kNat});
       if (kind == 5 && scope.world.valid()) {
-        primitive(block, scope, "share_value", args[0], scope.world);
+        primitive(block, scope, ir::Prim::share_value, args[0], scope.world);
       } else {
-        primitive(block, scope, pick<std::string_view>({"nat_add", "nat_add", "nat_sub", "nat_lt"}), args[0],
-                  args[1]);
+        primitive(block, scope,
+                  pick<ir::Prim>({ir::Prim::nat_add, ir::Prim::nat_add, ir::Prim::nat_sub, ir::Prim::nat_lt}),
+                  args[0], args[1]);
       }
     }
     end(block, scope, depth);

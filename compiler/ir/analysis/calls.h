@@ -1,0 +1,36 @@
+// Who calls whom, and what follows from that.
+#pragma once
+
+#include "compiler/ir/graph.h"
+#include "compiler/ir/ir.h"
+
+namespace beans::ir {
+
+// The direct call whose result `block` returns at once, or null.
+const Instr* tail_call(const Block& block);
+
+// For each function, those that it calls directly.
+Graph call_graph(const Program& program);
+
+// Groups of functions that reach each other by tail calls alone. A call within one takes no stack.
+Components tail_call_groups(const Program& program);
+
+// For each function, whether it may wait or act on the outside world.
+std::vector<bool> find_observers(const Program& program);
+
+bool ever_spawns(const Program& program);
+
+// For each function, whether its first block panics.
+std::vector<bool> find_panics(const Program& program);
+// Whether the instructions of `block` itself panic.
+bool is_panic(const Block& block, const std::vector<bool>& panics);
+
+// Visits the blocks that do not panic.
+template <class Visit>
+void for_each_normal_block(const Function& function, const std::vector<bool>& panics, Visit visit) {
+  for_each_block(function.body, [&](const Block& block) {
+    if (!is_panic(block, panics)) visit(block);
+  });
+}
+
+}  // namespace beans::ir
