@@ -76,12 +76,14 @@ const Value* Evaluator::apply(const Value* function, Values arguments, Target* t
 const Value* Evaluator::apply_dynamic(const Value* function, const Values& arguments) {
   if (arguments.empty()) return function;
   if (site_.in_type) return values_.erased();
-  if (function->type == boxes_.type)
-    function = convert(function, program_.types.function(box_type(), box_type()));
+  if (function->type == boxing_.box) {
+    const ir::TypeId parameter = arguments[0]->type == ir::kWorld ? ir::kWorld : box_type();
+    function = cast(function, program_.types.function(parameter, box_type()));
+  }
   ir::Instr instr{.op = ir::Op::Apply, .args = {ir::VarId(function->index)}};
   ir::TypeId type = function->type;
   for (const Value* argument : arguments) {
-    if (type == boxes_.type) {
+    if (type == boxing_.box) {
       const Values rest(arguments.begin() + std::ssize(instr.args) - 1, arguments.end());
       return apply_dynamic(emit(std::move(instr), type), rest);
     }
@@ -96,6 +98,9 @@ const Value* Evaluator::apply_dynamic(const Value* function, const Values& argum
 const Value* Evaluator::apply_local(const Value* function, Values arguments, Target* tail) {
   if (arguments.size() < count_lambdas(function->term)) return values_.applied(function, arguments);
   if (site_.in_type) return unfold(function, std::move(arguments), tail);
+  if (function->is(ValueKind::Field)) {
+    if (const Value* value = compute_once(function, {})) return apply(value, std::move(arguments), tail);
+  }
   bool done = false;
   const Value* result = try_inline(function, arguments, tail, done);
   return done ? result : call(function, plan_lambda(function, arguments), arguments);
@@ -150,15 +155,21 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
   }
   if (arguments.size() < signature.parameters.size()) return values_.applied(function, arguments);
 
-  if (remedy_for(function) == Remedy::Box) {
+  if (const Remedy remedy = remedy_for(function); remedy >= Remedy::Box) {
     for (size_t i = 0; i < signature.parameters.size(); ++i) {
-      if (core::whnf(signature.parameters[i].var->type)->is(TermKind::Type)) arguments[i] = boxed_type();
+      const Parameter& parameter = signature.parameters[i];
+      if (parameter.role == Role::Type &&
+          (remedy == Remedy::BoxAll || core::whnf(parameter.var->type)->is(TermKind::Type)))
+        arguments[i] = boxed_type();
     }
   }
   CallPlan plan = plan_call(function, arguments);
   if (arguments.size() < plan.slots.size()) return values_.applied(function, arguments);
   bool is_extern = declaration != nullptr && !declaration->attributes.extern_name.empty();
-  if (is_static_type(plan.result) && !is_extern) return unfold(function, std::move(arguments), tail);
+  if (is_static_type(plan.result) && !is_extern && !findings_.called.contains(code_of(function))) {
+    const Value* structure = plan.result->is(ValueKind::Named) ? compute_once(function, arguments) : nullptr;
+    return structure != nullptr ? structure : unfold_static_result(function, std::move(arguments), tail);
+  }
   bool gives_instance = plan.result->is(ValueKind::Named) && plan.result->declaration->attributes.is_class;
   if (plan.result->is(ValueKind::Erased) || (site_.in_type && !gives_instance)) return values_.erased();
 
@@ -194,7 +205,8 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   if (function->is(ValueKind::Constant)) {
     const core::Attributes& attributes = owner->attributes;
     bool is_constant = arguments.empty() && !attributes.is_inline;
-    if (!is_ours || is_constant || attributes.no_inline || attributes.in_place) return nullptr;
+    if (!is_ours || is_constant || attributes.no_inline || attributes.in_place || attributes.never_extract)
+      return nullptr;
   } else if (arguments.empty() && !is_ours && function->parts.empty()) {
     return nullptr;
   }
@@ -210,7 +222,6 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   return result;
 }
 
-// An instance stays a call until a field of it is needed, which keeps specialisations' keys small.
 bool Evaluator::is_instance_call(const Value* value) {
   const Value* head = value->is(ValueKind::Applied) ? value->parts[0] : value;
   if (!head->is(ValueKind::Constant) || !is_plain_definition(head->declaration)) return false;
@@ -219,19 +230,6 @@ bool Evaluator::is_instance_call(const Value* value) {
   if (signature.result_role != Role::Instance || given != signature.parameters.size()) return false;
   if (core::whnf(signature.result)->is(TermKind::Pi)) return false;
   return head->declaration->attributes.is_instance || !mentions_itself(head->declaration);
-}
-
-const Value* Evaluator::force_instance(const Value* instance) {
-  if (!is_instance_call(instance)) return instance;
-  if (auto known = unfolded_.find(instance); known != unfolded_.end()) return known->second;
-  bool has_arguments = instance->is(ValueKind::Applied);
-  Restore deeper(unfolding_depth_, unfolding_depth_ + 1);
-  const Value* record =
-      force_instance(has_arguments ? unfold(instance->parts[0],
-                                            {instance->parts.begin() + 1, instance->parts.end()}, nullptr)
-                                   : unfold(instance, {}, nullptr));
-  if (!instance->open && !record->open && !site_.in_type) unfolded_[instance] = record;
-  return record;
 }
 
 const Signature& Evaluator::signature_of(const Value* function) {
@@ -254,9 +252,10 @@ Evaluator::Slot Evaluator::plan_slot(const Value* function, const Parameter& par
   bool is_decision = type->is(ValueKind::Named) && !type->declaration->attributes.builtin.empty();
   bool is_instance = parameter.role == Role::Instance ||
                      (parameter.var->style == core::BinderStyle::Instance && !is_decision);
-  bool is_static =
-      type->is(ValueKind::Erased) || is_static_type(type) ||
-      (is_instance && remedy_for(function) != Remedy::PassRecords && remedy_for(function) != Remedy::Box);
+  const Remedy remedy = remedy_for(function);
+  bool is_static = type->is(ValueKind::Erased) || type->is(ValueKind::Sort) ||
+                   (is_static_type(type) && remedy != Remedy::BoxAll) ||
+                   (is_instance && (remedy == Remedy::None || remedy == Remedy::Unroll));
   return {type, is_static, parameter.var};
 }
 
@@ -269,7 +268,7 @@ Evaluator::CallPlan Evaluator::plan_call(const Value* function, const Values& ar
     plan.slots.push_back(plan_slot(function, parameter, frame));
     // A literal must not decide a type, since other calls share the function.
     bool is_known = position < arguments.size() && plan.slots.back().is_static;
-    frame.variables[parameter.var] = is_known ? arguments[position] : values_.erased();
+    frame.variables[parameter.var] = is_known ? arguments[position] : unknown_argument(parameter.role);
   }
   plan.result = evaluate_type(signature.result, frame);
   for (size_t count = count_result_parameters(function, plan.result, frame); count > 0; --count) {
@@ -305,7 +304,7 @@ Evaluator::CallPlan Evaluator::plan_lambda(const Value* closure, const Values& a
     plan.slots.push_back(plan_slot(closure, {term->var, role}, frame));
     frame.variables[term->var] = position < arguments.size() && plan.slots.back().is_static
                                      ? in_role(role, arguments[position])
-                                     : values_.erased();
+                                     : unknown_argument(role);
   }
   while (plan.slots.size() < arguments.size()) {
     const Value* argument = arguments[plan.slots.size()];

@@ -7,6 +7,14 @@
 #include "compiler/lower/evaluator.h"
 
 namespace beans::lower {
+namespace {
+
+bool is_type_constructor(const Value* function, TermFacts& facts) {
+  const Value* head = split_call(function).first;
+  return head->is(ValueKind::Constant) && facts.signature(head->declaration).result_role == Role::Type;
+}
+
+}  // namespace
 
 const Value* Evaluator::emit(ir::Instr instr, ir::TypeId type) {
   instr.span = site_.span;
@@ -129,6 +137,7 @@ const Value* Evaluator::materialise(const Value* value) {
     case ValueKind::Recursive:
     case ValueKind::Constant:
     case ValueKind::Applied:
+      if (is_type_constructor(value, facts_)) return materialise(values_.erased());
       return is_instance_call(value) ? materialise(force_instance(value)) : make_closure(value);
     default: return emit({.op = ir::Op::Literal}, ir::kUnit);
   }
@@ -136,10 +145,10 @@ const Value* Evaluator::materialise(const Value* value) {
 
 ir::VarId Evaluator::operand(const Value* value, ir::TypeId type) {
   if (type == ir::kUnit && value->type != ir::kUnit) value = values_.erased();
-  if (type != ir::kUnit && type != boxes_.type && value->is(ValueKind::Erased))
+  if (type != ir::kUnit && type != boxing_.box && value->is(ValueKind::Erased))
     value = emit_failure("unreachable code was reached", type);
   value = materialise(value);
-  return ir::VarId(convert(value, type)->index);
+  return ir::VarId(cast(value, type)->index);
 }
 
 void Evaluator::deliver(const Value* value, Target& target) {

@@ -79,13 +79,21 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
         if (arguments.empty()) return close_lambda(term, frame);
         const Value* argument = arguments.front();
         arguments.erase(arguments.begin());
-        scope.bind(term->var, argument->open ? argument : in_role(facts_.role_of(term->var->type), argument));
+        // A type that is passed at run time is a unit.
+        const bool is_type = argument->type == ir::kUnit && facts_.role_of(term->var->type) == Role::Type;
+        scope.bind(term->var, argument->open && !is_type
+                                  ? argument
+                                  : in_role(facts_.role_of(term->var->type), argument));
         name_after(term->var, argument);
         term = term->body;
         break;
       }
       case TermKind::Let: {
         const Value* value = evaluate_as(facts_.role_of(term->var->type), term->head, frame);
+        // Lean sees through a `let` to a declared instance, and unfolds that at each use.
+        if (is_instance_call(value) &&
+            (site_.computes_fields || !split_call(value).first->declaration->attributes.is_instance))
+          value = settle_instance(value);
         scope.bind(term->var, value);
         name_after(term->var, value);
         term = term->body;
@@ -109,7 +117,7 @@ const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
   switch (term->kind) {
     case TermKind::Var: return lookup(term->var, frame, !site_.in_type);
     case TermKind::Const: return values_.constant(term->declaration);
-    case TermKind::Type: return values_.intern({.kind = ValueKind::StaticType, .index = 1});
+    case TermKind::Type: return values_.intern({.kind = ValueKind::Sort});
     case TermKind::Pi: return evaluate_pi(term, frame);
     case TermKind::Meta: {
       bool is_type = term->meta->type == nullptr || facts_.role_of(term->meta->type) == Role::Type;
@@ -138,7 +146,7 @@ const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
 
 const Value* Evaluator::evaluate_as(Role role, const Term* term, Frame& frame) {
   if (role == Role::Erased) return values_.erased();
-  return role == Role::Type ? evaluate_type(term, frame) : evaluate(term, frame);
+  return role == Role::Type ? as_type_argument(evaluate_type(term, frame)) : evaluate(term, frame);
 }
 
 Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
@@ -147,9 +155,9 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
   const Signature* signature = callee != nullptr ? &facts_.signature(callee) : nullptr;
   if (signature != nullptr && signature->result_role == Role::Erased) return {};
   bool by_name = callee != nullptr && callee->attributes.macro_inline;
-  bool deferred = callee != nullptr && frame.defers_fields &&
-                  callee->kind == core::DeclarationKind::Constructor &&
-                  signature->result_role == Role::Instance;
+  bool constructs = callee != nullptr && callee->kind == core::DeclarationKind::Constructor;
+  bool deferred = constructs && frame.defers_fields && signature->result_role == Role::Instance;
+  bool computes = site_.computes_fields && frame.owner->span.is_users();
 
   Values arguments;
   arguments.reserve(application->items.size());
@@ -159,9 +167,15 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
     if (role == Role::Value && by_name && is_declared && !resolve(item)->is(TermKind::Erased)) {
       arguments.push_back(capture(ValueKind::ByName, item, frame));
     } else if (role == Role::Value && deferred && is_computation(item)) {
-      arguments.push_back(capture(ValueKind::Field, item, frame));
+      const Value* field = capture(ValueKind::Field, item, frame);
+      arguments.push_back(computes && field->open ? evaluate(item, frame) : field);
     } else {
-      arguments.push_back(evaluate_as(role, item, frame));
+      const Value* value = evaluate_as(role, item, frame);
+      const bool is_ordinary = constructs
+                                   ? computes || !deferred
+                                   : is_declared && signature->parameters[arguments.size()].var->style ==
+                                                        core::BinderStyle::Explicit;
+      arguments.push_back(role == Role::Instance && is_ordinary ? settle_instance(value) : value);
     }
   }
   return arguments;
@@ -169,7 +183,7 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
 
 const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
   if (site_.in_type) return values_.erased();
-  const Value* element = evaluate_type(term->head, frame);
+  const Value* element = evaluate_as(Role::Type, term->head, frame);
   ir::TypeId element_type = runtime_type(element);
   std::vector<ir::VarId> items;
   items.reserve(term->items.size());

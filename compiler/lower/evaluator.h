@@ -7,9 +7,9 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/core/decision_tree.h"
@@ -17,6 +17,7 @@
 #include "compiler/lower/frame.h"
 #include "compiler/lower/function_builder.h"
 #include "compiler/lower/term_facts.h"
+#include "compiler/lower/type_forms.h"
 
 namespace beans::lower {
 
@@ -26,16 +27,22 @@ enum class Remedy : uint8_t {
   PassRecords,  // its instances become run-time values, where they can
   Unroll,       // its literal arguments become static, and so may bound the recursion
   Box,          // it is compiled once, for boxed values of any types
+  BoxAll,       // and of any type constructors, with all its instances and polymorphic functions at run time
 };
-using Remedies = std::unordered_map<const void*, Remedy>;  // by code_of
 
-// Thrown once `Remedies` has changed: lowering must start again.
+// What earlier runs have learnt of definitions, by code_of.
+struct Findings {
+  std::unordered_map<const void*, Remedy> remedies;
+  std::unordered_set<const void*> called;  // recursive, so not unfolded although its result is static
+};
+
+// Thrown once `Findings` or TermFacts::is_static_structure has changed: lowering must start again.
 struct Restart {};
 
 class Evaluator {
  public:
-  Evaluator(core::Prelude& prelude, TermFacts& facts, Remedies& remedies)
-      : prelude_(prelude), facts_(facts), remedies_(remedies) {}
+  Evaluator(core::Prelude& prelude, TermFacts& facts, Findings& findings)
+      : prelude_(prelude), facts_(facts), findings_(findings) {}
 
   ir::Program run(const core::Declaration& main);
 
@@ -76,20 +83,19 @@ class Evaluator {
     FunctionBuilder* builder = nullptr;
     const Specialisation* specialisation = nullptr;
     Span span;
-    bool in_type = false;  // nothing is emitted, and run-time values are Erased
+    bool in_type = false;          // nothing is emitted, and run-time values are Erased
+    bool computes_fields = false;  // those of the user's instances that depend on run-time values, at once
     std::vector<const void*> inlined;
     uint32_t inline_fuel = 0;
   };
 
-  struct Boxes {
-    ir::TypeId type;                                                     // invalid until a box is needed
-    std::vector<ir::TypeId> contents;                                    // by constructor
-    std::map<std::pair<uint32_t, uint32_t>, ir::FunctionId> converters;  // by the indices of two types
-    std::vector<std::pair<ir::FunctionId, size_t>> unboxers;  // and how many contents each was built for
+  // A closed static value whose run-time data is a constant.
+  struct ComputedOnce {
+    const Value* shape = nullptr;  // its leaves are numbered from zero; null if it is not worth a constant
+    ir::FunctionId constant;
   };
 
   class MatchLowering;
-  class Renumbering;
 
   // evaluate.cpp: terms. `arguments` are applied to the term's value.
   const Value* evaluate(const Term* term, Frame& frame, Values arguments = {}, Target* tail = nullptr);
@@ -110,6 +116,7 @@ class Evaluator {
   const Value* evaluate_pi(const Term* pi, Frame& frame);
   const Value* apply_type_former(const Declaration* former, const Values& arguments);
   const Value* canonical(const Value* value);
+  const Value* as_type_argument(const Value* type);
   const Value* in_role(Role role, const Value* value);
   const Value* unknown_type();
   bool is_static_type(const Value* type);
@@ -125,7 +132,6 @@ class Evaluator {
   const Value* apply_definition(const Value* function, Values arguments, Target* tail);
   const Value* unfold(const Value* function, Values arguments, Target* tail);
   const Value* try_inline(const Value* function, const Values& arguments, Target* tail, bool& done);
-  const Value* force_instance(const Value* instance);
   bool is_instance_call(const Value* value);
   const Signature& signature_of(const Value* function);
   const Term* body_of(const Value* function);
@@ -133,6 +139,14 @@ class Evaluator {
   CallPlan plan_lambda(const Value* closure, const Values& arguments);
   Slot plan_slot(const Value* function, const Parameter& parameter, Frame& frame);
   size_t count_result_parameters(const Value* function, const Value* result, Frame& frame);
+
+  // static_results.cpp: calls that give instances, static structures and polymorphic functions.
+  const Value* compute_once(const Value* function, const Values& arguments);
+  ComputedOnce build_constant(const Value* function, const Values& arguments);
+  const Value* unfold_static_result(const Value* function, Values arguments, Target* tail);
+  void restart_if_unfolding_recurs();
+  const Value* force_instance(const Value* instance);
+  const Value* settle_instance(const Value* value);
 
   // data.cpp: constructors, fields, primitives and literals.
   const Value* construct(const Declaration* constructor, const Values& arguments);
@@ -149,9 +163,10 @@ class Evaluator {
 
   // specialise.cpp: functions.
   const Value* call(const Value* function, const CallPlan& plan, const Values& arguments);
-  const Value* make_closure(const Value* function);
+  const Value* make_closure(const Value* partial);
   ir::FunctionId specialise(const Value* function, const CallPlan& plan, const Values& arguments,
                             std::vector<ir::VarId>& operands);
+  ir::TypeId result_of(ir::FunctionId callee, const Value* function);
   ir::Function declare_function(const Value* function);
   void check_growth(Specialisation& specialisation);
   void build(const Specialisation& specialisation);
@@ -164,32 +179,32 @@ class Evaluator {
   const Value* boxed_type() { return values_.intern({.kind = ValueKind::Boxed}); }
   ir::TypeId box_type();
   bool needs_box(const Term* retyping, Frame& frame);
-  bool is_convertible(ir::TypeId from, ir::TypeId to);
-  const Value* convert(const Value* value, ir::TypeId to);
-  const Value* box_unless_convertible(const Value* value, ir::TypeId to);
+  bool can_cast(ir::TypeId from, ir::TypeId to) const;
+  const Value* cast(const Value* value, ir::TypeId to);
+  const Value* box_unless_castable(const Value* value, ir::TypeId to);
   ir::TypeId most_boxed_form(const Declaration* type);
+  const Value* unknown_argument(Role role);
   const Value* unbox_as(const Value* value, const Declaration* type);
-  ir::FunctionId converter(ir::TypeId from, ir::TypeId to);
-  void build_converter(ir::FunctionId id, ir::TypeId from, ir::TypeId to);
-  void convert_constructors(const Value* value, ir::TypeId to);
-  bool build_unboxers();
 
   // match.cpp
   const Value* evaluate_match(const Term* match, Frame& frame, const Values& arguments, Target* tail);
 
   core::Prelude& prelude_;
   TermFacts& facts_;
-  Remedies& remedies_;
+  Findings& findings_;
   ValueTable values_;
   ir::Program program_;
   Site site_;
   uint32_t unfolding_depth_ = 0;
+  std::unordered_map<const void*, uint32_t> static_nesting_;  // of unfold_static_result, by code_of
+  bool is_outdated_ = false;  // a structure has become run-time data; the run goes on only to find others
 
   std::unordered_map<const Value*, const Value*> unfolded_;         // closed type synonyms and instances
   std::unordered_map<const Value*, const Value*> representatives_;  // of type functions
   std::unordered_map<const Value*, ir::TypeId> runtime_types_;
-  std::unordered_map<ir::TypeId, const Value*> source_types_;  // one for each run-time type
-  Boxes boxes_;
+  std::unordered_map<const Value*, ComputedOnce> computed_once_;
+  Boxing boxing_;
+  bool has_casts_ = false;
   std::unordered_map<const Term*, core::DecisionTrees> decision_trees_;
 
   std::deque<Specialisation> specialisations_;

@@ -6,8 +6,8 @@
 
 namespace beans::lower {
 
-// The program that runs `main`, with all that it reaches. Throws CompileError for what has no
-// monomorphic form: polymorphic recursion, existential types, and types computed from values.
+// The program that runs `main`, with all that it reaches. Throws CompileError for what has no monomorphic
+// form even with boxes, such as a type that holds itself at ever larger parameters.
 ir::Program lower_program(const core::Declaration& main, core::Prelude& prelude);
 
 }  // namespace beans::lower

@@ -42,7 +42,7 @@ class Evaluator::MatchLowering {
 
     Target own{.join = tail != nullptr ? nullptr : &builder().open_value_join(span())};
     target_ = tail != nullptr ? tail : &own;
-    if (!target_->type.valid() && !type->is(ValueKind::StaticType))
+    if (!target_->type.valid() && !type->is(ValueKind::Sort) && !type->is(ValueKind::Polymorphic))
       target_->type = evaluator_.runtime_type(type);
     lower_attempts(first);
     if (tail != nullptr) return nullptr;
@@ -76,14 +76,14 @@ class Evaluator::MatchLowering {
   const Value* subject_of(const Decision& node) {
     const Value* subject = places_[node.place];
     if (evaluator_.site_.in_type || !subject->type.valid()) return subject;
-    if (!is_dependent_ && subject->type != evaluator_.boxes_.type) return subject;
+    if (!is_dependent_ && subject->type != evaluator_.boxing_.box) return subject;
     const Declaration* type = node.kind == Decision::Kind::Constructor ? node.branches[0].constructor->owner
                               : node.type == nullptr                   ? evaluator_.prelude_.get("Nat")
                                                      : core::constant_of(core::whnf(node.type));
-    const bool fits = evaluator_.program_.types.kind(subject->type) == ir::TypeKind::Data &&
-                      evaluator_.source_types_.at(subject->type)->declaration == type;
-    if (fits) return subject;
-    return evaluator_.unbox_as(evaluator_.box_unless_convertible(subject, evaluator_.most_boxed_form(type)),
+    const auto& families = evaluator_.boxing_.families;
+    if (auto family = families.find(subject->type); family != families.end() && family->second == type)
+      return subject;
+    return evaluator_.unbox_as(evaluator_.box_unless_castable(subject, evaluator_.most_boxed_form(type)),
                                type);
   }
 
@@ -94,7 +94,7 @@ class Evaluator::MatchLowering {
     const Value* type = evaluator_.evaluate_type(var->type, frame_);
     return evaluator_.is_static_type(type)
                ? value
-               : evaluator_.box_unless_convertible(value, evaluator_.runtime_type(type));
+               : evaluator_.box_unless_castable(value, evaluator_.runtime_type(type));
   }
 
   const Value* result_type() {

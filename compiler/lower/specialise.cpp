@@ -10,6 +10,8 @@
 #include "compiler/core/reduce.h"
 #include "compiler/lower/evaluator.h"
 #include "compiler/lower/lower.h"
+#include "compiler/lower/remove_casts.h"
+#include "compiler/lower/renumbering.h"
 #include "compiler/support/diagnostics.h"
 
 namespace beans::lower {
@@ -29,53 +31,22 @@ std::string name_of(const Value* function) {
 
 }  // namespace
 
-// Turns the run-time leaves of a call into the parameters of its specialisation.
-class Evaluator::Renumbering {
- public:
-  explicit Renumbering(ValueTable& values) : values_(values) {}
-
-  const Value* parameter(ir::VarId operand, ir::TypeId type, const core::Var* var = nullptr) {
-    if (operand.valid()) operands.push_back(operand);
-    parameters.push_back({type, var});
-    return values_.dynamic(ir::VarId(parameters.size() - 1), type);
-  }
-
-  const Value* renumber(const Value* value) {
-    if (!value->open) return value;
-    if (auto known = renumbered_.find(value); known != renumbered_.end()) return known->second;
-    if (value->is(ValueKind::Dynamic))
-      return renumbered_[value] = parameter(ir::VarId(value->index), value->type);
-    Value copy = *value;
-    for (const Value*& part : copy.parts) part = renumber(part);
-    return renumbered_[value] = values_.intern(std::move(copy));
-  }
-
-  struct RuntimeParameter {
-    ir::TypeId type;
-    const core::Var* var;
-  };
-  std::vector<RuntimeParameter> parameters;
-  std::vector<ir::VarId> operands;  // for the first parameters; a closure lacks the others
-
- private:
-  ValueTable& values_;
-  std::unordered_map<const Value*, const Value*> renumbered_;
-};
-
 const Value* Evaluator::call(const Value* function, const CallPlan& plan, const Values& arguments) {
   ir::Instr instr{.op = ir::Op::Call};
   instr.callee = specialise(function, plan, arguments, instr.args);
-  ir::TypeId result = program_[instr.callee].result;
-  if (!result.valid()) refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
+  const ir::TypeId result = result_of(instr.callee, function);
   return emit(std::move(instr), result);
 }
 
-const Value* Evaluator::make_closure(const Value* function) {
-  Values arguments;
-  if (function->is(ValueKind::Applied)) {
-    arguments.assign(function->parts.begin() + 1, function->parts.end());
-    function = function->parts[0];
-  }
+// A lambda has no result type while it is being built, so it cannot call itself.
+ir::TypeId Evaluator::result_of(ir::FunctionId callee, const Value* function) {
+  if (program_[callee].result.valid()) return program_[callee].result;
+  restart_if_unfolding_recurs();
+  refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
+}
+
+const Value* Evaluator::make_closure(const Value* partial) {
+  auto [function, arguments] = split_call(partial);
   CallPlan plan =
       function->is(ValueKind::Closure) ? plan_lambda(function, arguments) : plan_call(function, arguments);
   if (arguments.size() >= plan.slots.size()) return materialise(apply(function, std::move(arguments)));
@@ -83,8 +54,7 @@ const Value* Evaluator::make_closure(const Value* function) {
   ir::Instr instr{.op = ir::Op::Pap};
   instr.callee = specialise(function, plan, arguments, instr.args);
   const ir::Function& callee = program_[instr.callee];
-  ir::TypeId type = callee.result;
-  if (!type.valid()) refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
+  ir::TypeId type = result_of(instr.callee, function);
   for (size_t i = callee.params.size(); i-- > instr.args.size();) {
     type = program_.types.function(callee.type_of(callee.params[i].var), type);
   }
@@ -147,6 +117,7 @@ ir::Function Evaluator::declare_function(const Value* function) {
   if (uint32_t uses = ++name_uses_[declared.name]; uses > 1) declared.name += fmt::format(".{}", uses);
 
   const core::Attributes& attributes = owner->attributes;
+  declared.extracts_closed = attributes.extracts_closed;
   if (function->is(ValueKind::Constant)) {
     bool is_wrapper = owner->kind != core::DeclarationKind::Definition || owner->is_projection();
     if (attributes.is_inline || attributes.macro_inline || is_wrapper)
@@ -154,6 +125,7 @@ ir::Function Evaluator::declare_function(const Value* function) {
     if (attributes.no_inline) declared.inline_hint = ir::InlineHint::Never;
     declared.specialize = attributes.specialize;
     declared.in_place = attributes.in_place;
+    declared.never_extract = attributes.never_extract;
     return declared;
   }
   if (const Term* body = body_of(function); body->span.file != nullptr) declared.span = body->span;
@@ -166,8 +138,8 @@ ir::Function Evaluator::declare_function(const Value* function) {
 }
 
 Remedy Evaluator::remedy_for(const Value* function) const {
-  auto entry = remedies_.find(code_of(function));
-  return entry != remedies_.end() ? entry->second : Remedy::None;
+  auto entry = findings_.remedies.find(code_of(function));
+  return entry != findings_.remedies.end() ? entry->second : Remedy::None;
 }
 
 // Recursion that keeps asking for deeper static arguments would never run out of specialisations.
@@ -179,14 +151,14 @@ void Evaluator::check_growth(Specialisation& specialisation) {
   Remedy remedy = remedy_for(specialisation.head);
   specialisation.growth = earlier->growth + (specialisation.depth > earlier->depth ? 1 : 0);
   if (specialisation.growth <= (remedy == Remedy::Unroll ? kMostUnrolling : kMostGrowth)) return;
-  if (remedy == Remedy::Box) {
+  if (remedy == Remedy::BoxAll) {
     refuse(fmt::format(
-        "this polymorphic recursion is not supported: '{}' calls itself at ever larger type constructors, "
+        "this polymorphic recursion is not supported: '{}' calls itself with ever larger static arguments, "
         "and no literal argument ends that within {} calls",
         name_of(specialisation.head), kMostUnrolling));
   }
   for (const Specialisation* member = &specialisation; member != earlier; member = member->caller) {
-    remedies_[code_of(member->head)] = static_cast<Remedy>(static_cast<uint8_t>(remedy) + 1);
+    findings_.remedies[code_of(member->head)] = static_cast<Remedy>(static_cast<uint8_t>(remedy) + 1);
   }
   throw Restart();
 }
@@ -254,24 +226,28 @@ Span Evaluator::user_span() const {
 void Evaluator::refuse(const std::string& message) const { throw CompileError(user_span(), message); }
 
 ir::Program Evaluator::run(const Declaration& main) {
-  build_entry(main);
-  // Depth first, so that endless recursion shows before its branches multiply.
-  do {
+  try {
+    build_entry(main);
+    // Depth first, so that endless recursion shows before its branches multiply.
     while (!unbuilt_.empty()) {
       const Specialisation* next = unbuilt_.back();
       unbuilt_.pop_back();
       build(*next);
     }
-  } while (build_unboxers());
+  } catch (const CompileError&) {
+    if (!is_outdated_) throw;
+  }
+  if (is_outdated_) throw Restart();
+  if (has_casts_ || boxing_.box.valid()) remove_casts(program_, boxing_);
   return std::move(program_);
 }
 
 ir::Program lower_program(const core::Declaration& main, core::Prelude& prelude) {
   TermFacts facts;
-  Remedies remedies;
+  Findings findings;
   for (;;) {
     try {
-      return Evaluator(prelude, facts, remedies).run(main);
+      return Evaluator(prelude, facts, findings).run(main);
     } catch (const Restart&) {
       continue;
     }

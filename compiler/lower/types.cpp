@@ -38,15 +38,15 @@ const core::Term* Evaluator::known_case_of_type(const Term* application) {
 }
 
 const Value* Evaluator::evaluate_pi(const Term* pi, Frame& frame) {
-  const Value* static_type = values_.intern({.kind = ValueKind::StaticType});
   const Value* domain = evaluate_type(pi->var->type, frame);
-  if (is_static_type(domain)) return facts_.role_of(pi) == Role::Erased ? values_.erased() : static_type;
+  if (is_static_type(domain) && facts_.role_of(pi) == Role::Erased) return values_.erased();
   Scope scope(frame);
-  scope.bind(pi->var, values_.erased());
+  scope.bind(pi->var, domain->is(ValueKind::Sort) ? boxed_type() : values_.erased());
   const Value* codomain = evaluate_type(pi->body, frame);
-  if (codomain->is(ValueKind::Erased)) return codomain;
-  if (is_static_type(codomain)) return static_type;
-  return values_.intern({.kind = ValueKind::Arrow, .parts = {domain, codomain}});
+  if (codomain->is(ValueKind::Erased) || codomain->is(ValueKind::Sort)) return codomain;
+  const bool is_static = is_static_type(domain) || is_static_type(codomain);
+  return values_.intern(
+      {.kind = is_static ? ValueKind::Polymorphic : ValueKind::Arrow, .parts = {domain, codomain}});
 }
 
 const Value* Evaluator::apply_type_former(const Declaration* former, const Values& arguments) {
@@ -79,12 +79,20 @@ const Value* Evaluator::canonical(const Value* value) {
   return function;
 }
 
+// Generic code treats a polymorphic function as it does any other, so it gets the run-time form of one.
+const Value* Evaluator::as_type_argument(const Value* type) {
+  if (!type->is(ValueKind::Polymorphic)) return type;
+  return values_.intern({.kind = ValueKind::Arrow,
+                         .parts = {as_type_argument(type->parts[0]), as_type_argument(type->parts[1])}});
+}
+
 const Value* Evaluator::in_role(Role role, const Value* value) {
-  return role == Role::Erased ? values_.erased() : role == Role::Type ? canonical(value) : value;
+  if (role == Role::Erased) return values_.erased();
+  return role == Role::Type ? as_type_argument(canonical(value)) : value;
 }
 
 bool Evaluator::is_static_type(const Value* type) {
-  return type->is(ValueKind::StaticType) ||
+  return type->is(ValueKind::Sort) || type->is(ValueKind::Polymorphic) ||
          (type->is(ValueKind::Named) && facts_.is_static_structure(type->declaration));
 }
 
@@ -92,17 +100,13 @@ ir::TypeId Evaluator::runtime_type(const Value* type) {
   if (type->is(ValueKind::Erased) || type->is(ValueKind::Placeholder)) return ir::kUnit;
   if (auto known = runtime_types_.find(type); known != runtime_types_.end()) return known->second;
   ir::TypeId result = new_runtime_type(type);
-  source_types_.try_emplace(result, type);
   return runtime_types_[type] = result;
 }
 
 ir::TypeId Evaluator::new_runtime_type(const Value* type) {
   if (type->is(ValueKind::Boxed)) return box_type();
-  if (type->is(ValueKind::StaticType)) {
-    if (type->index == 1) return ir::kUnit;
-    refuse("a polymorphic function cannot be a run-time value, as it would be here");
-  }
-  if (type->is(ValueKind::Arrow)) {
+  if (type->is(ValueKind::Sort)) return ir::kUnit;
+  if (type->is(ValueKind::Arrow) || type->is(ValueKind::Polymorphic)) {
     return program_.types.function(runtime_type(type->parts[0]), runtime_type(type->parts[1]));
   }
   if (!type->is(ValueKind::Named)) refuse("a type that is computed from a run-time value is not supported");
@@ -124,8 +128,9 @@ ir::TypeId Evaluator::new_runtime_type(const Value* type) {
 ir::TypeId Evaluator::define_data_type(const Value* type) {
   const Declaration* declaration = type->declaration;
   if (declaration->kind != core::DeclarationKind::Inductive) return ir::kUnit;
-  if (!declaration->attributes.is_class && facts_.make_dynamic(declaration)) throw Restart();
+  if (!declaration->attributes.is_class && facts_.make_dynamic(declaration)) is_outdated_ = true;
   ir::TypeId data = runtime_types_[type] = program_.types.declare_data(describe_type(type));
+  boxing_.families.emplace(data, declaration);
   std::vector<ir::Constructor> constructors;
   for (const Declaration* constructor : declaration->constructors) {
     constructors.push_back({constructor->name.substr(constructor->name.rfind('.') + 1)});
@@ -140,12 +145,7 @@ ir::TypeId Evaluator::define_data_type(const Value* type) {
       const Role role = parameters[i].role;
       const Value* field =
           role == Role::Erased || role == Role::Type ? values_.erased() : evaluate_type(var->type, frame);
-      if (role == Role::Type || field->is(ValueKind::StaticType)) frame.variables[var] = boxed_type();
-      if (role == Role::Polymorphic) {
-        refuse(fmt::format(
-            "a polymorphic function cannot be a run-time value, as the field '{}' of '{}' would be",
-            var->name, constructor->name));
-      }
+      if (role == Role::Type || field->is(ValueKind::Sort)) frame.variables[var] = boxed_type();
       constructors.back().fields.push_back(runtime_type(field));
     }
   }

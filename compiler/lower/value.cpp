@@ -16,7 +16,7 @@ void describe(const Value* type, bool is_argument, std::string& text) {
   }
   if (type->is(ValueKind::TypeFunction)) return describe(type->parts[0], is_argument, text);
   if (!type->is(ValueKind::Named) && !type->is(ValueKind::Arrow)) {
-    text += type->is(ValueKind::StaticType) ? "Type" : "_";
+    text += type->is(ValueKind::Sort) ? "Type" : "_";
     return;
   }
   Values shown = type->parts;
@@ -81,6 +81,21 @@ const Value* ValueTable::applied(const Value* head, const Values& arguments) {
   Value value{.kind = ValueKind::Applied, .parts = {head}};
   value.parts.insert(value.parts.end(), arguments.begin(), arguments.end());
   return intern(std::move(value));
+}
+
+const Value* ValueTable::replace_leaves(const Value* value, Replacements& done,
+                                        const std::function<const Value*(const Value*)>& replacement) {
+  if (!value->open) return value;
+  if (auto known = done.find(value); known != done.end()) return known->second;
+  if (value->is(ValueKind::Dynamic)) return done[value] = replacement(value);
+  Value copy = *value;
+  for (const Value*& part : copy.parts) part = replace_leaves(part, done, replacement);
+  return done[value] = intern(std::move(copy));
+}
+
+std::pair<const Value*, Values> split_call(const Value* value) {
+  if (!value->is(ValueKind::Applied)) return {value, {}};
+  return {value->parts[0], {value->parts.begin() + 1, value->parts.end()}};
 }
 
 const void* code_of(const Value* function) {

@@ -1,7 +1,9 @@
 // What the partial evaluator knows of a term: a static tree whose leaves are run-time variables.
 #pragma once
 
+#include <functional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -14,7 +16,8 @@ enum class ValueKind : uint8_t {
   Erased,  // a proof, a proposition or predicate, or a value that only indexes a type
 
   // Types.
-  StaticType,    // the type of types (`index` 1) or of polymorphic functions, which have no run-time form
+  Sort,          // the type of types, or of type constructors
+  Polymorphic,   // an Arrow from or to a static type; a type that it takes is Boxed in parts[1]
   Boxed,         // a type that only the running program knows
   Placeholder,   // unknown type number `index`
   Named,         // the inductive or built-in `declaration`, applied to `parts`
@@ -68,6 +71,12 @@ class ValueTable {
   const Value* constant(const core::Declaration* declaration);
   const Value* applied(const Value* head, const Values& arguments);  // `head` itself if there are none
 
+  // `value` with each Dynamic leaf replaced. `done` holds the parts that have been, so a leaf is asked for
+  // once.
+  using Replacements = std::unordered_map<const Value*, const Value*>;
+  const Value* replace_leaves(const Value* value, Replacements& done,
+                              const std::function<const Value*(const Value*)>& replacement);
+
  private:
   struct Hash {
     size_t operator()(const Value& value) const;
@@ -75,6 +84,9 @@ class ValueTable {
   std::unordered_set<Value, Hash> values_;
   const Value* erased_ = intern({});
 };
+
+// The function and the arguments of an Applied. Any other value has no arguments.
+std::pair<const Value*, Values> split_call(const Value* value);
 
 // The declaration or term whose code a function value runs.
 const void* code_of(const Value* function);

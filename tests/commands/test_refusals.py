@@ -7,14 +7,6 @@ class Specialisation(CommandTest):
     def assert_refused(self, text, line, words):
         self.assertRegex(self.errors(text), rf"^bad\.lean:{line}:\d+: error: .*{words}")
 
-    def test_recursion_at_ever_larger_monads(self):
-        self.assert_refused("""
-            def nest [Monad m] : Nat → m Nat
-              | 0 => pure 0
-              | n + 1 => (nest (m := StateT Nat m) n).run' 0
-            def main (args : List String) : IO Unit := nest args.length >>= IO.println
-        """, r"\d", "polymorphic (recursion|function)")
-
     def test_type_that_holds_ever_larger_types(self):
         self.assert_refused("""
             inductive Nest (α : Type) where
@@ -22,21 +14,6 @@ class Specialisation(CommandTest):
               | deeper : Nest (α × α) → Nest α
             def main : IO Unit := match Nest.leaf 1 with | .leaf _ => pure () | _ => pure ()
         """, r"\d", "(not supported|outside the fragment)")
-
-    def test_polymorphic_function_in_data(self):
-        self.assert_refused("""
-            structure Rearrange where
-              run : {α : Type} → List α → List α
-            def all : List Rearrange := [⟨List.reverse⟩, ⟨List.tail⟩]
-            def main : IO Unit := IO.println all.length
-        """, 4, "polymorphic function.*'run'")
-
-    def test_reference_of_a_computed_type(self):
-        self.assert_refused("""
-            def Result : Bool → Type | true => Nat | false => String
-            @[noinline] def read (b : Bool) (r : IO.Ref (Result b)) : IO (Result b) := r.get
-            def main : IO Unit := do IO.println (Nat.succ (← read true (← IO.mkRef (1 : Nat))))
-        """, 3, "another run-time form")
 
     def test_cast_to_another_type_ends_the_program(self):
         run = self.beans("run", "-O0", self.write("cast.lean", """

@@ -34,9 +34,3 @@ def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a
 
 @[inline] def cast {α β : Type} (h : α = β) (a : α) : β := Beans.retype a
 @[inline] def unsafeCast {α β : Type} (a : α) : β := Beans.retype a
-
-/-! Lowering converts the contents of built-in containers with these. -/
-
-def Beans.convertArray {α β : Type} (f : α → β) (x : Array α) : Array β := x.map f
-def Beans.convertTask {α β : Type} (f : α → β) (x : Task α) : Task β := x.map f
-def Beans.convertThunk {α β : Type} (f : α → β) (x : Thunk α) : Thunk β := x.map f
