@@ -9,7 +9,7 @@ namespace beans::codegen {
 
 struct Options {
   bool line_directives = true;  // #line, so that debuggers and sanitizers show Lean's lines
-  bool small_numbers = true;    // give arithmetic a version that assumes small numbers
+  bool small_numbers = false;   // give arithmetic a version that assumes small numbers
   bool sites = false;           // tell the observed runtime which source line causes each event
   bool count_borrows = false;   // tell the checked heap which objects are borrowed
 };

@@ -86,9 +86,9 @@ class Compilation {
     if (output_ == Output::Nothing) return {};
     if (output_ != Output::Cpp) return ir::print(program);
     ir::name_copies_after_their_users(program);
-    return codegen::generate_cpp(program, {.small_numbers = pipeline::assumes_small_numbers(options_.passes),
-                                           .sites = options_.stats || options_.check_heap,
-                                           .count_borrows = options_.check_heap});
+    return pipeline::generate_cpp(
+        program, options_.passes,
+        {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
   }
 
   const Source& source_;

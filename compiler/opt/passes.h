@@ -1,5 +1,5 @@
-// The passes over λpure. Each is described at the top of the file of its name, and optimise.cpp
-// orders them.
+// The passes over λpure. Each is described at the top of the file of its name, and
+// compiler/pipeline/passes.cpp orders them.
 //
 // All of them keep order: effects stay as they are, no `get` moves above earlier work, no spawn below
 // later work, no read below an update, and nothing is evaluated on a path that did not evaluate it.

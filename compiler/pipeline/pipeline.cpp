@@ -1,88 +1,50 @@
-// The order of the passes.
+// Runs the rows of the table, and repeats its groups.
 #include "compiler/pipeline/pipeline.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 
 #include "compiler/ir/check.h"
 #include "compiler/ir/print.h"
-#include "compiler/opt/optimise.h"
+#include "compiler/pipeline/passes.h"
 #include "compiler/rc/costs.h"
-#include "compiler/rc/passes.h"
 #include "compiler/support/diagnostics.h"
 
 namespace beans::pipeline {
 namespace {
 
 using ir::Program;
+using Rows = std::span<const Pass>;
 
-constexpr std::string_view kSmallNumbers = "small-numbers";
+// Of all groups together. A round costs time in proportion to the program.
+constexpr int kMostRounds = 80;
 
 bool is_among(const std::vector<std::string>& names, std::string_view name) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& listed) { return listed == name || listed == "all"; });
+  return std::ranges::any_of(names,
+                             [&](const std::string& listed) { return listed == name || listed == "all"; });
 }
 
-struct Run {
-  Program& program;
-  const PassOptions& options;
-  rc::OwnershipReasons reasons;
+Rows rows_of(Stage stage) { return std::ranges::equal_range(all_passes(), stage, {}, &Pass::stage); }
 
-  bool is_enabled(std::string_view name) const { return !is_among(options.disabled, name); }
-
-  void after(std::string_view name) const {
-    if (is_among(options.dump_after, name)) fmt::print(stderr, "-- after {}\n{}\n", name, ir::print(program));
-    if (!options.check) return;
-    try {
-      ir::check(program);
-    } catch (const CompileError& error) {
-      throw std::logic_error(fmt::format("after {}: {}", name, error.message));
-    }
+// Changes whenever a pass changes the shape of the program; blind to the numbering of variables.
+uint64_t fingerprint(const Program& program) {
+  uint64_t hash = 0;
+  auto mix = [&](uint64_t value) { hash = (hash ^ value) * 0x100000001b3 + (hash >> 32); };
+  for (const ir::Function& function : program.functions) {
+    mix(function.params.size());
+    for_each_block(function.body, [&](const ir::Block& block) {
+      for (const ir::Instr& instr : block.instrs) {
+        if (instr.op == ir::Op::Project || instr.args.empty()) continue;  // sinking and sharing take turns
+        mix(static_cast<uint64_t>(instr.op) + (instr.args.size() << 8));
+        mix(instr.callee.index);
+      }
+      mix(static_cast<uint64_t>(block.exit.kind) + (block.exit.args.size() << 8));
+    });
   }
-};
-
-struct Pass {
-  std::string_view name;
-  void (*run)(Run&);
-  bool required = false;
-  void (*run_if_off)(Program&) = nullptr;
-};
-
-template <void (*Transform)(Program&)>
-void simply(Run& run) {
-  Transform(run.program);
+  return hash;
 }
-
-void split_by_ownership(Run& run) {
-  if (run.is_enabled("borrow")) rc::split_by_ownership(run.program, run.is_enabled("reuse"));
-}
-
-void infer_borrowing(Run& run) { run.reasons = rc::infer_borrowing(run.program, run.is_enabled("reuse")); }
-
-constexpr Pass kPolls{"polls", simply<rc::insert_polls>};
-
-// Literals go first, as a cell that is static needs no reuse. Loops and projections take their final
-// shape before borrowing is decided on it. Reuse pairs the releases that the counts pass has placed.
-constexpr std::array kRcPasses = {
-    Pass{"early-release", simply<rc::release_elements>},
-    Pass{"forks", simply<rc::find_forks>},
-    Pass{"static-literals", simply<rc::hoist_literals>},
-    Pass{"ownership-versions", split_by_ownership},
-    Pass{"trmc", simply<rc::loop_under_constructors>},
-    Pass{"early-projections", simply<rc::hoist_projections>},
-    Pass{"borrow", infer_borrowing, false, rc::own_all_parameters},
-    Pass{"counts", simply<rc::insert_counts>, true},
-    Pass{"reuse", simply<rc::reuse_cells>},
-    Pass{"specialise-drops", simply<rc::specialise_drops>},
-    Pass{"specialise-reuse", simply<rc::specialise_reuse>},
-    Pass{"parents-first", simply<rc::reserve_parents>},
-    Pass{"uniqueness", simply<rc::prove_uniqueness>},
-    Pass{"base-cases", simply<rc::peel_base_cases>},
-    kPolls,
-};
 
 // The optimiser of λpure knows nothing of what the later passes introduce.
 void refuse_later_instructions(const Program& program) {
@@ -94,51 +56,118 @@ void refuse_later_instructions(const Program& program) {
   }
 }
 
-void run_pass(Run& run, const Pass& pass) {
-  if (pass.required || run.is_enabled(pass.name)) {
-    pass.run(run);
-    run.after(pass.name);
-  } else if (pass.run_if_off != nullptr) {
-    pass.run_if_off(run.program);
-  }
-}
+class Runner {
+ public:
+  Runner(Program& program, const PassOptions& options) : state{program, options} {}
 
-void advance(Run& run, ir::Stage until) {
-  // λRC from a file may lack polls, without which its tasks would stall one another.
-  if (run.program.stage == ir::Stage::Rc) return run_pass(run, kPolls);
-  refuse_later_instructions(run.program);
-  run.after("lowering");
-  opt::optimise(run.program, {.enabled = [&](std::string_view name) { return run.is_enabled(name); },
-                              .after = [&](std::string_view name) { run.after(name); }});
-  if (until == ir::Stage::Pure) return;
-  for (const Pass& pass : kRcPasses) run_pass(run, pass);
+  void advance(ir::Stage until) {
+    if (state.program.stage == ir::Stage::Rc) {
+      for (const Pass& pass : rows_of(Stage::Rc)) {
+        if (pass.presence == Presence::EvenOnRc) run(pass);
+      }
+      return;
+    }
+    refuse_later_instructions(state.program);
+    after("lowering");
+    run(Stage::Pure);
+    if (until == ir::Stage::Rc) run(Stage::Rc);
+  }
+
+  void run(Stage stage) {
+    for (Rows rest = rows_of(stage); !rest.empty();) {
+      const Rows grouped(rest.begin(), std::ranges::find(rest, nullptr, &Pass::group));
+      if (grouped.empty()) run(rest.front());
+      settle(grouped);
+      rest = rest.subspan(std::max<size_t>(grouped.size(), 1));
+    }
+  }
+
+  State state;
+
+ private:
+  void run(const Pass& pass) {
+    if (pass.presence == Presence::Required || state.options.enables(pass.name)) {
+      pass.run(state);
+      after(pass.name);
+    } else if (pass.run_if_off != nullptr) {
+      pass.run_if_off(state);
+    }
+  }
+
+  void after(std::string_view name) const {
+    const PassOptions& options = state.options;
+    if (is_among(options.dump_after, name))
+      fmt::print(stderr, "-- after {}\n{}\n", name, ir::print(state.program));
+    if (options.after) options.after(name);
+    if (!options.check) return;
+    try {
+      ir::check(state.program);
+    } catch (const CompileError& error) {
+      throw std::logic_error(fmt::format("after {}: {}", name, error.message));
+    }
+  }
+
+  // Runs a turn of one group, and says how many of its rounds changed the program.
+  int take_turn(Rows round) {
+    int changes = 0;
+    for (; changes < round.front().group->most_rounds && rounds_++ < kMostRounds; ++changes) {
+      const uint64_t before = fingerprint(state.program);
+      for (const Pass& pass : round) run(pass);
+      if (fingerprint(state.program) == before) break;
+    }
+    return changes;
+  }
+
+  // Runs neighbouring groups until none has work left, and says whether the program changed.
+  bool settle(Rows groups) {
+    if (groups.empty()) return false;
+    const Group& last = *groups.back().group;
+    const Rows above(groups.begin(), std::ranges::find(groups, &last, &Pass::group));
+    bool changed = settle(above);
+    for (int turn = 0; turn < last.most_turns; ++turn) {
+      const int changes = take_turn(groups.subspan(above.size()));
+      if (changes == 0) break;
+      changed = true;
+      if (!settle(above) && changes < last.most_rounds) break;
+    }
+    return changed;
+  }
+
+  int rounds_ = 0;
+};
+
+std::vector<std::string> names_of(Rows rows) {
+  std::vector<std::string> names;
+  for (const Pass& pass : rows) {
+    if (pass.presence != Presence::Required && !is_among(names, pass.name)) names.emplace_back(pass.name);
+  }
+  return names;
 }
 
 }  // namespace
 
-std::vector<std::string> pass_names() {
-  std::vector<std::string> names;
-  for (std::string_view name : opt::pass_names()) names.emplace_back(name);
-  for (const Pass& pass : kRcPasses) {
-    if (!pass.required) names.emplace_back(pass.name);
-  }
-  names.emplace_back(kSmallNumbers);
-  return names;
-}
+bool PassOptions::enables(std::string_view pass) const { return !is_among(disabled, pass); }
 
-bool assumes_small_numbers(const PassOptions& options) { return !is_among(options.disabled, kSmallNumbers); }
+std::vector<std::string> pass_names() { return names_of(all_passes()); }
+std::vector<std::string> pass_names(Stage stage) { return names_of(rows_of(stage)); }
 
 void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
-  Run run{program, options};
-  advance(run, until);
+  Runner(program, options).advance(until);
   // The promise is about the code that all passes give; a comparison may turn some off.
   if (program.stage == ir::Stage::Rc && options.disabled.empty()) rc::check_in_place(program);
 }
 
 std::string explain(Program& program, const PassOptions& options) {
-  Run run{program, options};
-  advance(run, ir::Stage::Rc);
-  return rc::explain(program, run.reasons);
+  Runner runner(program, options);
+  runner.advance(ir::Stage::Rc);
+  return rc::explain(program, runner.state.reasons);
+}
+
+std::string generate_cpp(Program& program, const PassOptions& options, codegen::Options code) {
+  Runner runner(program, options);
+  runner.state.code = code;
+  runner.run(Stage::Cpp);
+  return codegen::generate_cpp(program, runner.state.code);
 }
 
 }  // namespace beans::pipeline

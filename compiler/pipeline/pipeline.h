@@ -1,31 +1,42 @@
-// The one list of passes from λpure to λRC. It drives running, dumping, disabling and checking.
+// Runs the table of passes (passes.cpp), and dumps, disables and checks them by name.
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "compiler/codegen/codegen.h"
 #include "compiler/ir/ir.h"
 
 namespace beans::pipeline {
+
+// What a pass works towards: optimised λpure, λRC, or C++.
+enum class Stage : uint8_t { Pure, Rc, Cpp };
 
 struct PassOptions {
   std::vector<std::string> disabled;    // names from pass_names(), or "all"
   std::vector<std::string> dump_after;  // likewise: print the program to standard error after these
   bool check = false;                   // check types and ownership after every pass
+  std::function<void(std::string_view pass)> after;  // if set, called after every pass
+
+  bool enables(std::string_view pass) const;
 };
 
-// The passes that can be turned off, in order. They include "reuse" and "borrow".
+// The passes that can be turned off, in the order of their first runs. They include "reuse" and "borrow".
 std::vector<std::string> pass_names();
+std::vector<std::string> pass_names(Stage stage);
 
-// Whether the code generator is to give arithmetic a version for small numbers, the list's last step.
-bool assumes_small_numbers(const PassOptions& options);
-
-// Takes `program` to the optimised form of the stage `until`; a program in λRC is left as it is.
+// Takes `program` to the optimised form of the stage `until`; a program in λRC only gets its polls.
+// Functions that the entry does not reach are removed; in a program without an entry, all are kept.
 // Throws CompileError if a function marked `-- beans: in-place` allocates, and std::logic_error,
 // naming the pass, if a check fails.
 void run_passes(ir::Program& program, ir::Stage until, const PassOptions& options);
 
 // Runs the passes on a program in λpure, and reports by source line what it borrows, reuses and allocates.
 std::string explain(ir::Program& program, const PassOptions& options);
+
+// The C++ for a program that run_passes has taken to λRC. The last passes complete `code`.
+std::string generate_cpp(ir::Program& program, const PassOptions& options, codegen::Options code);
 
 }  // namespace beans::pipeline

@@ -3,7 +3,7 @@
 
 #include "compiler/ir/check.h"
 #include "compiler/ir/print.h"
-#include "compiler/opt/optimise.h"
+#include "compiler/pipeline/pipeline.h"
 #include "tests/opt/interpreter.h"
 #include "tests/opt/random_functions.h"
 
@@ -14,16 +14,17 @@ namespace {
 constexpr uint32_t kPrograms = 300;
 
 ir::Program optimised(ir::Program program, uint32_t passes_off) {
-  std::vector<std::string_view> names = pass_names();
-  auto enabled = [&](std::string_view pass) {
-    return ((passes_off >> (std::find(names.begin(), names.end(), pass) - names.begin())) & 1) == 0;
-  };
-  auto check = [&](std::string_view pass) {
+  pipeline::PassOptions options;
+  for (const std::string& pass : pipeline::pass_names(pipeline::Stage::Pure)) {
+    if ((passes_off & 1) != 0) options.disabled.push_back(pass);
+    passes_off >>= 1;
+  }
+  options.after = [&](std::string_view pass) {
     SCOPED_TRACE(pass);
     for (const ir::Function& function : program.functions)
       ASSERT_NO_THROW(ir::check_types(program, function));
   };
-  optimise(program, {enabled, check});
+  pipeline::run_passes(program, ir::Stage::Pure, options);
   return program;
 }
 

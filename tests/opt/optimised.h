@@ -10,7 +10,7 @@
 #include "compiler/ir/check.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
-#include "compiler/opt/optimise.h"
+#include "compiler/pipeline/pipeline.h"
 #include "compiler/support/diagnostics.h"
 
 namespace beans::opt {
@@ -27,10 +27,11 @@ class Optimised {
         program_(ir::parse_fragment(file_)) {
     check("parsing");
     program_.entry = ir::FunctionId(find("test") - program_.functions.begin());
-    optimise(program_, {[&](std::string_view pass) {
-                          return passes.empty() || std::count(passes.begin(), passes.end(), pass) > 0;
-                        },
-                        [&](std::string_view pass) { check(pass); }});
+    pipeline::PassOptions options{.after = [&](std::string_view pass) { check(pass); }};
+    for (const std::string& pass : pipeline::pass_names()) {
+      if (!passes.empty() && std::ranges::count(passes, pass) == 0) options.disabled.push_back(pass);
+    }
+    pipeline::run_passes(program_, ir::Stage::Pure, options);
   }
 
   size_t function_count() const { return program_.functions.size(); }

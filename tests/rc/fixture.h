@@ -1,14 +1,14 @@
-// Runs passes on λpure written as text, with the checker after each.
+// Takes λpure written as text through the passes to λRC, with the checker after each.
 #pragma once
 
 #include <deque>
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 #include "compiler/ir/check.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
-#include "compiler/rc/passes.h"
+#include "compiler/pipeline/pipeline.h"
 
 namespace beans::rc {
 
@@ -26,16 +26,12 @@ inline ir::Program parse_pure(const std::string& text) {
   return program;
 }
 
-inline void borrow(ir::Program& program) { infer_borrowing(program, true); }
-
-inline ir::Program compile(const std::string& text) {
+// The passes on λpure are off, so that the text is what the others see.
+inline ir::Program compile(const std::string& text, const std::vector<std::string>& also_off = {}) {
   ir::Program program = parse_pure(text);
-  for (auto pass : std::initializer_list<void (*)(ir::Program&)>{
-           hoist_literals, loop_under_constructors, hoist_projections, borrow, insert_counts, reuse_cells,
-           specialise_drops, specialise_reuse, prove_uniqueness, insert_polls}) {
-    pass(program);
-    ir::check(program);
-  }
+  pipeline::PassOptions options{.disabled = pipeline::pass_names(pipeline::Stage::Pure), .check = true};
+  options.disabled.insert(options.disabled.end(), also_off.begin(), also_off.end());
+  pipeline::run_passes(program, ir::Stage::Rc, options);
   return program;
 }
 
@@ -47,8 +43,8 @@ inline const ir::Function& function_named(const ir::Program& program, const std:
 }
 
 // The λRC of the function `f`.
-inline std::string compiled(const std::string& text) {
-  const ir::Program program = compile(text);
+inline std::string compiled(const std::string& text, const std::vector<std::string>& also_off = {}) {
+  const ir::Program program = compile(text, also_off);
   return ir::print(program, function_named(program, "f"));
 }
 

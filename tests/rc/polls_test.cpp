@@ -20,7 +20,7 @@ def other(x: u64) -> u64 { ret x }
 std::string polled(const std::string& text) {
   ir::Program program = compile(text + kSpawn);
   const std::string first = ir::print(program);
-  insert_polls(program);
+  pipeline::run_passes(program, ir::Stage::Rc, {.check = true});
   EXPECT_EQ(ir::print(program), first);
   return ir::print(program, function_named(program, "f"));
 }

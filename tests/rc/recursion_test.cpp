@@ -31,14 +31,7 @@ def build(n: nat) -> Tree {
 })";
 
 std::string fully_compiled(const std::string& text, const std::string& name = "f") {
-  ir::Program program = parse_pure(kSum + text);
-  const auto split = [](ir::Program& whole) { split_by_ownership(whole, true); };
-  for (auto pass : std::initializer_list<void (*)(ir::Program&)>{
-           find_forks, split, loop_under_constructors, borrow, insert_counts, reuse_cells, specialise_drops,
-           reserve_parents, prove_uniqueness, peel_base_cases}) {
-    pass(program);
-    ir::check(program);
-  }
+  const ir::Program program = compile(kSum + text);
   return ir::print(program, function_named(program, name));
 }
 

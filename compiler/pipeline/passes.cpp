@@ -1,0 +1,94 @@
+// The order of the passes. Each is described at the top of the file of its name.
+#include "compiler/pipeline/passes.h"
+
+#include <array>
+
+#include "compiler/opt/passes.h"
+
+namespace beans::pipeline {
+namespace {
+
+template <void (*Transform)(opt::Workspace&)>
+void on_workspace(State& state) {
+  if (!state.workspace) state.workspace.emplace(state.program);
+  Transform(*state.workspace);
+}
+
+template <void (*Transform)(ir::Program&)>
+void on_program(State& state) {
+  Transform(state.program);
+}
+
+void ownership_versions(State& state) {
+  if (state.options.enables("borrow")) rc::split_by_ownership(state.program, state.options.enables("reuse"));
+}
+
+void borrow(State& state) {
+  state.reasons = rc::infer_borrowing(state.program, state.options.enables("reuse"));
+}
+
+void small_numbers(State& state) { state.code.small_numbers = true; }
+
+// The rounds that a program needs follow the nesting of its loops and monads, not its length.
+// These bound the time all the same.
+constexpr const Group* kOnce = nullptr;
+constexpr Group kCalls{.most_rounds = 16, .most_turns = 1};
+constexpr Group kCopies{.most_rounds = 1, .most_turns = 80};
+constexpr Group kData{.most_rounds = 16, .most_turns = 3};
+
+using enum Stage;
+
+constexpr auto kPasses = std::to_array<Pass>({
+    {"dead-code", Pure, kOnce, on_workspace<opt::dead_code>},
+    {"unwrap", Pure, kOnce, on_workspace<opt::unwrap>},
+    {"dead-arms", Pure, kOnce, on_workspace<opt::dead_arms>},
+
+    // Closures go first: while they remain, a call's continuation must stay one join point, or the local
+    // functions of a do-block could not be told from other calls.
+    {"arity", Pure, &kCalls, on_workspace<opt::arity>},
+    {"inline", Pure, &kCalls, on_workspace<opt::inline_calls>},
+    {"push-apply", Pure, &kCalls, on_workspace<opt::push_apply>},
+    {"dead-code", Pure, &kCalls, on_workspace<opt::dead_code>},
+
+    {"specialize", Pure, &kCopies, on_workspace<opt::specialize>},
+    {"dead-code", Pure, &kCopies, on_workspace<opt::dead_code>},
+
+    // Data goes second, and splits those join points by constructor.
+    {"dead-arms", Pure, &kData, on_workspace<opt::dead_arms>},
+    {"sink", Pure, &kData, on_workspace<opt::sink>},
+    {"join-points", Pure, &kData, on_workspace<opt::join_points>},
+    {"parameters", Pure, &kData, on_workspace<opt::parameters>},
+    {"unpack", Pure, &kData, on_workspace<opt::unpack>},
+
+    {"closed-terms", Pure, kOnce, on_workspace<opt::closed_terms>},
+    {"simplify", Pure, kOnce, on_workspace<opt::simplify>},
+    {"sink", Pure, kOnce, on_workspace<opt::sink>},
+    {"dead-code", Pure, kOnce, on_workspace<opt::dead_code>},
+
+    // Literals go early, as a cell that is static needs no reuse. Loops and projections take their final
+    // shape before borrowing is decided on it. Reuse pairs the releases that `counts` has placed.
+    {"early-release", Rc, kOnce, on_program<rc::release_elements>},
+    {"forks", Rc, kOnce, on_program<rc::find_forks>},
+    {"static-literals", Rc, kOnce, on_program<rc::hoist_literals>},
+    {"ownership-versions", Rc, kOnce, ownership_versions},
+    {"trmc", Rc, kOnce, on_program<rc::loop_under_constructors>},
+    {"early-projections", Rc, kOnce, on_program<rc::hoist_projections>},
+    {"borrow", Rc, kOnce, borrow, Presence::Optional, on_program<rc::own_all_parameters>},
+    {"counts", Rc, kOnce, on_program<rc::insert_counts>, Presence::Required},
+    {"reuse", Rc, kOnce, on_program<rc::reuse_cells>},
+    {"specialise-drops", Rc, kOnce, on_program<rc::specialise_drops>},
+    {"specialise-reuse", Rc, kOnce, on_program<rc::specialise_reuse>},
+    {"parents-first", Rc, kOnce, on_program<rc::reserve_parents>},
+    {"uniqueness", Rc, kOnce, on_program<rc::prove_uniqueness>},
+    {"base-cases", Rc, kOnce, on_program<rc::peel_base_cases>},
+    // λRC from a file may lack polls, without which its tasks would stall one another.
+    {"polls", Rc, kOnce, on_program<rc::insert_polls>, Presence::EvenOnRc},
+
+    {"small-numbers", Cpp, kOnce, small_numbers},
+});
+
+}  // namespace
+
+std::span<const Pass> all_passes() { return kPasses; }
+
+}  // namespace beans::pipeline
