@@ -85,6 +85,7 @@ struct Instr {
   uint32_t field = 0;
   FunctionId callee;
   Prim primitive{};
+  bool is_pinned = false;  // λpure: it may wait for a task, so it runs even if its result is unused
 
   // Literal. Unit and world: nothing. Bool, u8..u64: `bits`. Floats: their IEEE pattern in `bits`
   // (32 bits for f32). Nat and int: decimal `text` of any size, with '-' if negative. String: UTF-8 `text`.
@@ -174,8 +175,10 @@ struct Function {
   Block body;
 
   InlineHint inline_hint = InlineHint::Default;
-  bool specialize = false;      // `@[specialize]`
-  bool in_place = false;        // `-- beans: in-place`
+  bool specialize = false;  // `@[specialize]`
+  bool in_place = false;    // `-- beans: in-place`
+  bool is_lambda = false;   // it was written inside another function, and its first parameters are captures
+  bool is_closed_term = false;  // the optimiser has made it from a part of another function
   bool never_extract = false;   // `@[never_extract]`: its calls are neither shared nor made constants
   bool extracts_closed = true;  // `compiler.extract_closed`: its closed terms may become constants
   Role role = Role::Original;

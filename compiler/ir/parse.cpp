@@ -138,6 +138,7 @@ class Parser : TokenReader {
     }
     function_->specialize = accept("specialize");
     function_->in_place = accept("in_place");
+    function_->is_lambda = accept("lambda");
     function_->never_extract = accept("never_extract");
     function_->extracts_closed = !accept("no_constants");
     if (accept("from")) function_->lean_name = name("a name").text;
@@ -298,6 +299,7 @@ class Parser : TokenReader {
       instr.result = binder();
       expect("=");
       operation(instr);
+      instr.is_pinned = accept_keyword("pinned");
     } else if (at("inc") || at("dec")) {
       instr.op = take().text == "inc" ? Op::Inc : Op::Dec;
       instr.args = {variable()};

@@ -9,6 +9,8 @@
 namespace beans::ir {
 namespace {
 
+constexpr std::string_view kFixedWidth[] = {"bool", "u8", "u16", "u32", "u64", "f32", "f64"};
+
 class SignatureReader {
  public:
   explicit SignatureReader(const Row& row) : rest_(row.signature), primitive_{row} {}
@@ -23,6 +25,11 @@ class SignatureReader {
     for (const TypePattern& param : primitive_.params) {
       if (param.name == "world") primitive_.effects = primitive_.effects | kActs;
     }
+    const auto is_fixed = [](const TypePattern& type) {
+      return std::ranges::count(kFixedWidth, type.name) != 0;
+    };
+    if (is_fixed(primitive_.result) && std::ranges::all_of(primitive_.params, is_fixed))
+      primitive_.traits = primitive_.traits | kConstantTime;
     return primitive_;
   }
 

@@ -41,6 +41,8 @@ enum Trait : uint16_t {
   kTestsCount = 1U << 8,     // looks at its argument's count, which means something only to an owner
   kForces = 1U << 9,         // may run the closure of the task or thunk that it is given
   kAsksIdentity = 1U << 10,  // its result depends on which task runs it
+  kWaitsForTask = 1U << 11,
+  kSlow = 1U << 12,  // a call of the C library: constant time, but many times that of arithmetic
 };
 
 constexpr Trait operator|(Trait a, Trait b) { return static_cast<Trait>(uint16_t{a} | uint16_t{b}); }

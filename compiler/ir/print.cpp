@@ -50,6 +50,7 @@ class FunctionPrinter {
     if (function_.inline_hint == InlineHint::Never) header += " noinline";
     if (function_.specialize) header += " specialize";
     if (function_.in_place) header += " in_place";
+    if (program_.stage == Stage::Pure && function_.is_lambda) header += " lambda";
     if (function_.never_extract) header += " never_extract";
     if (!function_.extracts_closed) header += " no_constants";
     if (function_.lean_name != function_.name) header += " from " + quote_if_needed(function_.lean_name);
@@ -160,7 +161,8 @@ class FunctionPrinter {
     while (true) {
       for (const Instr& instr : block->instrs) {
         line((instr.result.valid() ? typed(instr.result) + " = " : "") + operation(instr) +
-             (instr.unique ? " unique" : ""));
+             (instr.unique ? " unique" : "") +
+             (instr.is_pinned && program_.stage == Stage::Pure ? " pinned" : ""));
       }
       const Exit& exit = block->exit;
       switch (exit.kind) {

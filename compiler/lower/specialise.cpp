@@ -144,6 +144,7 @@ ir::Function Evaluator::declare_function(const Value* function) {
   }
   ir::Function declared{.name = name_of(function), .lean_name = owner->name, .span = owner->span};
   if (function->is(ValueKind::Recursive)) declared.lean_name = declared.name;
+  declared.is_lambda = !function->is(ValueKind::Recursive) && !function->is(ValueKind::Constant);
   if (uint32_t uses = ++name_uses_[declared.name]; uses > 1) declared.name += fmt::format(".{}", uses);
 
   const core::Attributes& attributes = owner->attributes;

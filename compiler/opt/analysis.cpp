@@ -1,7 +1,29 @@
 // Answers to the questions in analysis.h.
 #include "compiler/opt/analysis.h"
 
+#include <algorithm>
+
 namespace beans::opt {
+
+bool is_inlined_by_lean(const TypeTable& types, const Function& function) {
+  if (function.inline_hint == InlineHint::Never) return false;
+  const bool is_users = function.span.is_users();
+  if (is_users && (function.inline_hint == InlineHint::Always || function.is_lambda)) return true;
+  if (function.never_extract) return false;
+  const auto is_code = [&](TypeId type) { return type == kWorld || types.kind(type) == TypeKind::Function; };
+  const auto takes_code = [&](const Param& param) { return is_code(function.type_of(param.var)); };
+  if (!is_users && (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))
+    return true;
+
+  size_t computations = 0;
+  bool branches = false;
+  for_each_block(function.body, [&](const Block& block) {
+    branches |= block.exit.kind == ExitKind::Case;
+    for (const Instr& instr : block.instrs) computations += effects_of(instr).is_free() ? 0 : 1;
+  });
+  if (is_users && function.body.instrs.size() > 1 && !function.is_constant()) return false;
+  return computations == 0 ? !(is_users && branches) : computations == 1 && !branches;
+}
 
 bool same_literal(const Instr& a, const Instr& b) {
   if (a.op != b.op || !a.args.empty() || !b.args.empty()) return false;
@@ -42,6 +64,27 @@ std::vector<uint32_t> count_references(const Program& program) {
     });
   }
   return references;
+}
+
+std::vector<bool> find_single_calls(const Program& program) {
+  const std::vector<uint32_t> references = count_references(program);
+  std::vector<bool> is_single(references.size());
+  std::vector<FunctionId> pending;
+  for (size_t id = 0; id < references.size(); ++id) {
+    if (program.functions[id].is_constant() || (FunctionId(id) == program.entry && references[id] == 1))
+      pending.emplace_back(id);
+  }
+  while (!pending.empty()) {
+    const Function& function = program[pending.back()];
+    pending.pop_back();
+    if (std::ranges::count(find_loops(function), true) != 0) continue;
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op != Op::Call || references[instr.callee.index] != 1) return;
+      is_single[instr.callee.index] = true;
+      if (!instr.args.empty()) pending.push_back(instr.callee);
+    });
+  }
+  return is_single;
 }
 
 }  // namespace beans::opt

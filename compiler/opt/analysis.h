@@ -15,6 +15,10 @@ using namespace ir;  // the optimiser speaks of nothing else
 inline bool names_function(const Instr& instr) { return instr.op == Op::Call || instr.op == Op::Pap; }
 bool same_literal(const Instr& a, const Instr& b);
 
+// Whether its calls are gone when Lean decides which calls to share, delay and make constants: it is marked
+// inline, is a lambda, is tiny, or is the library's plumbing for monads and loops.
+bool is_inlined_by_lean(const TypeTable& types, const Function& function);
+
 // A measure of how much machine code the function will be.
 size_t code_size(const Function& function);
 // Whether the block ends by returning the result of its last instruction.
@@ -29,6 +33,8 @@ void for_each_operand(E& exit, Visit&& visit) {
 
 // By function: how many calls and closures name it. The roots count as named once more.
 std::vector<uint32_t> count_references(const Program& program);
+// By function: whether it has one call, in code that runs at most once.
+std::vector<bool> find_single_calls(const Program& program);
 // The entry; or every function, in a program that has none.
 std::vector<FunctionId> roots(const Program& program);
 

@@ -42,6 +42,8 @@ Builder::Builder(const TypeTable& types, const Function& original)
                 .inline_hint = original.inline_hint,
                 .specialize = original.specialize,
                 .in_place = original.in_place,
+                .is_lambda = original.is_lambda,
+                .is_closed_term = original.is_closed_term,
                 .never_extract = original.never_extract,
                 .extracts_closed = original.extracts_closed} {
   Node& top = nodes_.emplace_back();

@@ -1,113 +1,177 @@
-// Makes a constant of a call that depends on no variable, such as `"true".toList` inside a loop.
+// Makes a constant of a costly computation that depends on no variable, such as `"true".toList` inside a
+// loop. Equal terms share one constant. It is evaluated at its first use, so a term in a branch that never
+// runs still never runs.
 //
-// A constant is evaluated at its first use, so a term in a branch that never runs still never runs. But it
-// is persistent, so it is never freed nor updated in place: code that runs only once is left as it is.
+// A constant is never freed. So once the optimiser has inlined more than Lean does, only results that can
+// hold little memory are extracted: `counting 1` may be an endless stream where the source has `counting n`.
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
-#include "compiler/ir/primitives.h"
+#include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/reach.h"
+#include "compiler/ir/analysis/updates.h"
+#include "compiler/opt/nesting.h"
 #include "compiler/opt/passes.h"
+#include "compiler/opt/shape.h"
 
 namespace beans::opt {
 namespace {
 
-// By function: whether it runs at most once.
-std::vector<bool> find_single_runs(const Program& program) {
-  std::vector<uint32_t> references = count_references(program);
-  std::vector<bool> once(references.size());
-  std::vector<FunctionId> pending;
-  for (size_t i = 0; i < once.size(); ++i) {
-    if (program.functions[i].is_constant() || (FunctionId(i) == program.entry && references[i] == 1))
-      pending.emplace_back(i);
-  }
-  while (!pending.empty()) {
-    FunctionId next = pending.back();
-    pending.pop_back();
-    if (once[next.index]) continue;
-    once[next.index] = true;
-    for_each_instr(program[next].body, [&](const Instr& instr) {
-      if (names_function(instr) && references[instr.callee.index] == 1 && instr.op == Op::Call)
-        pending.push_back(instr.callee);
-    });
-  }
-  return once;
-}
+// The bounds of a small term: its instructions, and the digits of a number in it.
+constexpr size_t kMaxSmallSize = 12;
+constexpr size_t kMaxSmallDigits = 3;
 
-// By function: whether it begins by reporting something, as `panic` does. Each call must do so again.
-std::vector<bool> find_reporters(const Program& program) {
-  Graph callers(program.functions.size());
-  std::vector<uint32_t> reporters;
-  for (uint32_t i = 0; i < callers.size(); ++i) {
-    for (const Instr& instr : program.functions[i].body.instrs) {
-      if (instr.op == Op::Call) callers[instr.callee.index].push_back(i);
-      if (instr.op == Op::Primitive && primitive(instr.primitive).has(kReports)) reporters.push_back(i);
-    }
-  }
-  return reachable(callers, std::move(reporters));
-}
+// An instruction whose arguments are all closed.
+struct ClosedTerm {
+  Instr instr;
+  Variable variable;
+  std::vector<const ClosedTerm*> args;
+  bool is_heavy = false;  // it is costly, or holds a constant that may be large
+  bool has_work = false;  // outside constants, and more than the library's on small literals
+  size_t size = 0;        // beyond kMaxSmallSize if it is not the library's work on small literals
+};
 
 class Extractor {
  public:
-  Extractor(Workspace& workspace, const std::vector<bool>& reporters, Function& function)
-      : workspace_(workspace), reporters_(reporters), function_(function), closed_(function.vars.size()) {}
+  explicit Extractor(Workspace& workspace)
+      : workspace_(workspace),
+        program_(workspace.program),
+        reach_(program_),
+        updates_(program_),
+        shapes_(program_),
+        is_nested_(find_nested_lambdas(program_)),
+        is_single_call_(find_single_calls(program_)),
+        group_(find_components(reference_graph(program_)).of),
+        panics_(find_panics(program_)),
+        holds_closure_(
+            types_holding(program_.types, [](TypeKind kind) { return kind == TypeKind::Function; })),
+        may_grow_(types_holding(program_.types, [](TypeKind kind) {
+          return !is_scalar(kind) && !is_number(kind) && kind != TypeKind::Data;
+        })) {}
 
   void run() {
-    for_each_block(function_.body, [&](Block& block) {
-      for (Instr& instr : block.instrs) {
-        bool is_tail_call = instr.op == Op::Call && &instr == &block.instrs.back() && returns_last(block);
-        if (is_tail_call || !is_closed(instr)) continue;
-        closed_[instr.result.index] = &instr;
-        if (instr.op == Op::Call && !instr.args.empty()) extract(instr);
-      }
-    });
+    for (size_t id = 0; id < is_nested_.size(); ++id) {
+      if (!is_nested_[id]) enter(FunctionId(id), {});
+    }
   }
 
  private:
-  bool is_closed(const Instr& instr) const {
-    TypeKind kind = workspace_.program.types.kind(function_.type_of(instr.result));
-    if (kind == TypeKind::World || kind == TypeKind::Task || kind == TypeKind::Thunk) return false;
-    if (instr.op == Op::Call && reporters_[instr.callee.index]) return false;
-    return (effects_of(instr).only_reads() || instr.op == Op::Call || instr.op == Op::MakeArray) &&
-           std::all_of(instr.args.begin(), instr.args.end(),
-                       [&](VarId arg) { return closed_[arg.index] != nullptr; });
+  void enter(FunctionId id, const std::vector<const ClosedTerm*>& arguments) {
+    Function& function = program_[id];
+    const bool runs_once = function.is_constant() || id == program_.entry || is_single_call_[id.index];
+    // At first even such code is searched, as another place may have the same term.
+    const bool may_extract =
+        function.extracts_closed && !function.is_closed_term && (workspace_.follows_source || !runs_once);
+    const std::vector<Updates::Kinds> updated = updates_.later_in(function);
+    const std::vector<uint32_t> uses = count_uses(function);
+    std::vector<const ClosedTerm*> closed(function.vars.size());
+    for (size_t i = 0; i < arguments.size(); ++i) closed[function.params[i].var.index] = arguments[i];
+    for_each_instr(function.body, [&](Instr& instr) {
+      std::vector<const ClosedTerm*> args;
+      for (VarId arg : instr.args) args.push_back(closed[arg.index]);
+      if (names_function(instr) && is_nested_[instr.callee.index]) enter(instr.callee, args);
+      if (!may_extract || std::ranges::count(args, nullptr) != 0 || !may_be_closed(id, instr)) return;
+      ClosedTerm& term = describe(instr, function.vars[instr.result.index], std::move(args));
+      if (is_worth_a_constant(term, (updated[instr.result.index] & Updates::kSequences) != 0)) {
+        instr = {.op = Op::Call,
+                 .result = instr.result,
+                 .span = instr.span,
+                 .callee = constant_for(term, function)};
+        term = {instr, term.variable, {}, true, false, term.size};
+      }
+      // A constant gets a copy of its term, and work that is still needed here would so be done twice.
+      if (!term.has_work || uses[instr.result.index] == 1) closed[instr.result.index] = &term;
+    });
   }
 
-  VarId copy_term(VarId var, Function& constant, std::unordered_map<VarId, VarId>& copied) const {
-    if (auto found = copied.find(var); found != copied.end()) return found->second;
-    Instr instr = *closed_[var.index];
-    for (VarId& arg : instr.args) arg = copy_term(arg, constant, copied);
-    instr.result = constant.new_var(function_.type_of(var), function_.vars[var.index].name);
-    return copied[var] = constant.body.instrs.emplace_back(std::move(instr)).result;
+  bool may_be_closed(FunctionId id, const Instr& instr) const {
+    const Function& function = program_[id];
+    if (must_run(function, instr) || function.type_of(instr.result) == kWorld) return false;
+    // The marks of `@[never_extract]` have gone with the calls that were inlined.
+    if (!workspace_.follows_source &&
+        (reach_.may_act(instr) || (instr.op == Op::Call && panics_[instr.callee.index])))
+      return false;
+    // A recursion that is its own constant would keep all that it has ever made.
+    return !names_function(instr) ||
+           (!program_[instr.callee].never_extract && group_[instr.callee.index] != group_[id.index]);
   }
 
-  void extract(Instr& instr) {
-    Function constant{.name = function_.name,
-                      .lean_name = function_.lean_name,
-                      .span = instr.span,
-                      .result = function_.type_of(instr.result)};
-    std::unordered_map<VarId, VarId> copied;
-    constant.body.exit = Exit::ret(copy_term(instr.result, constant, copied), instr.span);
-    instr = {.op = Op::Call,
-             .result = instr.result,
-             .span = instr.span,
-             .callee = workspace_.add(std::move(constant))};
+  ClosedTerm& describe(const Instr& instr, const Variable& variable, std::vector<const ClosedTerm*> args) {
+    ClosedTerm& term =
+        terms_.emplace_back(ClosedTerm{instr, variable, std::move(args), reach_.is_costly(instr), false, 1});
+    const TypeKind kind = program_.types.kind(variable.type);
+    const bool is_constant = instr.op == Op::Call && instr.args.empty();
+    term.is_heavy |= is_constant && !is_scalar(kind) && !is_number(kind);
+    // By now a call that is left will not be folded.
+    term.is_heavy |= instr.op == Op::Call && !workspace_.follows_source;
+    if (is_constant || instr.op == Op::Pap || reach_.may_run_users_code(instr) ||
+        (is_number(kind) && instr.text.size() > kMaxSmallDigits))
+      term.size += kMaxSmallSize;
+    for (const ClosedTerm* arg : term.args) {
+      term.is_heavy |= arg->is_heavy;
+      term.has_work |= arg->has_work;
+      term.size = std::min(term.size + arg->size, kMaxSmallSize + 1);
+    }
+    term.has_work |= !is_constant && reach_.is_costly(instr) && term.size > kMaxSmallSize;
+    return term;
+  }
+
+  bool is_worth_a_constant(const ClosedTerm& term, bool is_updated) const {
+    const Instr& instr = term.instr;
+    const TypeId type = term.variable.type;
+    // What is flat or takes no time is better seen by the other passes, with constants for its parts.
+    const bool is_cell = instr.op == Op::Construct && is_recursive(program_.types, type);
+    if (!term.is_heavy || term.args.empty() || (effects_of(instr).is_free() && !is_cell) ||
+        (instr.has(kConstantTime) && !instr.has(kSlow)) || instr.is(Prim::array_with_capacity))
+      return false;
+    // An action that is only put together must stay where it can be inlined.
+    if (holds_closure_[type.index] && !is_cell && instr.op != Op::MakeArray && !reach_.is_costly(instr))
+      return false;
+    // To copy it for each update would cost as much as to build it.
+    if (term.size <= kMaxSmallSize) return !is_updated;
+    return workspace_.follows_source || (!may_grow_[type.index] && !is_recursive(program_.types, type));
+  }
+
+  static VarId copy_term(const ClosedTerm& term, Function& constant,
+                         std::unordered_map<const ClosedTerm*, VarId>& copied) {
+    if (auto found = copied.find(&term); found != copied.end()) return found->second;
+    Instr instr = term.instr;
+    for (size_t i = 0; i < term.args.size(); ++i) instr.args[i] = copy_term(*term.args[i], constant, copied);
+    instr.result = constant.new_var(term.variable.type, term.variable.name);
+    return copied[&term] = constant.body.instrs.emplace_back(std::move(instr)).result;
+  }
+
+  FunctionId constant_for(const ClosedTerm& term, const Function& owner) {
+    Function constant{.name = owner.name,
+                      .lean_name = owner.lean_name,
+                      .span = term.instr.span,
+                      .result = term.variable.type,
+                      .is_closed_term = true};
+    std::unordered_map<const ClosedTerm*, VarId> copied;
+    constant.body.exit = Exit::ret(copy_term(term, constant, copied), term.instr.span);
+    const auto [entry, is_new] = workspace_.derived.try_emplace(shapes_.of(constant));
+    if (is_new) entry->second = workspace_.add(std::move(constant));
+    return entry->second;
   }
 
   Workspace& workspace_;
-  const std::vector<bool>& reporters_;
-  Function& function_;
-  std::vector<const Instr*> closed_;  // by variable: its instruction, if it depends on no parameter
+  Program& program_;
+  const Reach reach_;
+  const Updates updates_;
+  Shapes shapes_;
+  const std::vector<bool> is_nested_;
+  const std::vector<bool> is_single_call_;
+  const std::vector<uint32_t> group_;  // by function: its recursive group
+  const std::vector<bool> panics_;
+  const std::vector<bool> holds_closure_;  // by type
+  const std::vector<bool> may_grow_;
+  std::deque<ClosedTerm> terms_;
 };
 
 }  // namespace
 
-void closed_terms(Workspace& workspace) {
-  std::vector<bool> once = find_single_runs(workspace.program);
-  std::vector<bool> reporters = find_reporters(workspace.program);
-  for (size_t i = 0; i < once.size(); ++i) {
-    if (!once[i]) Extractor(workspace, reporters, workspace.program.functions[i]).run();
-  }
-}
+void closed_terms(Workspace& workspace) { Extractor(workspace).run(); }
 
 }  // namespace beans::opt

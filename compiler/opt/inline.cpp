@@ -6,6 +6,7 @@
 // or builds a result that the caller is likely to take apart.
 #include <algorithm>
 #include <deque>
+#include <optional>
 #include <utility>
 
 #include "compiler/opt/passes.h"
@@ -54,12 +55,12 @@ class Inliner : public InliningPolicy {
     State& state = states_[site.callee.index];
     const Function& callee = program_[site.callee];
     if (state.references != site.original_calls || site.original_calls == 0 || state.adopted ||
-        state.in_progress || callee.is_constant() || must_stay(callee)) {
+        state.in_progress || callee.is_constant() || must_stay(site.callee)) {
       return nullptr;
     }
     const Summary& body = summary(site.callee);
-    bool is_local = site.through_closure || callee.lean_name == site.caller.lean_name ||
-                    callee.inline_hint == InlineHint::Always;
+    bool is_local = site.through_closure || callee.is_closed_term ||
+                    callee.lean_name == site.caller.lean_name || callee.inline_hint == InlineHint::Always;
     bool fits = site.size_so_far <= kSmallCaller ||
                 (body.size <= kMaxAdoptedDefinition && site.size_so_far <= kLargeCaller);
     if (body.recursive || (!is_local && !fits)) return nullptr;
@@ -68,7 +69,7 @@ class Inliner : public InliningPolicy {
   }
 
   Inlining choose(const CallSite& site) override {
-    if (must_stay(program_[site.callee])) return {};
+    if (must_stay(site.callee)) return {};
     const Summary* callee = optimised(site.callee);
     if (callee == nullptr || callee->recursive || !worth_copying(*callee, site)) return {};
     if (callee->size > kTiny || cycles_suspected(site)) {
@@ -98,13 +99,17 @@ class Inliner : public InliningPolicy {
     bool adopted = false;
     bool in_progress = false;
     bool reached = false;
-    const Summary* summary = nullptr;  // of the result, once there is one
+    std::optional<bool> is_inlined_by_lean;  // asked only while that matters
+    const Summary* summary = nullptr;        // of the result, once there is one
     Function* result = nullptr;
   };
 
   // The check of an in-place function needs it whole.
-  static bool must_stay(const Function& function) {
-    return function.inline_hint == InlineHint::Never || function.in_place;
+  bool must_stay(FunctionId id) {
+    const Function& function = program_[id];
+    std::optional<bool>& is_early = states_[id.index].is_inlined_by_lean;
+    if (workspace_.follows_source && !is_early) is_early = is_inlined_by_lean(program_.types, function);
+    return function.inline_hint == InlineHint::Never || function.in_place || !is_early.value_or(true);
   }
 
   // Tiny copies are free, but not so many that they can only be functions unfolding each other.
@@ -122,7 +127,8 @@ class Inliner : public InliningPolicy {
     if (state.in_progress) return nullptr;
     if (state.result == nullptr) {
       state.in_progress = true;
-      Function result = rewrite(program_, summary(id), {.policy = this});
+      Function result =
+          rewrite(program_, summary(id), {.policy = this, .keeps_units = workspace_.follows_source});
       state.in_progress = false;
       state.result = &results_.emplace_back(std::move(result));
       state.summary = &summaries_.emplace_back(*state.result, id);

@@ -59,6 +59,7 @@ struct Invocation {
   std::string result_name;
   bool sole = false;  // nothing else comes of the instruction that named the callee
   bool through_closure = false;
+  bool is_pinned = false;
 
   void append(const std::vector<Operand>& more, size_t from = 0) {
     args.insert(args.end(), more.begin() + from, more.end());
@@ -89,7 +90,7 @@ class Rewriter {
   Function run(const Summary& original) {
     Arrival start{builder_.root()};
     for (const Param& param : builder_.function().params) {
-      bool is_unit = builder_.type_of(param.var) == kUnit;
+      bool is_unit = builder_.type_of(param.var) == kUnit && !options_.keeps_units;
       start.values.push_back(is_unit ? builder_.add(start.node, {.span = original.function.span}, {}, {kUnit})
                                      : Operand{param.var});
     }
@@ -100,6 +101,7 @@ class Rewriter {
  private:
   void enter(Frame frame, const Arrival& start) {
     size_so_far_ += frame.source.size;
+    if (!frame.source.function.extracts_closed) builder_.function().extracts_closed = false;
     if (frame.source.branches) {
       for (Operand& argument : frame.pending) argument.sole = false;
     }
@@ -307,7 +309,8 @@ class Rewriter {
     Invocation invocation{.callee = first.op == Op::Call ? first.callee : FunctionId(),
                           .args = frame.read(first.args),
                           .span = frame.place(first.span),
-                          .sole = !frame.copy};
+                          .sole = !frame.copy,
+                          .is_pinned = first.is_pinned};
     if (auto local = frame.adopted.find(invocation.callee); local != frame.adopted.end()) {
       local->second->push_back({node, std::move(invocation.args)});
       return nullptr;
@@ -317,6 +320,7 @@ class Rewriter {
       const Instr& next = source.instrs[index + 1];
       if (next.op != Op::Apply || next.args[0] != result) break;
       invocation.append(frame.read(next.args), 1);
+      invocation.is_pinned |= next.is_pinned;
       result = source.instrs[++index].result;
     }
     const Variable& variable = frame.source.function.vars[result.index];
@@ -369,8 +373,9 @@ class Rewriter {
     Operand result = invocation.args[0];
     if (invocation.args.size() > 1) {
       TypeId type = program_.types.result_after(builder_.type_of(result.var), invocation.args.size() - 1);
-      result = builder_.add(node, {.op = Op::Apply, .span = invocation.span}, std::move(invocation.args),
-                            {type, invocation.result_name});
+      result =
+          builder_.add(node, {.op = Op::Apply, .span = invocation.span, .is_pinned = invocation.is_pinned},
+                       std::move(invocation.args), {type, invocation.result_name});
     }
     if (target != nullptr) return target->push_back({node, {result}});
     // Returning the unit that an effect gave, rather than another, makes that a tail call.
@@ -391,7 +396,8 @@ class Rewriter {
     }
     Instr instr{.op = given < callee.params.size() ? Op::Pap : Op::Call,
                 .span = invocation.span,
-                .callee = invocation.callee};
+                .callee = invocation.callee,
+                .is_pinned = invocation.is_pinned && invocation.args.size() == callee.params.size()};
     std::vector<Operand> all = std::move(invocation.args);
     invocation.args = {builder_.add(node, std::move(instr), {all.begin(), all.begin() + given},
                                     {type, invocation.result_name}, invocation.sole)};

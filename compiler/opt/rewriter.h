@@ -40,6 +40,7 @@ class InliningPolicy {
 struct RewriteOptions {
   InliningPolicy* policy = nullptr;
   bool split_join_points = false;  // as join_points.cpp describes
+  bool keeps_units = false;        // a unit parameter stays a variable: what depends on it is no closed term
 };
 
 Function rewrite(Program& program, const Summary& original, const RewriteOptions& options);

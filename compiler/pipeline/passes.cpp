@@ -8,11 +8,15 @@
 namespace beans::pipeline {
 namespace {
 
-template <void (*Transform)(opt::Workspace&)>
+template <void (*Transform)(opt::Workspace&), bool FollowsSource = false>
 void on_workspace(State& state) {
   if (!state.workspace) state.workspace.emplace(state.program);
+  state.workspace->follows_source = FollowsSource;
   Transform(*state.workspace);
 }
+
+template <void (*Transform)(opt::Workspace&)>
+constexpr auto on_source = on_workspace<Transform, true>;
 
 template <void (*Transform)(ir::Program&)>
 void on_program(State& state) {
@@ -39,12 +43,35 @@ constexpr Group kData{.most_rounds = 16, .most_turns = 3};
 using enum Stage;
 
 constexpr auto kPasses = std::to_array<Pass>({
-    {"dead-code", Pure, kOnce, on_workspace<opt::dead_code>},
-    {"unwrap", Pure, kOnce, on_workspace<opt::unwrap>},
+    // These rows inline only what Lean does. So they see the calls that the programmer sees, and settle how
+    // often each runs: once as written, and again when monads and `@[inline]` have unfolded.
+    {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
+    {"unwrap", Pure, kOnce, on_source<opt::unwrap>},
+    {"simplify", Pure, kOnce, on_source<opt::simplify>},
+    {"cse", Pure, kOnce, on_source<opt::cse>},
+    {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
+    {"lazy-lets", Pure, kOnce, on_source<opt::lazy_lets>},
+
+    {"arity", Pure, &kCalls, on_source<opt::arity>},
+    {"inline", Pure, &kCalls, on_source<opt::inline_calls>},
+    {"push-apply", Pure, &kCalls, on_source<opt::push_apply>},
+    {"dead-code", Pure, &kCalls, on_source<opt::dead_code>},
+
+    {"lazy-lets", Pure, &kCopies, on_source<opt::lazy_lets>},
+    {"cse", Pure, &kCopies, on_source<opt::cse>},
+    {"specialize", Pure, &kCopies, on_source<opt::specialize>},
+    {"dead-code", Pure, &kCopies, on_source<opt::dead_code>},
+
+    {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
+    {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
+    {"pin-waits", Pure, kOnce, on_source<opt::pin_waits>, Presence::Required},
+
+    // From here on, no pass makes a call run more often.
     {"dead-arms", Pure, kOnce, on_workspace<opt::dead_arms>},
 
     // Closures go first: while they remain, a call's continuation must stay one join point, or the local
     // functions of a do-block could not be told from other calls.
+    {"single-use", Pure, &kCalls, on_workspace<opt::single_use>},
     {"arity", Pure, &kCalls, on_workspace<opt::arity>},
     {"inline", Pure, &kCalls, on_workspace<opt::inline_calls>},
     {"push-apply", Pure, &kCalls, on_workspace<opt::push_apply>},

@@ -18,7 +18,7 @@ namespace {
 using ir::Program;
 using Rows = std::span<const Pass>;
 
-// Of all groups together. A round costs time in proportion to the program.
+// Of neighbouring groups together. A round costs time in proportion to the program.
 constexpr int kMostRounds = 80;
 
 bool is_among(const std::vector<std::string>& names, std::string_view name) {
@@ -77,6 +77,7 @@ class Runner {
     for (Rows rest = rows_of(stage); !rest.empty();) {
       const Rows grouped(rest.begin(), std::ranges::find(rest, nullptr, &Pass::group));
       if (grouped.empty()) run(rest.front());
+      rounds_ = 0;
       settle(grouped);
       rest = rest.subspan(std::max<size_t>(grouped.size(), 1));
     }

@@ -2,7 +2,7 @@
 #include "compiler/ir/analysis/recursive_types.h"
 
 #include <unordered_set>
-#include <vector>
+#include <utility>
 
 namespace beans::ir {
 
@@ -24,6 +24,25 @@ bool is_recursive(const TypeTable& types, TypeId type) {
 
 bool is_record(const TypeTable& types, TypeId type) {
   return types[type].constructors.size() == 1 && !is_recursive(types, type);
+}
+
+Graph parts_of_types(const TypeTable& types) {
+  Graph parts(types.size());
+  for (size_t id = 0; id < parts.size(); ++id) {
+    const Type& type = types[TypeId(id)];
+    if (type.kind == TypeKind::Function) continue;
+    for (TypeId arg : type.args) parts[id].push_back(arg.index);
+    for (const Constructor& constructor : type.constructors) {
+      for (TypeId field : constructor.fields) parts[id].push_back(field.index);
+    }
+  }
+  return parts;
+}
+
+std::vector<bool> types_holding(const TypeTable& types, bool (*is_wanted)(TypeKind)) {
+  std::vector<bool> wanted(types.size());
+  for (size_t id = 0; id < wanted.size(); ++id) wanted[id] = is_wanted(types.kind(TypeId(id)));
+  return reaching(parts_of_types(types), std::move(wanted));
 }
 
 }  // namespace beans::ir
