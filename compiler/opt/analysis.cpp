@@ -15,14 +15,18 @@ bool is_inlined_by_lean(const TypeTable& types, const Function& function) {
   if (!is_users && (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))
     return true;
 
-  size_t computations = 0;
-  bool branches = false;
+  // Lean inlines one `let` or one `match`. Building a result is plumbing too, in the library's monads.
+  size_t steps = 0;
+  size_t branches = 0;
   for_each_block(function.body, [&](const Block& block) {
-    branches |= block.exit.kind == ExitKind::Case;
-    for (const Instr& instr : block.instrs) computations += effects_of(instr).is_free() ? 0 : 1;
+    branches += block.exit.kind == ExitKind::Case ? 1 : 0;
+    for (const Instr& instr : block.instrs) {
+      const bool counts =
+          is_users && !function.is_constant() ? instr.op != Op::Project : !effects_of(instr).is_free();
+      steps += counts ? 1 : 0;
+    }
   });
-  if (is_users && function.body.instrs.size() > 1 && !function.is_constant()) return false;
-  return computations == 0 ? !(is_users && branches) : computations == 1 && !branches;
+  return steps + branches <= 1 || (!is_users && steps == 0);
 }
 
 bool same_literal(const Instr& a, const Instr& b) {

@@ -33,6 +33,27 @@ struct ClosedTerm {
   size_t size = 0;        // beyond kMaxSmallSize if it is not the library's work on small literals
 };
 
+// What Lean does with a function before it looks for closed terms.
+struct Unfolding {
+  std::vector<bool> is_inlined;
+  std::vector<bool> shows_mark;  // it is `@[never_extract]`, or its call is replaced by code with such a call
+};
+
+Unfolding find_unfolding(const Program& program) {
+  Graph references = reference_graph(program);
+  const std::vector<bool> recurs = find_components(references).on_cycle;
+  Unfolding unfolding;
+  for (size_t id = 0; id < references.size(); ++id) {
+    const Function& function = program.functions[id];
+    unfolding.is_inlined.push_back(!recurs[id] && !function.is_constant() &&
+                                   is_inlined_by_lean(program.types, function));
+    unfolding.shows_mark.push_back(function.never_extract);
+    if (!unfolding.is_inlined.back()) references[id].clear();
+  }
+  unfolding.shows_mark = reaching(references, std::move(unfolding.shows_mark));
+  return unfolding;
+}
+
 class Extractor {
  public:
   explicit Extractor(Workspace& workspace)
@@ -45,6 +66,7 @@ class Extractor {
         is_single_call_(find_single_calls(program_)),
         group_(find_components(reference_graph(program_)).of),
         panics_(find_panics(program_)),
+        unfolding_(find_unfolding(program_)),
         holds_closure_(
             types_holding(program_.types, [](TypeKind kind) { return kind == TypeKind::Function; })),
         may_grow_(types_holding(program_.types, [](TypeKind kind) {
@@ -72,8 +94,10 @@ class Extractor {
       std::vector<const ClosedTerm*> args;
       for (VarId arg : instr.args) args.push_back(closed[arg.index]);
       if (names_function(instr) && is_nested_[instr.callee.index]) enter(instr.callee, args);
-      if (!may_extract || std::ranges::count(args, nullptr) != 0 || !may_be_closed(id, instr)) return;
-      ClosedTerm& term = describe(instr, function.vars[instr.result.index], std::move(args));
+      if (!may_extract || std::ranges::count(args, nullptr) != 0 || !may_be_closed(id, instr) ||
+          shows_mark(instr, args))
+        return;
+      ClosedTerm& term = describe(function, instr, std::move(args));
       if (is_worth_a_constant(term, (updated[instr.result.index] & Updates::kSequences) != 0)) {
         instr = {.op = Op::Call,
                  .result = instr.result,
@@ -91,14 +115,23 @@ class Extractor {
     if (must_run(function, instr) || function.type_of(instr.result) == kWorld) return false;
     // The marks of `@[never_extract]` have gone with the calls that were inlined.
     if (!workspace_.follows_source &&
-        (reach_.may_act(instr) || (instr.op == Op::Call && panics_[instr.callee.index])))
+        (reach_.may_act(function, instr) || (instr.op == Op::Call && panics_[instr.callee.index])))
       return false;
     // A recursion that is its own constant would keep all that it has ever made.
-    return !names_function(instr) ||
-           (!program_[instr.callee].never_extract && group_[instr.callee.index] != group_[id.index]);
+    return !names_function(instr) || group_[instr.callee.index] != group_[id.index];
   }
 
-  ClosedTerm& describe(const Instr& instr, const Variable& variable, std::vector<const ClosedTerm*> args) {
+  bool shows_mark(const Instr& instr, const std::vector<const ClosedTerm*>& args) const {
+    if (instr.op != Op::Call) return false;
+    const auto is_marked_closure = [&](const ClosedTerm* arg) {
+      return arg->instr.op == Op::Pap && unfolding_.shows_mark[arg->instr.callee.index];
+    };
+    return unfolding_.shows_mark[instr.callee.index] ||
+           (unfolding_.is_inlined[instr.callee.index] && std::ranges::any_of(args, is_marked_closure));
+  }
+
+  ClosedTerm& describe(const Function& function, const Instr& instr, std::vector<const ClosedTerm*> args) {
+    const Variable& variable = function.vars[instr.result.index];
     ClosedTerm& term =
         terms_.emplace_back(ClosedTerm{instr, variable, std::move(args), reach_.is_costly(instr), false, 1});
     const TypeKind kind = program_.types.kind(variable.type);
@@ -106,7 +139,7 @@ class Extractor {
     term.is_heavy |= is_constant && !is_scalar(kind) && !is_number(kind);
     // By now a call that is left will not be folded.
     term.is_heavy |= instr.op == Op::Call && !workspace_.follows_source;
-    if (is_constant || instr.op == Op::Pap || reach_.may_run_users_code(instr) ||
+    if (is_constant || instr.op == Op::Pap || reach_.may_run_users_code(function, instr) ||
         (is_number(kind) && instr.text.size() > kMaxSmallDigits))
       term.size += kMaxSmallSize;
     for (const ClosedTerm* arg : term.args) {
@@ -165,6 +198,7 @@ class Extractor {
   const std::vector<bool> is_single_call_;
   const std::vector<uint32_t> group_;  // by function: its recursive group
   const std::vector<bool> panics_;
+  const Unfolding unfolding_;
   const std::vector<bool> holds_closure_;  // by type
   const std::vector<bool> may_grow_;
   std::deque<ClosedTerm> terms_;

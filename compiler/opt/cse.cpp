@@ -108,7 +108,7 @@ class Sharer {
     if (program_.types.kind(level.function.type_of(instr.result)) == TypeKind::Function &&
         instr.op == Op::Call && is_inlined_by_lean(program_.types, program_[instr.callee]))
       return false;
-    return reach_.may_run_users_code(instr) || effects_of(instr).has(kSpawns) ||
+    return reach_.may_run_users_code(level.function, instr) || effects_of(instr).has(kSpawns) ||
            (updated_[level.id.index][instr.result.index] & Updates::kSequences) == 0;
   }
 

@@ -3,8 +3,9 @@
 //
 //   - It reads a value that is updated on the way, which would then have to be copied.
 //   - It gives a task, which is meant to run beside what follows.
-//   - It would change places with a wait for a task, or is itself a wait and would pass an effect, and the
-//     branch is only the one in which nothing has failed. The program would lose its overlap, or its order.
+//   - It would pass a wait for a task only to get behind a check for failure, and so lose their overlap.
+//   - It waits for a task, and would pass an effect that may count on that. Then it moves only as Lean's
+//     does: straight to an arm of the next test, and if nothing else needs the task.
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -21,8 +22,9 @@
 namespace beans::opt {
 namespace {
 
-// Keeps the pass linear on long chains of branches.
+// These keep the pass linear on long chains of branches.
 constexpr uint32_t kMaxLevelsDown = 200;
+constexpr size_t kMaxGatherings = 8;
 
 struct Knowledge {
   const Reach reach;
@@ -71,12 +73,14 @@ struct Behaviour {
 struct Target {
   Segment* segment = nullptr;
   size_t position = 0;     // among the steps; the exit's children come after them
-  bool is_choice = false;  // the other branches do more than pass on a failure
+  bool is_choice = false;  // on the way to the uses, some other branch does more than pass on a failure
+  bool is_arm = false;     // that is so of the very next test
 };
 
 void require(std::optional<Target>& target, Target wanted) {
   if (target && target->segment != wanted.segment) wanted = {};
   if (target) wanted.is_choice &= target->is_choice;
+  if (target) wanted.is_arm &= target->is_arm;
   target = wanted;
 }
 
@@ -102,9 +106,8 @@ class Obstacles {
     }
   }
 
-  bool keep_order(const Behaviour& step, const Target& target) const {
-    return !target.is_choice && (wait_ < target.position || (step.waits && action_ < target.position));
-  }
+  bool wait_before(const Target& target) const { return wait_ < target.position; }
+  bool act_before(const Target& target) const { return action_ < target.position; }
 
   bool update(uint32_t group, Updates::Kinds kinds, const Target& target) const {
     const auto found = updates_.find(group);
@@ -144,7 +147,7 @@ class Delayer {
   void add(const Instr& instr, Behaviour& behaviour) {
     behaviour.is_costly |= known_.reach.is_costly(instr);
     behaviour.acts |= must_run(function_, instr);
-    behaviour.waits |= known_.reach.may_wait_for_task(instr);
+    behaviour.waits |= known_.reach.may_wait_for_task(function_, instr);
     behaviour.gives_task |=
         effects_of(instr).has(kSpawns | kCalls) && known_.holds_task[function_.type_of(instr.result).index];
     for (size_t i = 0; i < instr.args.size(); ++i) {
@@ -181,18 +184,21 @@ class Delayer {
   }
 
   // The child that has all these uses, if they lie in a branch that may not be taken.
-  Target child_with(Segment& parent, std::pair<uint32_t, uint32_t> uses) const {
+  Target child_with(Segment& parent, std::pair<uint32_t, uint32_t> uses,
+                    uint32_t levels = kMaxLevelsDown) const {
     const auto child = std::ranges::upper_bound(parent.children, uses.first, {}, &Segment::end);
-    if (child == parent.children.end() || uses.first < child->number || uses.second >= child->end) return {};
+    if (child == parent.children.end() || uses.first < child->number || uses.second >= child->end ||
+        levels == 0)
+      return {};
     const size_t position = parent.steps.size();
-    if (parent.exit.kind == ExitKind::Case) {
-      const auto is_choice = [&](const Segment& arm) {
-        return &arm != &*child && !only_passes_on_failure(arm, parent.exit.value);
-      };
-      return {&*child, position, std::ranges::any_of(parent.children, is_choice)};
-    }
-    if (child == parent.children.begin()) return through(*child, position, uses);
-    return loops_[parent.exit.join.index] ? Target() : Target{&*child, position + 1};
+    const bool is_case = parent.exit.kind == ExitKind::Case;
+    if (!is_case && child == parent.children.begin()) return through(*child, position, uses);
+    if (!is_case && loops_[parent.exit.join.index]) return {};
+    const bool is_arm = is_case && std::ranges::any_of(parent.children, [&](const Segment& arm) {
+                          return &arm != &*child && !only_passes_on_failure(arm, parent.exit.value);
+                        });
+    return {&*child, position + (is_case ? 0 : 1), is_arm || child_with(*child, uses, levels - 1).is_choice,
+            is_arm};
   }
 
   // A scope always runs, so it is a target only on the way to one of its branches.
@@ -209,7 +215,7 @@ class Delayer {
     const auto is_updated = [&](VarId var) {
       return obstacles.update(aliases_.group_of(var), known_.updates.within(function_.type_of(var)), target);
     };
-    return step.acts || step.gives_task || obstacles.keep_order(step, target) ||
+    return step.acts || step.gives_task || (obstacles.wait_before(target) && !target.is_choice) ||
            std::ranges::any_of(step.operands, is_updated);
   }
 
@@ -219,6 +225,7 @@ class Delayer {
     std::unordered_map<VarId, std::optional<Target>> wanted;
     for_each_operand(segment.exit, [&](VarId var) { wanted[var] = Target(); });
     Obstacles obstacles;
+    bool passes_branches = false;
     if (segment.exit.kind == ExitKind::Join) obstacles.add(behaviour_of(segment.children[0]), targets.size());
     for (size_t i = targets.size(); i-- > 0;) {
       Step& step = segment.steps[i];
@@ -230,6 +237,14 @@ class Delayer {
         if (const auto uses = uses_between(result, segment.children[0].number, segment.end))
           require(target, child_with(segment, *uses));
       }
+      if (target && behaviours[i].waits && obstacles.act_before(*target)) {
+        const auto is_needed = [&](VarId var) {
+          return wanted.contains(var) && known_.holds_task[function_.type_of(var).index];
+        };
+        if (!target->is_arm || passes_branches || std::ranges::any_of(behaviours[i].operands, is_needed))
+          target.reset();
+      }
+      passes_branches |= step.branches();
       if (target && target->segment != nullptr && !is_held_back(behaviours[i], *target, obstacles))
         targets[i] = *target;
       const bool stays = targets[i].segment == nullptr;
@@ -244,6 +259,24 @@ class Delayer {
     return targets;
   }
 
+  // If a step is used by several neighbouring arms but not by all, they become one arm that tests again.
+  void gather_arms(Segment& segment, const std::vector<Behaviour>& behaviours) {
+    if (segment.exit.kind != ExitKind::Case || segment.children.size() < 3) return;
+    std::vector<Segment>& arms = segment.children;
+    for (size_t i = 0, tries = 0; i < behaviours.size() && tries < kMaxGatherings; ++i) {
+      if (!behaviours[i].is_costly || behaviours[i].acts || segment.steps[i].branches()) continue;
+      const auto uses = uses_between(segment.steps[i].instr.result, arms[0].number, segment.end);
+      if (!uses) continue;
+      const size_t first = std::ranges::upper_bound(arms, uses->first, {}, &Segment::end) - arms.begin();
+      const size_t last = std::ranges::upper_bound(arms, uses->second, {}, &Segment::end) - arms.begin();
+      if (first == last || last - first + 1 == arms.size()) continue;
+      nest_arms(segment, first, last);
+      if (find_targets(segment, behaviours)[i].segment == &arms[first]) return;
+      unnest_arm(segment, first);
+      ++tries;
+    }
+  }
+
   void delay_steps(Segment& segment) {
     std::vector<Behaviour> behaviours;
     behaviours.reserve(segment.steps.size());
@@ -251,6 +284,7 @@ class Delayer {
     if (std::ranges::none_of(behaviours, [](const Behaviour& step) { return step.is_costly && !step.acts; }))
       return;
 
+    gather_arms(segment, behaviours);
     const std::vector<Target> targets = find_targets(segment, behaviours);
     std::unordered_set<VarId> moved;
     std::unordered_map<Segment*, std::vector<Step>> arrivals;

@@ -16,7 +16,8 @@ void pin_waits(Workspace& workspace) {
       // A call that gives an action only prepares it, and must be free to join with its application.
       const bool gives_action = instr.op != Op::Primitive &&
                                 program.types.kind(function.type_of(instr.result)) == TypeKind::Function;
-      instr.is_pinned |= reach.may_wait_for_task(instr) && !must_run(function, instr) && !gives_action;
+      instr.is_pinned |=
+          reach.may_wait_for_task(function, instr) && !must_run(function, instr) && !gives_action;
     });
   }
 }

@@ -63,6 +63,25 @@ Segment to_segments(Function& function) {
   return reader.read(std::move(function.body), outermost);
 }
 
+void nest_arms(Segment& segment, size_t first, size_t last) {
+  std::vector<Segment>& arms = segment.children;
+  Segment nest{.exit = segment.exit, .number = arms[first].number, .end = arms[last].end};
+  for (size_t i = first; i <= last; ++i) {
+    nest.labels.insert(nest.labels.end(), arms[i].labels.begin(), arms[i].labels.end());
+    nest.children.push_back(std::move(arms[i]));
+  }
+  if (nest.children.back().labels.empty()) nest.labels.clear();  // it has the default arm, and so is one
+  arms[first] = std::move(nest);
+  arms.erase(arms.begin() + first + 1, arms.begin() + last + 1);
+}
+
+void unnest_arm(Segment& segment, size_t position) {
+  std::vector<Segment> nested = std::move(segment.children[position].children);
+  const auto place = segment.children.erase(segment.children.begin() + position);
+  segment.children.insert(place, std::make_move_iterator(nested.begin()),
+                          std::make_move_iterator(nested.end()));
+}
+
 Block to_blocks(Segment segment) {
   Block first{.labels = std::move(segment.labels)};
   Block* block = &first;

@@ -33,6 +33,11 @@ struct Segment {
 Segment to_segments(Function& function);
 Block to_blocks(Segment segment);
 
+// Replaces the arms from `first` to `last` of the segment's case by one, which tests the value again.
+void nest_arms(Segment& segment, size_t first, size_t last);
+// Undoes that.
+void unnest_arm(Segment& segment, size_t position);
+
 // Visits the segment and all within it.
 template <class Visit>
 void for_each_segment(const Segment& segment, const Visit& visit) {

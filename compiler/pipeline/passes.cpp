@@ -62,6 +62,9 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"specialize", Pure, &kCopies, on_source<opt::specialize>},
     {"dead-code", Pure, &kCopies, on_source<opt::dead_code>},
 
+    {"sink", Pure, &kData, on_source<opt::sink>},
+    {"join-points", Pure, &kData, on_source<opt::join_points>},
+
     {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
     {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
     {"pin-waits", Pure, kOnce, on_source<opt::pin_waits>, Presence::Required},

@@ -1,30 +1,41 @@
 // What an instruction may lead to, through all the code that it calls.
 #pragma once
 
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "compiler/ir/ir.h"
 
 namespace beans::ir {
 
-// An application is taken to run any closure of the program. The answers hold while no function is added.
+// An application is taken to run any closure of its type. The answers hold while no function is added.
 class Reach {
  public:
   explicit Reach(const Program& program);
 
   // No small constant bounds its time, or it reports. To run it more often than the source says would show.
   bool is_costly(const Instr& instr) const;
-  bool may_wait_for_task(const Instr& instr) const { return leads_to(waits_, instr) || waits(instr); }
+  bool may_wait_for_task(const Function& function, const Instr& instr) const {
+    return instr.has(kWaitsForTask) || leads_to(waits_, function, instr);
+  }
   // It may make a world of its own, as `unsafeBaseIO` does.
-  bool may_act(const Instr& instr) const { return leads_to(acts_, instr); }
-  bool may_run_users_code(const Instr& instr) const { return leads_to(users_code_, instr); }
+  bool may_act(const Function& function, const Instr& instr) const {
+    return leads_to(acts_, function, instr);
+  }
+  bool may_run_users_code(const Function& function, const Instr& instr) const {
+    return leads_to(users_code_, function, instr);
+  }
 
  private:
-  static bool waits(const Instr& instr);
-  bool leads_to(const std::vector<bool>& marks, const Instr& instr) const;
-  void measure(const Program& program, const Components& components);
+  using Application = std::pair<TypeId, size_t>;  // of a closure or thunk, and the number of operands
 
-  // By function, and last for any closure.
+  Graph find_calls(const Program& program);
+  void measure(const Program& program, const Components& components);
+  bool leads_to(const std::vector<bool>& marks, const Function& function, const Instr& instr) const;
+
+  // The nodes are the functions, and then these.
+  std::map<Application, uint32_t> applications_;
   std::vector<size_t> steps_;  // with those of its callees, up to the bound of what is not costly
   std::vector<bool> waits_;
   std::vector<bool> acts_;

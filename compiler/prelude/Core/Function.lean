@@ -25,7 +25,7 @@
 
 @[inline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
 
-@[noinline] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := (reporting s f) ()
+@[noinline, specialize] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := f (reporting s ())
 def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
 @[inline] def dbgTraceIfShared {α : Type} (s : String) (a : α) : α := reportingIfShared s a
 
