@@ -4,6 +4,7 @@
 NAME.lean is a test if NAME.out (or NAME.small.out, for a workload) stands beside it.
 NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status, and NAME.workers the
 numbers of workers for which it holds. The argument `fifo` names a FIFO that is made for it.
+NAME.passes lists the passes that are never turned off for it, since its cost depends on them.
 """
 
 import argparse
@@ -40,6 +41,7 @@ class Program:
     status: int
     is_core: bool
     workers: tuple[int, ...] = (1, 2, 8)
+    needed_passes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -83,6 +85,7 @@ def load_program(source: Path) -> Program | None:
         int(read_if_present(source.with_suffix(".exit")) or 0),
         source.parent.name == "core",
         tuple(map(int, read_if_present(source.with_suffix(".workers")).split())) or Program.workers,
+        tuple(read_if_present(source.with_suffix(".passes")).decode().split()),
     )
 
 
@@ -126,15 +129,16 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
     if program.is_core or full:
         for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
             yield [*counted, option]
-    if program.is_core or full or program.source.parent.name == "language":
+    if program.is_core or full or program.source.parent.name in ("language", "meaning"):
         # Without inlining a monadic loop recurses through closures, and frames at -O0 are too large.
         unoptimised = ["--check-ir", "--stats", "-O1"]
+        # Without polls, a task that never ends keeps its worker.
+        needed = program.needed_passes + (("polls",) if program.is_about_tasks else ())
+        optional = [name for name in passes if name not in needed]
         # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
-        chosen = passes if full else [passes[zlib.crc32(program.name.encode()) % len(passes)]]
-        for name in ["all", *chosen]:
-            # Without polls, a task that never ends keeps its worker.
-            if not (program.is_about_tasks and name in ("all", "polls")):
-                yield [*unoptimised, f"--no-pass={name}"]
+        chosen = optional if full else [optional[zlib.crc32(program.name.encode()) % len(optional)]]
+        for name in chosen if needed else ["all", *chosen]:
+            yield [*unoptimised, f"--no-pass={name}"]
     is_concurrent = program.is_about_tasks or program.mentions(USES_TASKS)
     for sanitizer in ("--sanitize=thread", "--sanitize=address"):
         if is_concurrent or program.is_hazard:

@@ -1,5 +1,4 @@
-// The passes that remove and move values: simplify, dead-code, sink, join-points, parameters, unpack and
-// closed-terms.
+// The passes that remove and move values: simplify, dead-code, sink, join-points, parameters and unpack.
 #include <fmt/core.h>
 
 #include "tests/opt/optimised.h"
@@ -197,26 +196,6 @@ TEST(Unpack, ACellThatEveryTurnNeedsWholeStaysWhole) {
     def test(f: fn<Pair, nat>, p: Pair) -> nat { r: nat = call loop(f, p) ret r })",
                    {"unpack"});
   EXPECT_THAT(result, Has(0, "proj"));
-}
-
-TEST(ClosedTerms, APanicIsReportedEveryTime) {
-  Optimised result(
-      R"(def panic(text: string) -> nat noinline { zero: nat = 0  r: nat = prim debug_report(text, zero) ret r }
-    def loop(i: nat) -> nat {
-      case i | 0 { ret i } | _ { text: string = "no"  k: nat = call panic(text)  r: nat = call loop(k)  ret r } }
-    def test(n: nat) -> nat { r: nat = call loop(n)  ret r })",
-      {"closed-terms"});
-  EXPECT_EQ(result.function_count(), 3);
-}
-
-TEST(ClosedTerms, OnlyRepeatedCallsBecomeConstantsAndStayInTheirBranch) {
-  Optimised result(kSquare + R"(def loop(i: nat) -> nat {
-      case i | 0 { ret i } | _ { nine: nat = 9  k: nat = call work(nine)  j: nat = prim nat_sub(i, k)
-                                 r: nat = call loop(j)  ret r } }
-    def test(n: nat) -> nat { five: nat = 5  m: nat = call work(five)  r: nat = call loop(m)  ret r })",
-                   {"closed-terms"});
-  EXPECT_THAT(result, Matches(R"(\| _ \{ nine: nat = 9 k: nat = call loop'1\(\))"));
-  EXPECT_THAT(result, Has(1, "m: nat = call work(five)"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -116,6 +117,7 @@ class Interpreter {
   uint64_t primitive(ir::Prim called, uint64_t a, uint64_t b) {
     if (a > kMaxNumber || b > kMaxNumber) throw TooLong();
     if (called == ir::Prim::share_value) return effects.emplace_back(a);
+    if (called == ir::Prim::nat_gcd) return std::gcd(a, b);
     if (called == ir::Prim::nat_add) return a + b;
     if (called == ir::Prim::nat_sub) return a > b ? a - b : 0;
     if (called == ir::Prim::nat_mod) return b == 0 ? a : a % b;

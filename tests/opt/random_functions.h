@@ -30,7 +30,7 @@ class RandomFunctions {
     data("Action", {{"mk", {unary}}});
     data("List", {{"nil", {}}, {"cons", {ir::kNat, ir::TypeId(types.size())}}});
 
-    add_function("work", {ir::kNat}, ir::kNat).inline_hint = ir::InlineHint::Never;
+    add_work();
     add_function("binary", {ir::kNat, ir::kNat}, ir::kNat);
     add_function("effect", {ir::kNat, ir::kWorld}, ir::kNat);
     for (int i = 0; i < 7; ++i) add_random_function("f" + std::to_string(i));
@@ -69,6 +69,17 @@ class RandomFunctions {
     if (below(10) == 0) params.clear();
     ir::Function& added = add_function(name, params, pick(types_), below(2) == 0);
     added.inline_hint = pick<ir::InlineHint>({{}, {}, {}, ir::InlineHint::Always, ir::InlineHint::Never});
+    added.is_lambda = below(2) == 0;
+  }
+
+  // The interpreter counts its calls. Its primitive makes it costly, so no pass may repeat it.
+  void add_work() {
+    ir::Function& work = add_function("work", {ir::kNat}, ir::kNat);
+    work.inline_hint = ir::InlineHint::Never;
+    work.body = {};
+    Scope scope;
+    work.body.exit = ir::Exit::ret(
+        primitive(work.body, scope, ir::Prim::nat_gcd, work.params[0].var, work.params[0].var), {});
   }
 
   ir::Function& add_function(const std::string& name, const std::vector<ir::TypeId>& params,

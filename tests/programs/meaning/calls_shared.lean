@@ -1,0 +1,55 @@
+-- Equal pure calls run once. Each line shows a result, and a label for each call that ran.
+initialize runs : IO.Ref (Array String) ← IO.mkRef #[]
+
+@[noinline] unsafe def noteRun (label : String) (n : Nat) : Nat :=
+  unsafeBaseIO (runs.modify (·.push label) *> pure (n + 1))
+
+@[implemented_by noteRun] opaque work (label : String) (n : Nat) : Nat
+
+@[noinline] def odd (n : Nat) : Bool := n % 2 == 1
+
+@[noinline] def twice (f : Nat → Nat) (n : Nat) : Nat := f n + f (n + 1)
+
+def report (result : Nat) : IO Unit := do
+  let labels := (← runs.swap #[]).qsort (· < ·)
+  IO.println s!"{result} {labels.toList}"
+
+structure Wrapped where
+  size : Nat
+  items : Array Nat
+
+@[noinline] def wrap (n : Nat) : Wrapped := ⟨work "wrap" n, #[n]⟩
+@[inline] def viaInline (n extra : Nat) : Nat := work "inline" n + extra
+
+@[noinline] def inOneTerm (n : Nat) := work "term" (n * 2 + 1) * work "term" (n * 2 + 1)
+@[noinline] def afterAnd (n : Nat) := if !odd n && work "and" n > 0 then work "and" n else 0
+@[noinline] def inLambda (n : Nat) := work "lambda" n + twice (fun x => twice (· + work "lambda" n) x) n
+@[noinline] def ofClosure (f : Nat → Nat) (n : Nat) := f n + f n
+@[noinline] def equalLambdas (n : Nat) := twice (work "equal") n + twice (fun x => work "other" x + n) n + twice (fun y => work "other" y + n) n
+@[noinline] def fields (n : Nat) := (wrap n).size + ((wrap n).items.push 1).size + ((wrap n).items.push 2).size
+@[noinline] def exposed (n : Nat) := viaInline n 1 + viaInline n 2
+
+@[noinline] def inLoop (n : Nat) : Nat := Id.run do
+  let mut total := work "loop" n
+  for i in [0:5] do
+    if work "loop" n > i then total := total + i
+  return total
+
+@[noinline] def inState (n : Nat) : StateT Nat IO Nat := do
+  if work "state" (← get) > n then IO.println "above"
+  return work "other state" (← get) + work "other state" (← get)
+
+inductive Rose where
+  | node (children : List Rose)
+
+partial def Rose.height : Rose → Nat
+  | .node children =>
+    if children.foldl (fun most c => max most c.height) 0 > 1000 then 0
+    else children.foldl (fun most c => max most c.height) 0 + 1
+
+def main (args : List String) : IO Unit := do
+  let n := args.length
+  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, inLoop] do
+    report (f n)
+  report (← (inState n).run' 4)
+  report (Nat.repeat (fun below => Rose.node [below]) (80 + n) (.node [])).height

@@ -1,0 +1,34 @@
+-- A program that looks at a task's result waits for it, however little it learns. No task here ever fails.
+inductive Outcome where
+  | done
+  | failed
+
+def slowly (log : IO.Ref Nat) : BaseIO Unit := do
+  IO.sleep 30
+  log.modify (· + 1)
+
+def hasFailed (task : Task Outcome) : Bool :=
+  match task.get with
+  | .failed => true
+  | .done => false
+
+def countFailures (tasks : List (Task Outcome)) : Nat := (tasks.filter hasFailed).length
+
+def describe (task : Task Outcome) (n : Nat) : Nat × Bool := (n * n + 1, hasFailed task)
+
+def main (args : List String) : IO Unit := do
+  let log ← IO.mkRef 0
+  let start : BaseIO (Task Outcome) := BaseIO.asTask (slowly log *> pure .done)
+  let show_ (result : Nat) : IO Unit := do IO.println s!"{result} after {← log.get}"
+  if hasFailed (← start) then IO.println "failed"
+  show_ 0
+  if countFailures [← start, ← start] > 0 then IO.println "failed"
+  show_ 0
+  show_ (describe (← start) args.length).1
+  -- Nothing looks at this result, so nothing waits for it.
+  let never : IO.Promise Nat ← IO.Promise.new
+  let _unused := never.result!.get
+  let halfUsed := never.result?.get
+  if args.length > 5 then IO.println halfUsed
+  show_ 1
+  never.resolve 0
