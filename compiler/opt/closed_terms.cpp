@@ -47,7 +47,10 @@ Unfolding find_unfolding(const Program& program) {
     const Function& function = program.functions[id];
     unfolding.is_inlined.push_back(!recurs[id] && !function.is_constant() &&
                                    is_inlined_by_lean(program.types, function));
-    unfolding.shows_mark.push_back(function.never_extract);
+    // A `.lrc` file need not mark its `panic`.
+    const auto reports = [](const Instr& instr) { return effects_of(instr).has(kReports); };
+    unfolding.shows_mark.push_back(function.never_extract ||
+                                   std::ranges::any_of(function.body.instrs, reports));
     if (!unfolding.is_inlined.back()) references[id].clear();
   }
   unfolding.shows_mark = reaching(references, std::move(unfolding.shows_mark));
