@@ -116,8 +116,8 @@ const Value* Evaluator::force_instance(const Value* instance) {
   return record;
 }
 
-// Computes the fields of an instance with run-time arguments here, for all its uses. Lean does so wherever an
-// instance is an ordinary value. One that is passed in square brackets it unfolds in the callee, as we do.
+// Computes the fields of an instance with run-time arguments here, for all its uses. This is not for one in
+// square brackets: Lean unfolds that in the callee, and so computes no field that the callee does not reach.
 const Value* Evaluator::settle_instance(const Value* value) {
   if (site_.in_type || !value->open || !is_instance_call(value) ||
       !value->parts[0]->declaration->span.is_users())
