@@ -36,6 +36,11 @@ add_test(NAME programs/random
     --count 20 --jobs 1)
 set_tests_properties(programs/random PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 
+add_test(NAME programs/traced
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/random_programs.py --beans $<TARGET_FILE:beans>
+    --kind traced --seed 1 --count 80 --against ${PROJECT_SOURCE_DIR}/stress/traced_on_lean.json --jobs 1)
+set_tests_properties(programs/traced PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+
 add_test(NAME programs/effects
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/stress/effect_programs.py --beans $<TARGET_FILE:beans>
     --count 60 --jobs 1)
