@@ -161,10 +161,11 @@ structure Outer where (count : Nat) (holder : Holder)
 # Each way to hold a `Holder`: its type, a value around HELD, and the way back from `held`.
 WRAPPERS = [("Holder", "HELD", "held"), ("Outer", "⟨n, HELD⟩", "held.holder"),
             ("Holder × Nat", "(HELD, n)", "held.1"), ("Nat × Outer", "(n, ⟨2, HELD⟩)", "held.2.holder")]
-# The resource lives while `work` reads the other fields, and no longer.
+# The resource lives while `work` reads the other fields, and no longer. Outside `ReaderT`, no field is passed
+# on as owned: Lean would then own the structure, and release it before the probe.
 USES = [
     "def work (probe : IO Unit) (held : WRAPPER) : IO Unit := do\n"
-    "  say INNER.size\n  probe\n  IO.println INNER.name.length",
+    "  say (INNER.size + 1)\n  probe\n  IO.println INNER.name.length",
     "def work (probe : IO Unit) (held : WRAPPER) : IO Unit := do\n"
     "  probe\n  say (step {#call} INNER.size)\n  probe\n  IO.println INNER.name.length",
     "def work (probe : IO Unit) : ReaderT (WRAPPER) IO Unit := do\n"
