@@ -1,7 +1,33 @@
 // Answers to the questions in analysis.h.
 #include "compiler/opt/analysis.h"
 
+#include <algorithm>
+
 namespace beans::opt {
+
+bool is_inlined_by_lean(const TypeTable& types, const Function& function) {
+  if (function.inline_hint == InlineHint::Never) return false;
+  const bool is_users = function.span.is_users();
+  if (is_users && (function.inline_hint == InlineHint::Always || function.is_lambda)) return true;
+  if (function.never_extract) return false;
+  const auto is_code = [&](TypeId type) { return type == kWorld || types.kind(type) == TypeKind::Function; };
+  const auto takes_code = [&](const Param& param) { return is_code(function.type_of(param.var)); };
+  if (!is_users && (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))
+    return true;
+
+  // Lean inlines one `let` or one `match`. Building a result is plumbing too, in the library's monads.
+  size_t steps = 0;
+  size_t branches = 0;
+  for_each_block(function.body, [&](const Block& block) {
+    branches += block.exit.kind == ExitKind::Case ? 1 : 0;
+    for (const Instr& instr : block.instrs) {
+      const bool counts =
+          is_users && !function.is_constant() ? instr.op != Op::Project : !effects_of(instr).is_free();
+      steps += counts ? 1 : 0;
+    }
+  });
+  return steps + branches <= 1 || (!is_users && steps == 0);
+}
 
 bool same_literal(const Instr& a, const Instr& b) {
   if (a.op != b.op || !a.args.empty() || !b.args.empty()) return false;
@@ -42,6 +68,27 @@ std::vector<uint32_t> count_references(const Program& program) {
     });
   }
   return references;
+}
+
+std::vector<bool> find_single_calls(const Program& program) {
+  const std::vector<uint32_t> references = count_references(program);
+  std::vector<bool> is_single(references.size());
+  std::vector<FunctionId> pending;
+  for (size_t id = 0; id < references.size(); ++id) {
+    if (program.functions[id].is_constant() || (FunctionId(id) == program.entry && references[id] == 1))
+      pending.emplace_back(id);
+  }
+  while (!pending.empty()) {
+    const Function& function = program[pending.back()];
+    pending.pop_back();
+    if (std::ranges::count(find_loops(function), true) != 0) continue;
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op != Op::Call || references[instr.callee.index] != 1) return;
+      is_single[instr.callee.index] = true;
+      if (!instr.args.empty()) pending.push_back(instr.callee);
+    });
+  }
+  return is_single;
 }
 
 }  // namespace beans::opt

@@ -1,5 +1,5 @@
-// The passes over λpure. Each is described at the top of the file of its name, and optimise.cpp
-// orders them.
+// The passes over λpure. Each is described at the top of the file of its name, and
+// compiler/pipeline/passes.cpp orders them.
 //
 // All of them keep order: effects stay as they are, no `get` moves above earlier work, no spawn below
 // later work, no read below an update, and nothing is evaluated on a path that did not evaluate it.
@@ -21,7 +21,11 @@ void sink(Workspace& workspace);
 void join_points(Workspace& workspace);
 void parameters(Workspace& workspace);
 void unpack(Workspace& workspace);
+void cse(Workspace& workspace);
+void lazy_lets(Workspace& workspace);
 void closed_terms(Workspace& workspace);
+void single_use(Workspace& workspace);
+void pin_waits(Workspace& workspace);
 
 // The part of dead_code that works inside one function.
 void remove_dead_code(Function& function);
