@@ -5,14 +5,17 @@
 
 namespace beans::opt {
 
-bool is_inlined_by_lean(const TypeTable& types, const Function& function) {
+bool is_within(Horizon horizon, const TypeTable& types, const Function& function) {
+  if (horizon == Horizon::Everything) return true;
   if (function.inline_hint == InlineHint::Never) return false;
   const bool is_users = function.span.is_users();
-  if (is_users && (function.inline_hint == InlineHint::Always || function.is_lambda)) return true;
+  const bool is_marked = is_users && function.inline_hint == InlineHint::Always;
+  if ((is_users && function.is_lambda) || (is_marked && horizon == Horizon::Lean)) return true;
   if (function.never_extract) return false;
   const auto is_code = [&](TypeId type) { return type == kWorld || types.kind(type) == TypeKind::Function; };
   const auto takes_code = [&](const Param& param) { return is_code(function.type_of(param.var)); };
-  if (!is_users && (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))
+  if ((!is_users || is_marked) &&
+      (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))
     return true;
 
   // Lean inlines one `let` or one `match`. Building a result is plumbing too, in the library's monads.

@@ -15,9 +15,14 @@ using namespace ir;  // the optimiser speaks of nothing else
 inline bool names_function(const Instr& instr) { return instr.op == Op::Call || instr.op == Op::Pap; }
 bool same_literal(const Instr& a, const Instr& b);
 
-// Whether its calls are gone when Lean decides which calls to share, delay and make constants: it is marked
-// inline, is a lambda, is tiny, or is the library's plumbing for monads and loops.
-bool is_inlined_by_lean(const TypeTable& types, const Function& function);
+// How much may be inlined so far. Lean decides which calls to share, delay and make constants at the first
+// two.
+enum class Horizon : uint8_t {
+  Plumbing,  // lambdas, definitions of one step, and monads and loops: the library's, or marked inline
+  Lean,      // and all else that is marked inline
+  Everything,
+};
+bool is_within(Horizon horizon, const TypeTable& types, const Function& function);
 
 // A measure of how much machine code the function will be.
 size_t code_size(const Function& function);

@@ -46,7 +46,7 @@ Unfolding find_unfolding(const Program& program) {
   for (size_t id = 0; id < references.size(); ++id) {
     const Function& function = program.functions[id];
     unfolding.is_inlined.push_back(!recurs[id] && !function.is_constant() &&
-                                   is_inlined_by_lean(program.types, function));
+                                   is_within(Horizon::Lean, program.types, function));
     // A `.lrc` file need not mark its `panic`.
     const auto reports = [](const Instr& instr) { return effects_of(instr).has(kReports); };
     unfolding.shows_mark.push_back(function.never_extract ||
@@ -88,7 +88,7 @@ class Extractor {
     const bool runs_once = function.is_constant() || id == program_.entry || is_single_call_[id.index];
     // At first even such code is searched, as another place may have the same term.
     const bool may_extract =
-        function.extracts_closed && !function.is_closed_term && (workspace_.follows_source || !runs_once);
+        function.extracts_closed && !function.is_closed_term && (workspace_.follows_source() || !runs_once);
     const std::vector<Updates::Kinds> updated = updates_.later_in(function);
     const std::vector<uint32_t> uses = count_uses(function);
     std::vector<const ClosedTerm*> closed(function.vars.size());
@@ -117,7 +117,7 @@ class Extractor {
     const Function& function = program_[id];
     if (must_run(function, instr) || function.type_of(instr.result) == kWorld) return false;
     // The marks of `@[never_extract]` have gone with the calls that were inlined.
-    if (!workspace_.follows_source &&
+    if (!workspace_.follows_source() &&
         (reach_.may_act(function, instr) || (instr.op == Op::Call && panics_[instr.callee.index])))
       return false;
     // A recursion that is its own constant would keep all that it has ever made.
@@ -141,7 +141,7 @@ class Extractor {
     const bool is_constant = instr.op == Op::Call && instr.args.empty();
     term.is_heavy |= is_constant && !is_scalar(kind) && !is_number(kind);
     // By now a call that is left will not be folded.
-    term.is_heavy |= instr.op == Op::Call && !workspace_.follows_source;
+    term.is_heavy |= instr.op == Op::Call && !workspace_.follows_source();
     if (is_constant || instr.op == Op::Pap || reach_.may_run_users_code(function, instr) ||
         (is_number(kind) && instr.text.size() > kMaxSmallDigits))
       term.size += kMaxSmallSize;
@@ -167,7 +167,7 @@ class Extractor {
       return false;
     // To copy it for each update would cost as much as to build it.
     if (term.size <= kMaxSmallSize) return !is_updated;
-    return workspace_.follows_source || (!may_grow_[type.index] && !is_recursive(program_.types, type));
+    return workspace_.follows_source() || (!may_grow_[type.index] && !is_recursive(program_.types, type));
   }
 
   static VarId copy_term(const ClosedTerm& term, Function& constant,

@@ -29,7 +29,7 @@ class Sharer {
     const Updates updates(program);
     for (const Function& function : program.functions) {
       updated_.push_back(updates.later_in(function));
-      // Lambdas are compared before any of them changes.
+      // Functions are compared before any of them changes.
       for_each_instr(function.body, [&](const Instr& instr) {
         Recipe unused;
         if (names_function(instr)) shapes_.describe(instr, kUnit, unused);
@@ -106,7 +106,7 @@ class Sharer {
     if (instr.args.empty() || !reach_.is_costly(instr)) return false;
     // An action is inlined where it is applied, but only if it has no other use.
     if (program_.types.kind(level.function.type_of(instr.result)) == TypeKind::Function &&
-        instr.op == Op::Call && is_inlined_by_lean(program_.types, program_[instr.callee]))
+        instr.op == Op::Call && is_within(Horizon::Lean, program_.types, program_[instr.callee]))
       return false;
     return reach_.may_run_users_code(level.function, instr) || effects_of(instr).has(kSpawns) ||
            (updated_[level.id.index][instr.result.index] & Updates::kSequences) == 0;

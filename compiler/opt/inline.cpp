@@ -99,17 +99,17 @@ class Inliner : public InliningPolicy {
     bool adopted = false;
     bool in_progress = false;
     bool reached = false;
-    std::optional<bool> is_inlined_by_lean;  // asked only while that matters
-    const Summary* summary = nullptr;        // of the result, once there is one
+    std::optional<bool> is_within_horizon;
+    const Summary* summary = nullptr;  // of the result, once there is one
     Function* result = nullptr;
   };
 
   // The check of an in-place function needs it whole.
   bool must_stay(FunctionId id) {
     const Function& function = program_[id];
-    std::optional<bool>& is_early = states_[id.index].is_inlined_by_lean;
-    if (workspace_.follows_source && !is_early) is_early = is_inlined_by_lean(program_.types, function);
-    return function.inline_hint == InlineHint::Never || function.in_place || !is_early.value_or(true);
+    std::optional<bool>& is_due = states_[id.index].is_within_horizon;
+    if (!is_due) is_due = is_within(workspace_.horizon, program_.types, function);
+    return function.inline_hint == InlineHint::Never || function.in_place || !*is_due;
   }
 
   // Tiny copies are free, but not so many that they can only be functions unfolding each other.
@@ -128,7 +128,7 @@ class Inliner : public InliningPolicy {
     if (state.result == nullptr) {
       state.in_progress = true;
       Function result =
-          rewrite(program_, summary(id), {.policy = this, .keeps_units = workspace_.follows_source});
+          rewrite(program_, summary(id), {.policy = this, .keeps_units = workspace_.follows_source()});
       state.in_progress = false;
       state.result = &results_.emplace_back(std::move(result));
       state.summary = &summaries_.emplace_back(*state.result, id);

@@ -11,7 +11,7 @@
 namespace beans::opt {
 
 void join_points(Workspace& workspace) {
-  rewrite_all(workspace.program, {.split_join_points = true, .keeps_units = workspace.follows_source});
+  rewrite_all(workspace.program, {.split_join_points = true, .keeps_units = workspace.follows_source()});
 }
 
 }  // namespace beans::opt

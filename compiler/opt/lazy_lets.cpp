@@ -94,6 +94,17 @@ bool only_passes_on_failure(const Segment& arm, VarId outcome) {
   return uses_outcome && arm.children.empty();
 }
 
+// The first and last arm of the segment's case that have these uses, if they are several but not all.
+std::optional<std::pair<size_t, size_t>> arms_between(const Segment& segment,
+                                                      std::pair<uint32_t, uint32_t> uses) {
+  const std::vector<Segment>& arms = segment.children;
+  if (segment.exit.kind != ExitKind::Case || arms.empty() || uses.first < arms[0].number) return std::nullopt;
+  const size_t first = std::ranges::upper_bound(arms, uses.first, {}, &Segment::end) - arms.begin();
+  const size_t last = std::ranges::upper_bound(arms, uses.second, {}, &Segment::end) - arms.begin();
+  return first == last || last - first + 1 == arms.size() ? std::nullopt
+                                                          : std::optional(std::pair(first, last));
+}
+
 // The nearest later steps that a moving one must heed, by position.
 class Obstacles {
  public:
@@ -203,6 +214,7 @@ class Delayer {
 
   // A scope always runs, so it is a target only on the way to one of its branches.
   Target through(Segment& scope, size_t position, std::pair<uint32_t, uint32_t> uses) const {
+    if (arms_between(scope, uses)) return {&scope, position, true};
     Target further = child_with(scope, uses);
     for (Step& step : scope.steps) {
       if (step.branches() && step.scope[0].number <= uses.first && uses.second < step.scope[0].end)
@@ -266,10 +278,9 @@ class Delayer {
     for (size_t i = 0, tries = 0; i < behaviours.size() && tries < kMaxGatherings; ++i) {
       if (!behaviours[i].is_costly || behaviours[i].acts || segment.steps[i].branches()) continue;
       const auto uses = uses_between(segment.steps[i].instr.result, arms[0].number, segment.end);
-      if (!uses) continue;
-      const size_t first = std::ranges::upper_bound(arms, uses->first, {}, &Segment::end) - arms.begin();
-      const size_t last = std::ranges::upper_bound(arms, uses->second, {}, &Segment::end) - arms.begin();
-      if (first == last || last - first + 1 == arms.size()) continue;
+      const auto span = uses ? arms_between(segment, *uses) : std::nullopt;
+      if (!span) continue;
+      const auto [first, last] = *span;
       nest_arms(segment, first, last);
       if (find_targets(segment, behaviours)[i].segment == &arms[first]) return;
       unnest_arm(segment, first);

@@ -1,7 +1,9 @@
 // Spells code as numbers. Variables and join points are numbered in the order of their first mention.
 #include "compiler/opt/shape.h"
 
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace beans::opt {
 namespace {
@@ -40,7 +42,7 @@ Recipe Shapes::of(const Function& function) {
       shape.details.push_back(function.type_of(param.var).index);
     }
   };
-  shape.details.push_back(function.result.index);
+  shape.details = {function.result.index, function.never_extract ? 1U : 0U};
   declare(function.params);
   for_each_block(function.body, [&](const Block& block) {
     const Exit& exit = block.exit;
@@ -61,11 +63,13 @@ Recipe Shapes::of(const Function& function) {
 }
 
 FunctionId Shapes::representative(FunctionId id) {
-  if (!program_[id].is_lambda) return id;
+  if (program_[id].is_constant()) return id;
   // While its shape is being spelt, it stands for itself.
   const auto [entry, is_new] = representatives_.try_emplace(id, id);
-  if (is_new) entry->second = by_shape_.try_emplace(of(program_[id]), id).first->second;
-  return entry->second;
+  if (!is_new) return entry->second;
+  Recipe shape = of(program_[id]);
+  std::ranges::replace(shape.inputs, id, FunctionId());  // two loops may be equal, though each calls itself
+  return entry->second = by_shape_.try_emplace(std::move(shape), id).first->second;
 }
 
 }  // namespace beans::opt

@@ -8,7 +8,7 @@
 
 namespace beans::opt {
 
-// Equal lambdas count as one function, so that `xs.map fun x => f x` is the same wherever it is written.
+// Equal functions count as one, so that `xs.map fun x => f x` is the same wherever it is written.
 class Shapes {
  public:
   explicit Shapes(const Program& program) : program_(program) {}

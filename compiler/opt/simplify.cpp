@@ -7,7 +7,7 @@
 namespace beans::opt {
 
 void simplify(Workspace& workspace) {
-  rewrite_all(workspace.program, {.keeps_units = workspace.follows_source});
+  rewrite_all(workspace.program, {.keeps_units = workspace.follows_source()});
 }
 
 }  // namespace beans::opt

@@ -88,7 +88,7 @@ class Specializer {
     size_t size = code_size(original) + 1;
     bool is_only_use = site.callee.index < references_.size() && references_[site.callee.index] == 1;
     bool may_be_unmarked = original.inline_hint != InlineHint::Never &&
-                           (!workspace_.follows_source || original.is_lambda || !original.span.is_users());
+                           (!workspace_.follows_source() || original.is_lambda || !original.span.is_users());
     bool allowed = original.specialize || (may_be_unmarked && (size <= kMaxUnmarkedSize || is_only_use));
     if (!allowed || size > workspace_.copy_budget) return {};
     workspace_.copy_budget -= size;

@@ -35,8 +35,9 @@ class Workspace {
   std::map<Recipe, FunctionId> derived;
   // How much more code the passes may copy. It bounds the growth of any program.
   size_t copy_budget = 0;
-  // The running pass must leave the calls that Lean's compiler would leave. See is_inlined_by_lean.
-  bool follows_source = false;
+  Horizon horizon = Horizon::Everything;  // of the running pass
+
+  bool follows_source() const { return horizon != Horizon::Everything; }
 
  private:
   std::unordered_set<std::string> names_;

@@ -8,15 +8,15 @@
 namespace beans::pipeline {
 namespace {
 
-template <void (*Transform)(opt::Workspace&), bool FollowsSource = false>
+template <void (*Transform)(opt::Workspace&), opt::Horizon Horizon = opt::Horizon::Everything>
 void on_workspace(State& state) {
   if (!state.workspace) state.workspace.emplace(state.program);
-  state.workspace->follows_source = FollowsSource;
+  state.workspace->horizon = Horizon;
   Transform(*state.workspace);
 }
 
 template <void (*Transform)(opt::Workspace&)>
-constexpr auto on_source = on_workspace<Transform, true>;
+constexpr auto on_source = on_workspace<Transform, opt::Horizon::Lean>;
 
 template <void (*Transform)(ir::Program&)>
 void on_program(State& state) {
@@ -44,13 +44,20 @@ using enum Stage;
 
 constexpr auto kPasses = std::to_array<Pass>({
     // These rows inline only what Lean does. So they see the calls that the programmer sees, and settle how
-    // often each runs: once as written, and again when monads and `@[inline]` have unfolded.
+    // often each runs: as written, when the monads have unfolded, and when `@[inline]` has.
     {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
     {"unwrap", Pure, kOnce, on_source<opt::unwrap>},
     {"simplify", Pure, kOnce, on_source<opt::simplify>},
     {"cse", Pure, kOnce, on_source<opt::cse>},
     {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
     {"lazy-lets", Pure, kOnce, on_source<opt::lazy_lets>},
+
+    {"arity", Pure, &kCalls, on_source<opt::arity>},
+    {"inline", Pure, &kCalls, on_workspace<opt::inline_calls, opt::Horizon::Plumbing>},
+    {"push-apply", Pure, &kCalls, on_source<opt::push_apply>},
+    {"dead-code", Pure, &kCalls, on_source<opt::dead_code>},
+
+    {"cse", Pure, kOnce, on_source<opt::cse>},
 
     {"arity", Pure, &kCalls, on_source<opt::arity>},
     {"inline", Pure, &kCalls, on_source<opt::inline_calls>},
