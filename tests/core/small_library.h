@@ -101,7 +101,7 @@ class SmallLibrary : public testing::Test, public Prelude {
   }
 
   std::deque<Declaration> declarations_;
-  const Term* nat_ = inductive("Nat").term;
+  const Term* nat_ = declare(DeclarationKind::Opaque, "Nat", type_sort()).term;
   Var* x_ = make_var("x", nat_);
   Var* y_ = make_var("y", nat_);
 };
