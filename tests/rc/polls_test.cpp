@@ -18,7 +18,7 @@ def other(x: u64) -> u64 { ret x }
 
 // The function `f` in a program that spawns. Whatever it is, a second run of the pass must change nothing.
 std::string polled(const std::string& text) {
-  ir::Program program = compile(text + kSpawn);
+  ir::Program program = compile(text + kSpawn, {"base-cases"});
   const std::string first = ir::print(program);
   pipeline::run_passes(program, ir::Stage::Rc, {.check = true});
   EXPECT_EQ(ir::print(program), first);
