@@ -17,6 +17,7 @@ beans_unit_tests(elab beans_elab)
 beans_unit_tests(ir beans_ir)
 beans_unit_tests(opt beans_pipeline)
 beans_unit_tests(rc beans_pipeline)
+target_include_directories(rc_tests PRIVATE ${PROJECT_SOURCE_DIR}/include)
 beans_unit_tests(runtime beans_runtime_observed nlohmann_json::nlohmann_json)
 beans_unit_tests(values beans_runtime_observed)
 

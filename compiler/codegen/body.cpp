@@ -10,7 +10,7 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
+using repr::Slot;
 
 namespace {
 
@@ -170,7 +170,7 @@ void BodyWriter::write_join(const Exit& exit, Span user_span) {
 // The number that the labels of a Case on `var` are compared with.
 std::string BodyWriter::selector(VarId var) {
   const TypeId type = function_.type_of(var);
-  const rc::Layout& layout = module_.layouts[type];
+  const repr::Layout& layout = module_.layouts[type];
   const Expressions& words = instructions_.value(var).slots;
   if (type == kNat) return fmt::format("bits_of({})", words[0]);
   if (!layout.boxed) return words.back();
@@ -181,14 +181,15 @@ std::string BodyWriter::selector(VarId var) {
 // Whether `var` has this label, by the cheapest test.
 std::string BodyWriter::test(VarId var, uint64_t label) {
   const TypeId type = function_.type_of(var);
-  const rc::Layout& layout = module_.layouts[type];
+  const repr::Layout& layout = module_.layouts[type];
   const std::string word = instructions_.value(var).slots.back();
   if (type == kBool) return label != 0 ? word : '!' + word;
   if (type == kNat) return fmt::format("{} == {}", word, small(label));
   if (layout.boxed) {
     const bool is_cell = layout.constructors[label].words > 0;
-    const auto alike = std::count_if(layout.constructors.begin(), layout.constructors.end(),
-                                     [&](const rc::Record& record) { return (record.words > 0) == is_cell; });
+    const auto alike =
+        std::count_if(layout.constructors.begin(), layout.constructors.end(),
+                      [&](const repr::Record& record) { return (record.words > 0) == is_cell; });
     if (alike == 1) return fmt::format("{}is_small({})", is_cell ? "!" : "", word);
     if (!is_cell) return fmt::format("{} == {}", word, small(label));
   }

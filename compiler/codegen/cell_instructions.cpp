@@ -8,8 +8,8 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Layout;
-using rc::Record;
+using repr::Layout;
+using repr::Record;
 
 namespace {
 
@@ -107,7 +107,7 @@ void Instructions::open(const Instr& instr) {
     out_.drop_unkept(words[0], record, kept);
     code_.line("free_cell<{}>({});", record.words + 1, words[0]);
   } else if (instr.kept.empty() && record.references > kMostInlineDrops) {
-    out_.dec(rc::Slot::Pointer, words[0]);
+    out_.dec(repr::Slot::Pointer, words[0]);
   } else {
     out_.open_cell(words[0], record, kept);
   }
@@ -170,7 +170,7 @@ Value Instructions::construct_in_token(const Instr& instr, const Record& record,
   const Instr* reset = definitions_.of(instr.token);
   if (reset != nullptr && reset->op != Op::Reset) reset = nullptr;
   // λRC from elsewhere knows no layouts, and may offer a cell that does not fit.
-  if (token_uses_[instr.token.index].words != record.words || record.words > rc::kLargestReusedCell) {
+  if (token_uses_[instr.token.index].words != record.words || record.words > repr::kLargestReusedCell) {
     free_token(instr.token);
     return {{out_.new_cell(instr.ctor, record, contents)}};
   }

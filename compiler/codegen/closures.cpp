@@ -6,8 +6,8 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Record;
-using rc::Slot;
+using repr::Record;
+using repr::Slot;
 
 namespace {
 
@@ -24,13 +24,10 @@ std::vector<TypeId> parameter_types(const TypeTable& types, TypeId type, size_t 
 
 }  // namespace
 
-Closures::Closures(Module& module, const std::vector<FunctionId>& functions) : module_(module) {
-  for (FunctionId id : functions) {
-    const Function& function = module.program[id];
-    for_each_instr(function.body, [&](const Instr& instr) { find_uses(function, instr); });
-  }
-  for (const auto& [type, kinds] : kinds_) {
-    const std::set<size_t>& counts = applications_[type];
+Closures::Closures(Module& module, const std::vector<FunctionId>& functions)
+    : module_(module), kinds_(module.program, functions) {
+  for (const auto& [type, kinds] : kinds_.by_type()) {
+    const std::set<size_t>& counts = kinds_.argument_counts(type);
     for (const Kind& kind : kinds) {
       Expressions entries(counts.empty() ? 1 : *counts.rbegin(), "nullptr");
       for (size_t count : counts) {
@@ -40,35 +37,6 @@ Closures::Closures(Module& module, const std::vector<FunctionId>& functions) : m
       declarations_.line("const Entry {}_table[] = {{{}}};", name_of(kind), join(entries));
     }
   }
-}
-
-void Closures::find_uses(const Function& function, const Instr& instr) {
-  if (instr.op == Op::Pap) add_kind(function.type_of(instr.result), {instr.callee, instr.args.size()});
-  if (instr.op == Op::Apply) add_application(function.type_of(instr.args[0]), instr.args.size() - 1);
-  if (instr.op != Op::Primitive) return;
-  for (size_t i = 0; i < instr.args.size(); ++i) {
-    const TypePattern& shape = primitive(instr.primitive).params[i];
-    if (shape.name == "fn") add_application(function.type_of(instr.args[i]), shape.args.size() - 1);
-  }
-}
-
-void Closures::add_kind(TypeId type, Kind kind) {
-  if (!kinds_[type].insert(kind).second) return;
-  for (size_t count : std::set(applications_[type])) follow(type, kind, count);
-}
-
-void Closures::add_application(TypeId type, size_t count) {
-  if (!applications_[type].insert(count).second) return;
-  for (Kind kind : std::set(kinds_[type])) follow(type, kind, count);
-}
-
-// An entry may itself build or apply a closure.
-void Closures::follow(TypeId type, Kind kind, size_t count) {
-  const Function& function = module_.program[kind.function];
-  const size_t missing = function.params.size() - kind.captured;
-  if (count < missing)
-    add_kind(module_.program.types.result_after(type, count), {kind.function, kind.captured + count});
-  if (count > missing) add_application(function.result, count - missing);
 }
 
 std::string Closures::name_of(Kind kind) const {
@@ -81,7 +49,7 @@ Record Closures::record_of(Kind kind) const {
   std::vector<Slots> fields{{Slot::Number}};
   for (size_t i = 0; i < kind.captured; ++i)
     fields.push_back(module_.slots_of(function.type_of(function.params[i].var)));
-  return rc::make_record(fields);
+  return repr::make_record(fields);
 }
 
 Value Closures::build(Statements& out, FunctionId function, const std::vector<Value>& captures) const {
@@ -98,10 +66,10 @@ std::string Closures::apply(TypeId type, const std::string& closure, const std::
                             const Instr* origin) const {
   Expressions words{closure};
   append_slots(words, args);
-  const auto kinds = kinds_.find(type);
+  const std::set<Kind>& kinds = kinds_.of(type);
   const bool known = origin != nullptr && origin->op == Op::Pap;
-  if (known || (kinds != kinds_.end() && kinds->second.size() == 1)) {
-    const Kind kind = known ? Kind{origin->callee, origin->args.size()} : *kinds->second.begin();
+  if (known || kinds.size() == 1) {
+    const Kind kind = known ? Kind{origin->callee, origin->args.size()} : *kinds.begin();
     return fmt::format("{}_apply{}({})", name_of(kind), args.size(), join(words));
   }
 
@@ -149,7 +117,7 @@ void Closures::write_call(Statements& out, Kind kind, const std::vector<Value>& 
   for (size_t i = 0; i < kind.captured; ++i) {
     args.push_back(out.load_field("closure", record, i + 1));
     const Slots& slots = slots_of_param(i);
-    if (std::any_of(slots.begin(), slots.end(), [](Slot slot) { return slot < Slot::Number; })) {
+    if (std::ranges::any_of(slots, repr::may_hold_others)) {
       (function.params[i].borrowed ? lends : hands_over) = true;
     }
   }

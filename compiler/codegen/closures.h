@@ -7,16 +7,16 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "compiler/codegen/statements.h"
+#include "compiler/ir/analysis/closure_kinds.h"
 #include "compiler/ir/primitives.h"
 
 namespace beans::codegen {
 
 class Closures {
  public:
-  // Finds every kind of closure that these functions can build, and how each can be applied.
+  // Writes the tables for every kind of closure that these functions can build.
   Closures(Module& module, const std::vector<ir::FunctionId>& functions);
 
   Value build(Statements& out, ir::FunctionId function, const std::vector<Value>& captures) const;
@@ -33,25 +33,15 @@ class Closures {
   std::string definitions() const { return definitions_.text(); }
 
  private:
-  struct Kind {
-    ir::FunctionId function;
-    size_t captured = 0;
-    auto operator<=>(const Kind&) const = default;  // NOLINT(modernize-use-nullptr): misfires
-  };
-
-  void add_kind(ir::TypeId type, Kind kind);
-  void add_application(ir::TypeId type, size_t count);
-  void follow(ir::TypeId type, Kind kind, size_t count);
-  void find_uses(const ir::Function& function, const ir::Instr& instr);
+  using Kind = ir::ClosureKind;
 
   std::string name_of(Kind kind) const;
-  rc::Record record_of(Kind kind) const;
+  repr::Record record_of(Kind kind) const;
   void write_entry(ir::TypeId type, Kind kind, size_t count);
   void write_call(Statements& out, Kind kind, const std::vector<Value>& given);
 
   Module& module_;
-  std::map<ir::TypeId, std::set<Kind>> kinds_;
-  std::map<ir::TypeId, std::set<size_t>> applications_;  // with how many arguments
+  const ir::ClosureKinds kinds_;
   std::map<std::string, std::string> adapters_;
   std::map<std::pair<ir::FunctionId, std::string>, std::string> fork_kinds_;
   Code declarations_;

@@ -3,7 +3,7 @@
 
 #include "compiler/codegen/functions.h"
 #include "compiler/ir/analysis/calls.h"
-#include "compiler/rc/identity.h"
+#include "compiler/scheduling/identity.h"
 
 namespace beans::codegen {
 
@@ -105,7 +105,7 @@ std::string generate_cpp(const Program& program, const Options& options) {
       "int main(int argc, char** argv) {{ {}return beans::run_main(argc, argv, lean::start_program); }}\n",
       module.types(), prototypes.text() + closures.declarations(), module.data(), closures.definitions(),
       bodies.text(), module.function_name(program.entry),
-      rc::pure_task_may_ask_identity(program) ? "beans::keep_tasks_apart(); " : "");
+      scheduling::pure_task_may_ask_identity(program) ? "beans::keep_tasks_apart(); " : "");
 }
 
 }  // namespace beans::codegen

@@ -6,24 +6,21 @@
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/analysis/definitions.h"
-#include "compiler/rc/durations.h"
 
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
+using repr::Slot;
 
 namespace {
 
 bool is_number(TypeId type) { return type == kNat || type == kInt; }
 
-// Up to 18 digits fit either type.
-bool is_small_literal(const Instr& instr) { return instr.op == Op::Literal && instr.text.size() <= 18; }
-
 bool mentions_big_literals(const Function& function) {
   bool found = false;
   for_each_instr(function.body, [&](const Instr& instr) {
-    found |= instr.op == Op::Literal && is_number(function.type_of(instr.result)) && !is_small_literal(instr);
+    found |= instr.op == Op::Literal && is_number(function.type_of(instr.result)) &&
+             instr.text.size() > repr::kDigitsAlwaysSmall;
   });
   return found;
 }
@@ -112,7 +109,7 @@ void FastPath::give_up_if(const std::string& condition) {
   if (!checkpoint.label.empty())
     return out_.code.line("if (BEANS_UNLIKELY({})) goto {};", condition, checkpoint.label);
 
-  const rc::VarSet& at_exit = liveness_.at_exit(*checkpoint.block);
+  const VarSet& at_exit = liveness_.at_exit(*checkpoint.block);
   std::set<VarId> live(at_exit.begin(), at_exit.end());
   for (size_t i = checkpoint.block->instrs.size(); i-- > checkpoint.position;) {
     const Instr& instr = checkpoint.block->instrs[i];
@@ -192,20 +189,6 @@ void FastPath::write_arithmetic(const Instr& instr, bool may_overflow) {
   instructions_.values().define(instr.result, std::move(result));
 }
 
-// Whether running `instr` a second time would change nothing.
-bool FastPath::can_repeat(const Instr& instr) {
-  if (instr.op == Op::Project || instr.op == Op::Poll || rc::is_immortal(instr)) return true;
-  if (instr.op != Op::Primitive || !effects_of(instr).only_computes()) return false;
-  for (size_t i = 0; i < instr.args.size(); ++i) {
-    const Slots& slots = instructions_.slots_of(instr.args[i]);
-    if (rc::takes(out_.module.program, instr, i) && std::any_of(slots.begin(), slots.end(), rc::is_reference))
-      return false;
-  }
-  const Slots& result = instructions_.slots_of(instr.result);
-  return rc::is_read(instr) || instr.has(kSmallResult) ||
-         std::none_of(result.begin(), result.end(), rc::is_reference);
-}
-
 void FastPath::write(const Block& block, size_t position) {
   const Instr& instr = block.instrs[position];
   if (instr.op == Op::Poll && instr.if_big && active_) return;
@@ -213,8 +196,13 @@ void FastPath::write(const Block& block, size_t position) {
   const size_t written_before = out_.code.text().size();
   const size_t changes_before = instructions_.values().change_count();
   instructions_.write(instr);
+  const Program& program = out_.module.program;
+  const bool repeats_unseen =
+      instr.op == Op::Poll || rc::is_immortal(instr) ||
+      (effects_of(instr).only_computes() && !rc::takes_any(program, function_, instr) &&
+       (instr.has(kSmallResult) || !rc::owns_result(program, function_, instr)));
   // The code that gives up reads the values as they were at its checkpoint.
-  const bool has_effect = out_.code.text().size() != written_before && !can_repeat(instr);
+  const bool has_effect = out_.code.text().size() != written_before && !repeats_unseen;
   if (has_effect || instructions_.values().change_count() != changes_before)
     set_checkpoint(block, position + 1);
 }

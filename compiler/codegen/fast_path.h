@@ -10,7 +10,7 @@
 #pragma once
 
 #include "compiler/codegen/instructions.h"
-#include "compiler/rc/liveness.h"
+#include "compiler/ir/analysis/liveness.h"
 
 namespace beans::codegen {
 
@@ -22,8 +22,8 @@ struct ResumePoint {
 };
 
 // The slots of these values that are not constants. Both versions find as many.
-std::vector<std::pair<rc::Slot, std::string>> variables_of(Instructions& instructions,
-                                                           const std::vector<ir::VarId>& live);
+std::vector<std::pair<repr::Slot, std::string>> variables_of(Instructions& instructions,
+                                                             const std::vector<ir::VarId>& live);
 
 bool gains_from_speculation(const ir::Function& function, bool is_recursive);
 
@@ -67,7 +67,6 @@ class FastPath {
   void require_small(const std::vector<ir::VarId>& numbers);
   void assume_small(const std::vector<ir::Param>& params);
   void write_arithmetic(const ir::Instr& instr, bool may_overflow);
-  bool can_repeat(const ir::Instr& instr);
 
   Statements& out_;
   Instructions& instructions_;
@@ -75,7 +74,7 @@ class FastPath {
   std::string general_name_;
   std::vector<bool> loops_;
   std::vector<bool> every_variable_;
-  rc::Liveness liveness_;
+  ir::Liveness liveness_;
   std::vector<bool> small_parameters_;  // by variable
   std::vector<Checkpoint> checkpoints_;
   std::vector<ResumePoint> resume_points_;

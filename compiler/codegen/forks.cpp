@@ -5,7 +5,7 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
+using repr::Slot;
 
 namespace {
 
@@ -37,7 +37,7 @@ std::string call_with(Module& module, FunctionId callee, const std::vector<Value
 // The closure of a published fork owns all its captures, since it may be the last to let go of them.
 void write_capture(Statements& out, const Function& callee, const std::string& name) {
   const std::vector<Slots> captures = slots_of_captures(out.module, callee);
-  const rc::Record record = rc::make_record(captures);
+  const repr::Record record = repr::make_record(captures);
   out.code.open(fmt::format("Word {}_capture(Word frame)", name));
   const std::vector<Value> args = saved_arguments(captures, "frame");
   for (size_t i = 0; i < args.size(); ++i) {
@@ -51,7 +51,7 @@ void write_capture(Statements& out, const Function& callee, const std::string& n
 void write_action(Statements& out, FunctionId id, const std::string& name) {
   const Function& callee = out.module.program[id];
   const std::vector<Slots> captures = slots_of_captures(out.module, callee);
-  const rc::Record record = rc::make_record(captures);
+  const repr::Record record = repr::make_record(captures);
   out.code.open(fmt::format("Word {}_run(Word closure)", name));
   std::vector<Value> args;
   for (uint32_t i = 0; i < captures.size(); ++i) args.push_back(out.load_field("closure", record, i));
@@ -92,7 +92,7 @@ Value Instructions::fork(const Instr& instr) {
     for (size_t i = 0; i < slots.size(); ++i) {
       code_.line("{}.arguments[{}] = save<{}>({});", frame, position++, cpp_type(slots[i]),
                  value(arg).slots[i]);
-      if (slots[i] < Slot::Number) walked = value(arg).slots[i];
+      if (repr::may_hold_others(slots[i])) walked = value(arg).slots[i];
     }
   }
   if (!walked.empty()) code_.line("prefetch_around({});", walked);

@@ -6,7 +6,7 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
+using repr::Slot;
 
 namespace {
 

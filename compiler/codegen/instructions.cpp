@@ -6,7 +6,6 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
 
 namespace {
 
@@ -46,17 +45,15 @@ std::vector<Value> Instructions::values_of(const std::vector<VarId>& vars, size_
   return values;
 }
 
-bool Instructions::leaves_cells_alone(const Instr& instr) const {
-  if (instr.op == Op::Inc || instr.op == Op::Poll || instr.op == Op::Reserve || rc::is_immortal(instr))
-    return true;
-  if (instr.op == Op::Dec || instr.op == Op::Open) {
-    const Slots& slots = slots_of(instr.args[0]);
-    return std::all_of(slots.begin(), slots.end(), [](Slot slot) { return slot >= Slot::Number; });
-  }
-  for (size_t i = 0; instr.op == Op::Primitive && i < instr.args.size(); ++i) {
-    if (layout_of(instr.args[i]).references() > 0 && rc::takes(module_.program, instr, i)) return false;
-  }
-  return effects_of(instr).only_computes();
+bool Instructions::may_overwrite_cells(const Instr& instr) const {
+  const Effects effects = effects_of(instr);
+  if (instr.op == Op::Dec || instr.op == Op::Open)
+    return std::ranges::any_of(slots_of(instr.args[0]), repr::may_hold_others);
+  if (effects.has(kCounts)) return instr.op != Op::Inc && instr.op != Op::Poll && instr.op != Op::Reserve;
+  if (rc::is_immortal(instr)) return false;
+  // A primitive may release what it takes, while a new cell or array only stores it.
+  return !effects.only_computes() ||
+         (instr.op == Op::Primitive && rc::takes_any(module_.program, function_, instr));
 }
 
 void Instructions::write(const Instr& instr) {
@@ -65,7 +62,7 @@ void Instructions::write(const Instr& instr) {
   const bool takes_token =
       token.valid() && module_.program.types.kind(function_.type_of(token)) == TypeKind::Token;
   if (takes_token) values_.load_from(token);
-  if (takes_token || !leaves_cells_alone(instr)) values_.load_from_cells();
+  if (takes_token || may_overwrite_cells(instr)) values_.load_from_cells();
   switch (instr.op) {
     case Op::Inc: return out_.inc(slots_of(instr.args[0]), value(instr.args[0]));
     case Op::Dec:
@@ -102,7 +99,7 @@ Value Instructions::compute(const Instr& instr) {
     case Op::Extend: {
       const Expressions& context = value(instr.args[0]).slots;
       const std::string& cell = value(instr.args[1]).slots[0];
-      const rc::Record& record = layout_of(instr.args[1]).constructors[instr.ctor];
+      const repr::Record& record = layout_of(instr.args[1]).constructors[instr.ctor];
       code_.line("*{} = {};", context[1], cell);
       return {{context[0],
                out_.bind("Word*", '&' + Statements::place(cell, record, record.of_field[instr.field][0]))}};

@@ -20,7 +20,7 @@ std::optional<Value> evaluate_static(Module& module, const Closures& closures, c
 std::optional<Value> static_literal(Module& module, ir::TypeId type, const ir::Instr& literal);
 
 // A value of a flat type, or a constructor that needs no cell.
-Value construct_flat(const rc::Layout& layout, uint32_t ctor, const std::vector<Value>& fields);
+Value construct_flat(const repr::Layout& layout, uint32_t ctor, const std::vector<Value>& fields);
 
 class Instructions {
  public:
@@ -47,10 +47,10 @@ class Instructions {
   };
 
   void survey_tokens();
-  bool leaves_cells_alone(const ir::Instr& instr) const;
+  bool may_overwrite_cells(const ir::Instr& instr) const;
   Value compute(const ir::Instr& instr);
   std::vector<Value> values_of(const std::vector<ir::VarId>& vars, size_t first = 0);
-  const rc::Layout& layout_of(ir::VarId var) const { return module_.layouts[function_.type_of(var)]; }
+  const repr::Layout& layout_of(ir::VarId var) const { return module_.layouts[function_.type_of(var)]; }
   std::string_view name_of(ir::VarId var) const { return function_.vars[var.index].name; }
 
   Value literal(const ir::Instr& instr);
@@ -64,7 +64,7 @@ class Instructions {
   Value call_primitive(const ir::Instr& instr);
   // In cell_instructions.cpp.
   Value construct(const ir::Instr& instr);
-  Value construct_in_token(const ir::Instr& instr, const rc::Record& record, const Expressions& contents);
+  Value construct_in_token(const ir::Instr& instr, const repr::Record& record, const Expressions& contents);
   Value project(const ir::Instr& instr);
   void open(const ir::Instr& instr);
   Value reset(const ir::Instr& instr);

@@ -6,7 +6,7 @@
 namespace beans::codegen {
 
 using namespace ir;
-using rc::Slot;
+using repr::Slot;
 
 namespace {
 
@@ -32,7 +32,7 @@ std::string small(uint64_t number) { return fmt::format("BEANS_SMALL({}U)", numb
 
 std::string filler(Slot slot) {
   if (slot == Slot::Token) return "Word()";
-  return rc::is_reference(slot) ? small(0) : "0";
+  return repr::is_reference(slot) ? small(0) : "0";
 }
 
 std::pair<std::string, bool> Module::intern(std::string description) {
@@ -48,7 +48,7 @@ std::string Module::function_name(FunctionId function) const {
 std::string Module::packed_type(const Slots& slots) {
   if (slots.empty()) return "Unit";
   if (slots.size() == 1) return std::string(cpp_type(slots[0]));
-  const auto references = std::count_if(slots.begin(), slots.end(), rc::is_reference);
+  const auto references = std::count_if(slots.begin(), slots.end(), repr::is_reference);
   const std::string body = fmt::format("static constexpr unsigned kRefs = {};{}", references, members(slots));
   auto [entry, is_new] = names_.try_emplace(body, fmt::format("Flat{}", names_.size()));
   if (is_new) types_.line("struct {} {{ {} }};", entry->second, body);
@@ -75,7 +75,7 @@ std::string Module::static_string(const std::string& text) {
   return address_of(name);
 }
 
-std::string Module::static_cell(uint32_t tag, const rc::Record& record, const Expressions& contents) {
+std::string Module::static_cell(uint32_t tag, const repr::Record& record, const Expressions& contents) {
   const std::string type =
       fmt::format("const struct alignas(8) {{ Object header;{} }}", members(record.slots));
   const std::string value =

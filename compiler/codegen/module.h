@@ -8,11 +8,11 @@
 #include "compiler/codegen/codegen.h"
 #include "compiler/codegen/text.h"
 #include "compiler/ir/analysis/calls.h"
-#include "compiler/rc/layout.h"
+#include "compiler/repr/layout.h"
 
 namespace beans::codegen {
 
-using Slots = std::vector<rc::Slot>;
+using Slots = std::vector<repr::Slot>;
 using Expressions = std::vector<std::string>;
 
 // A value of the IR: one C++ expression for each slot of its type. The expressions are variables,
@@ -28,7 +28,7 @@ bool is_constant(const std::string& expression);
 // The word that holds the small value `number`.
 std::string small(uint64_t number);
 // A constant for a slot that holds nothing.
-std::string filler(rc::Slot slot);
+std::string filler(repr::Slot slot);
 
 class Module {
  public:
@@ -46,7 +46,7 @@ class Module {
 
   // Static data. Each function returns an expression for the new object.
   std::string static_string(const std::string& text);
-  std::string static_cell(uint32_t tag, const rc::Record& record, const Expressions& contents);
+  std::string static_cell(uint32_t tag, const repr::Record& record, const Expressions& contents);
   std::string static_array(const Slots& element, const std::vector<Value>& elements);
   // A number too large for a word, which is parsed at first use.
   std::string big_number(ir::TypeId type, const std::string& digits);
@@ -57,7 +57,7 @@ class Module {
 
   const ir::Program& program;
   const Options& options;
-  const rc::Layouts layouts;
+  const repr::Layouts layouts;
   const std::vector<bool> panics;  // by function
 
  private:

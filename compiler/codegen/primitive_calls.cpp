@@ -20,6 +20,8 @@ bool is_generic_array(const TypePattern& shape) {
 }  // namespace
 
 Value Instructions::call_primitive(const Instr& instr) {
+  // Its work was done when the counts were placed, and a flat value would be boxed for nothing.
+  if (instr.is(Prim::keep_alive)) return {};
   const Primitive& called = primitive(instr.primitive);
   TypeId array_type = is_generic_array(called.result) ? function_.type_of(instr.result) : TypeId();
   for (size_t i = 0; i < instr.args.size(); ++i) {
@@ -35,7 +37,7 @@ Value Instructions::call_primitive(const Instr& instr) {
     if (shape.name == "world") continue;
     if (shape.is_variable() && boxes) {
       const bool lends_box =
-          shape.borrowed && !(slots_of(arg).size() == 1 && rc::is_reference(slots_of(arg)[0]));
+          shape.borrowed && !(slots_of(arg).size() == 1 && repr::is_reference(slots_of(arg)[0]));
       if (lends_box) out_.inc(slots_of(arg), value(arg));
       args.push_back(out_.box(slots_of(arg), value(arg)));
       if (lends_box) lent_boxes.push_back(args.back());
@@ -69,7 +71,7 @@ Value Instructions::call_primitive(const Instr& instr) {
     result = out_.bind_packed(slots, call, name_of(instr.result));
   }
   if (called.has(kSmallResult)) out_.note_small(result.slots[0]);
-  for (const std::string& word : lent_boxes) out_.dec(rc::Slot::Word, word);
+  for (const std::string& word : lent_boxes) out_.dec(repr::Slot::Word, word);
   return result;
 }
 

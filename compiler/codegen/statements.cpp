@@ -3,14 +3,15 @@
 
 namespace beans::codegen {
 
-using rc::Record;
-using rc::Slot;
+using repr::Record;
+using repr::Slot;
 
 namespace {
 
 // Whether a value with these slots fits a word without a cell.
 bool fits_word(const Slots& slots) {
-  return slots.empty() || (slots.size() == 1 && (rc::is_reference(slots[0]) || rc::bytes_of(slots[0]) < 8));
+  return slots.empty() ||
+         (slots.size() == 1 && (repr::is_reference(slots[0]) || repr::bytes_of(slots[0]) < 8));
 }
 
 std::string count_suffix(Slot slot) {
@@ -70,7 +71,7 @@ void Statements::forget_small(size_t kept) {
 
 // Static data is written as a cast of its address.
 bool Statements::needs_count(Slot slot, const std::string& word) const {
-  return rc::is_reference(slot) && !is_known_small(word) && !word.starts_with("(Word)");
+  return repr::is_reference(slot) && !is_known_small(word) && !word.starts_with("(Word)");
 }
 
 void Statements::inc(Slot slot, const std::string& word) {
@@ -137,27 +138,27 @@ void Statements::open_cell(const std::string& cell, const Record& record, const 
 
 std::string Statements::box(const Slots& slots, const Value& value) {
   if (!fits_word(slots)) {
-    const Record record = rc::make_record({slots});
+    const Record record = repr::make_record({slots});
     return new_cell(0, record, arrange(record, {value}));
   }
   if (slots.empty()) return small(0);
-  if (rc::is_reference(slots[0])) return value.slots[0];
+  if (repr::is_reference(slots[0])) return value.slots[0];
   return fmt::format(
       fmt::runtime(slots[0] == Slot::F32 ? "box(__builtin_bit_cast(uint32_t, {}))" : "box({})"),
       value.slots[0]);
 }
 
 Value Statements::read_box(const Slots& slots, const std::string& word) {
-  if (!fits_word(slots)) return load_field(word, rc::make_record({slots}), 0);
+  if (!fits_word(slots)) return load_field(word, repr::make_record({slots}), 0);
   if (slots.empty()) return {};
-  if (rc::is_reference(slots[0])) return {{word}};
+  if (repr::is_reference(slots[0])) return {{word}};
   if (slots[0] != Slot::F32) return {{bind(cpp_type(slots[0]), fmt::format("unbox({})", word))}};
   return {{bind("float", fmt::format("__builtin_bit_cast(float, uint32_t(unbox({})))", word))}};
 }
 
 Value Statements::unbox(const Slots& slots, const std::string& word) {
   Value value = read_box(slots, word);
-  if (!fits_word(slots)) open_cell(word, rc::make_record({slots}), std::vector<bool>(slots.size(), true));
+  if (!fits_word(slots)) open_cell(word, repr::make_record({slots}), std::vector<bool>(slots.size(), true));
   return value;
 }
 

@@ -8,7 +8,7 @@
 namespace beans::codegen {
 
 // The contents of a record, in its own order, from the values of its fields.
-Expressions arrange(const rc::Record& record, const std::vector<Value>& fields);
+Expressions arrange(const repr::Record& record, const std::vector<Value>& fields);
 
 class Statements {
  public:
@@ -29,22 +29,22 @@ class Statements {
   // Keeps only the first `kept` that were noted.
   void forget_small(size_t kept);
 
-  void inc(rc::Slot slot, const std::string& word);
-  void dec(rc::Slot slot, const std::string& word);
+  void inc(repr::Slot slot, const std::string& word);
+  void dec(repr::Slot slot, const std::string& word);
   void inc(const Slots& slots, const Value& value);
   void dec(const Slots& slots, const Value& value);
 
   // The place of one slot in a cell.
-  static std::string place(const std::string& cell, const rc::Record& record, uint32_t position);
-  std::string allocation(uint32_t tag, const rc::Record& record) const;
-  std::string new_cell(uint32_t tag, const rc::Record& record, const Expressions& contents);
-  Value load_field(const std::string& cell, const rc::Record& record, uint32_t field);
+  static std::string place(const std::string& cell, const repr::Record& record, uint32_t position);
+  std::string allocation(uint32_t tag, const repr::Record& record) const;
+  std::string new_cell(uint32_t tag, const repr::Record& record, const Expressions& contents);
+  Value load_field(const std::string& cell, const repr::Record& record, uint32_t field);
 
   // The halves of giving up a cell whose `kept` slots are to hold references of their own.
-  void drop_unkept(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
-  void share_kept(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
+  void drop_unkept(const std::string& cell, const repr::Record& record, const std::vector<bool>& kept);
+  void share_kept(const std::string& cell, const repr::Record& record, const std::vector<bool>& kept);
   // Gives up a cell by whichever half applies, and frees it if it was unique.
-  void open_cell(const std::string& cell, const rc::Record& record, const std::vector<bool>& kept);
+  void open_cell(const std::string& cell, const repr::Record& record, const std::vector<bool>& kept);
 
   // Tasks, thunks, references and constants hold one word. `box` takes the value's references.
   std::string box(const Slots& slots, const Value& value);
@@ -60,7 +60,7 @@ class Statements {
   bool outlines = false;  // in a function that is not optimised
 
  private:
-  bool needs_count(rc::Slot slot, const std::string& word) const;
+  bool needs_count(repr::Slot slot, const std::string& word) const;
 
   uint32_t next_name_ = 0;
   std::unordered_set<std::string> small_words_;

@@ -1,6 +1,4 @@
 // Values that are known when the program is compiled.
-#include <charconv>
-
 #include "compiler/codegen/instructions.h"
 
 namespace beans::codegen {
@@ -10,12 +8,8 @@ using namespace ir;
 namespace {
 
 std::optional<std::string> small_number(TypeId type, const std::string& digits) {
-  constexpr int64_t kIntLimit = int64_t{1} << 62;
-  int64_t number = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc())
-    return std::nullopt;
-  if (type == kInt && (number < -kIntLimit || number >= kIntLimit)) return std::nullopt;
-  return small(static_cast<uint64_t>(number));
+  const std::optional<int64_t> number = repr::small_value(type, digits);
+  return number ? std::optional(small(static_cast<uint64_t>(*number))) : std::nullopt;
 }
 
 }  // namespace
@@ -37,10 +31,10 @@ std::optional<Value> static_literal(Module& module, TypeId type, const Instr& li
   }
 }
 
-Value construct_flat(const rc::Layout& layout, uint32_t ctor, const std::vector<Value>& fields) {
+Value construct_flat(const repr::Layout& layout, uint32_t ctor, const std::vector<Value>& fields) {
   if (layout.boxed) return {{small(ctor)}, true};
   Value value{.is_static = true};
-  for (rc::Slot slot : layout.slots) value.slots.push_back(filler(slot));
+  for (repr::Slot slot : layout.slots) value.slots.push_back(filler(slot));
   if (layout.tagged) value.slots.back() = std::to_string(ctor);
   for (size_t field = 0; field < fields.size(); ++field) {
     const std::vector<uint32_t>& positions = layout.constructors[ctor].of_field[field];
@@ -68,9 +62,9 @@ std::optional<Value> evaluate_static(Module& module, const Closures& closures, c
         return closures.build(out, instr.callee, {});
       }
       case Op::Construct: {
-        const rc::Layout& layout = module.layouts[type];
+        const repr::Layout& layout = module.layouts[type];
         if (module.layouts.cell_words(type, instr.ctor) == 0) return construct_flat(layout, instr.ctor, args);
-        const rc::Record& record = layout.constructors[instr.ctor];
+        const repr::Record& record = layout.constructors[instr.ctor];
         return Value{{module.static_cell(instr.ctor, record, arrange(record, args))}, true};
       }
       default: return std::nullopt;

@@ -5,7 +5,7 @@
 
 namespace beans::codegen {
 
-using rc::Slot;
+using repr::Slot;
 
 std::string quote(std::string_view bytes) {
   std::string literal = "\"";

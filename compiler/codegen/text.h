@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/rc/layout.h"
+#include "compiler/repr/layout.h"
 #include "compiler/support/source.h"
 
 namespace beans::codegen {
@@ -17,7 +17,7 @@ std::string quote(std::string_view bytes);
 // Letters, digits and single underscores that recall `name`. The caller makes it unique.
 std::string identifier(std::string_view name);
 std::string join(const std::vector<std::string>& parts);
-std::string_view cpp_type(rc::Slot slot);
+std::string_view cpp_type(repr::Slot slot);
 
 // Indented lines of C++, each of which may be attributed to a line of the source.
 class Code {

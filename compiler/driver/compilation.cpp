@@ -69,6 +69,7 @@ class Compilation {
     ir::Program program = lower::lower_program(*main, front_end_->prelude());
     if (diagnostics_.failed()) return std::nullopt;
     if (options_.passes.check) ir::check(program);
+    pipeline::finish_lowering(program, options_.passes);
     return program;
   }
 

@@ -3,7 +3,11 @@
 
 #include <array>
 
+#include "compiler/opt/lifetimes.h"
 #include "compiler/opt/passes.h"
+#include "compiler/rc/passes.h"
+#include "compiler/reshape/passes.h"
+#include "compiler/scheduling/passes.h"
 
 namespace beans::pipeline {
 namespace {
@@ -24,12 +28,10 @@ void on_program(State& state) {
 }
 
 void ownership_versions(State& state) {
-  if (state.options.enables("borrow")) rc::split_by_ownership(state.program, state.options.enables("reuse"));
+  if (state.options.enables("borrow")) rc::ownership_versions(state.program, state.options.enables("reuse"));
 }
 
-void borrow(State& state) {
-  state.reasons = rc::infer_borrowing(state.program, state.options.enables("reuse"));
-}
+void borrow(State& state) { state.reasons = rc::borrow(state.program, state.options.enables("reuse")); }
 
 void small_numbers(State& state) { state.code.small_numbers = true; }
 
@@ -43,6 +45,9 @@ constexpr Group kData{.most_rounds = 16, .most_turns = 3};
 using enum Stage;
 
 constexpr auto kPasses = std::to_array<Pass>({
+    // It needs the source's own functions and reads, which every later pass may dissolve.
+    {"lifetimes", Lowered, kOnce, on_program<opt::lifetimes>, Presence::Required},
+
     // These rows inline only what Lean does. So they see the calls that the programmer sees, and settle how
     // often each runs: once as written, and again when monads and `@[inline]` have unfolded.
     {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
@@ -94,22 +99,22 @@ constexpr auto kPasses = std::to_array<Pass>({
 
     // Literals go early, as a cell that is static needs no reuse. Loops and projections take their final
     // shape before borrowing is decided on it. Reuse pairs the releases that `counts` has placed.
-    {"early-release", Rc, kOnce, on_program<rc::release_elements>},
-    {"forks", Rc, kOnce, on_program<rc::find_forks>},
-    {"static-literals", Rc, kOnce, on_program<rc::hoist_literals>},
+    {"early-release", Rc, kOnce, on_program<rc::early_release>},
+    {"forks", Rc, kOnce, on_program<scheduling::forks>},
+    {"static-literals", Rc, kOnce, on_program<reshape::static_literals>},
     {"ownership-versions", Rc, kOnce, ownership_versions},
-    {"trmc", Rc, kOnce, on_program<rc::loop_under_constructors>},
-    {"early-projections", Rc, kOnce, on_program<rc::hoist_projections>},
+    {"trmc", Rc, kOnce, on_program<reshape::trmc>},
+    {"early-projections", Rc, kOnce, on_program<rc::early_projections>},
     {"borrow", Rc, kOnce, borrow, Presence::Optional, on_program<rc::own_all_parameters>},
-    {"counts", Rc, kOnce, on_program<rc::insert_counts>, Presence::Required},
-    {"reuse", Rc, kOnce, on_program<rc::reuse_cells>},
+    {"counts", Rc, kOnce, on_program<rc::counts>, Presence::Required},
+    {"reuse", Rc, kOnce, on_program<rc::reuse>},
     {"specialise-drops", Rc, kOnce, on_program<rc::specialise_drops>},
     {"specialise-reuse", Rc, kOnce, on_program<rc::specialise_reuse>},
-    {"parents-first", Rc, kOnce, on_program<rc::reserve_parents>},
-    {"uniqueness", Rc, kOnce, on_program<rc::prove_uniqueness>},
-    {"base-cases", Rc, kOnce, on_program<rc::peel_base_cases>},
+    {"parents-first", Rc, kOnce, on_program<reshape::parents_first>},
+    {"uniqueness", Rc, kOnce, on_program<rc::uniqueness>},
+    {"base-cases", Rc, kOnce, on_program<reshape::base_cases>},
     // λRC from a file may lack polls, without which its tasks would stall one another.
-    {"polls", Rc, kOnce, on_program<rc::insert_polls>, Presence::EvenOnRc},
+    {"polls", Rc, kOnce, on_program<scheduling::polls>, Presence::EvenOnRc},
 
     {"small-numbers", Cpp, kOnce, small_numbers},
 });

@@ -8,7 +8,7 @@
 #include "compiler/codegen/codegen.h"
 #include "compiler/opt/workspace.h"
 #include "compiler/pipeline/pipeline.h"
-#include "compiler/rc/passes.h"
+#include "compiler/rc/borrowing.h"
 
 namespace beans::pipeline {
 

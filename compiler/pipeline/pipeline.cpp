@@ -9,7 +9,7 @@
 #include "compiler/ir/check.h"
 #include "compiler/ir/print.h"
 #include "compiler/pipeline/passes.h"
-#include "compiler/rc/costs.h"
+#include "compiler/report/costs.h"
 #include "compiler/support/diagnostics.h"
 
 namespace beans::pipeline {
@@ -26,7 +26,12 @@ bool is_among(const std::vector<std::string>& names, std::string_view name) {
                              [&](const std::string& listed) { return listed == name || listed == "all"; });
 }
 
-Rows rows_of(Stage stage) { return std::ranges::equal_range(all_passes(), stage, {}, &Pass::stage); }
+// The rows of a stage stand together.
+Rows rows_of(Stage stage) {
+  const Rows all = all_passes();
+  return {std::ranges::find(all, stage, &Pass::stage),
+          static_cast<size_t>(std::ranges::count(all, stage, &Pass::stage))};
+}
 
 // Changes whenever a pass changes the shape of the program; blind to the numbering of variables.
 uint64_t fingerprint(const Program& program) {
@@ -152,16 +157,20 @@ bool PassOptions::enables(std::string_view pass) const { return !is_among(disabl
 std::vector<std::string> pass_names() { return names_of(all_passes()); }
 std::vector<std::string> pass_names(Stage stage) { return names_of(rows_of(stage)); }
 
+void finish_lowering(Program& program, const PassOptions& options) {
+  Runner(program, options).run(Stage::Lowered);
+}
+
 void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
   Runner(program, options).advance(until);
   // The promise is about the code that all passes give; a comparison may turn some off.
-  if (program.stage == ir::Stage::Rc && options.disabled.empty()) rc::check_in_place(program);
+  if (program.stage == ir::Stage::Rc && options.disabled.empty()) report::check_in_place(program);
 }
 
 std::string explain(Program& program, const PassOptions& options) {
   Runner runner(program, options);
   runner.advance(ir::Stage::Rc);
-  return rc::explain(program, runner.state.reasons);
+  return report::explain(program, runner.state.reasons);
 }
 
 std::string generate_cpp(Program& program, const PassOptions& options, codegen::Options code) {

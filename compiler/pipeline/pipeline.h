@@ -11,8 +11,8 @@
 
 namespace beans::pipeline {
 
-// What a pass works towards: optimised λpure, λRC, or C++.
-enum class Stage : uint8_t { Pure, Rc, Cpp };
+// What a pass works towards: λpure that says all that its Lean source meant, optimised λpure, λRC, or C++.
+enum class Stage : uint8_t { Lowered, Pure, Rc, Cpp };
 
 struct PassOptions {
   std::vector<std::string> disabled;    // names from pass_names(), or "all"
@@ -26,6 +26,9 @@ struct PassOptions {
 // The passes that can be turned off, in the order of their first runs. They include "reuse" and "borrow".
 std::vector<std::string> pass_names();
 std::vector<std::string> pass_names(Stage stage);
+
+// For a program that has just come from Lean. One from a .lrc file means what it says.
+void finish_lowering(ir::Program& program, const PassOptions& options);
 
 // Takes `program` to the optimised form of the stage `until`; a program in λRC only gets its polls.
 // Functions that the entry does not reach are removed; in a program without an entry, all are kept.

@@ -19,6 +19,13 @@ bool takes(const Program& program, const Instr& instr, size_t position) {
   }
 }
 
+bool takes_any(const Program& program, const Function& function, const Instr& instr) {
+  for (size_t i = 0; i < instr.args.size(); ++i) {
+    if (takes(program, instr, i) && program.types.is_counted(function.type_of(instr.args[i]))) return true;
+  }
+  return false;
+}
+
 bool is_read(const Instr& instr) {
   return instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed);
 }
@@ -32,6 +39,11 @@ bool is_immortal(const Instr& instr) {
     case Op::Call: return instr.args.empty();
     default: return false;
   }
+}
+
+bool owns_result(const Program& program, const Function& function, const Instr& instr) {
+  return instr.result.valid() && program.types.is_counted(function.type_of(instr.result)) &&
+         !is_read(instr) && !is_immortal(instr);
 }
 
 }  // namespace beans::rc

@@ -9,10 +9,16 @@ namespace beans::rc {
 // Whether `instr` takes a reference from its argument at `position`.
 bool takes(const ir::Program& program, const ir::Instr& instr, size_t position);
 
+// Whether it takes one from any argument of a counted type.
+bool takes_any(const ir::Program& program, const ir::Function& function, const ir::Instr& instr);
+
 // Whether the result of `instr` is read from its first argument, and holds no reference of its own.
 bool is_read(const ir::Instr& instr);
 
 // Whether the result of `instr` needs no counting, whatever its arguments are.
 bool is_immortal(const ir::Instr& instr);
+
+// Whether the result of `instr` is of a counted type, and comes with a reference that must be given up.
+bool owns_result(const ir::Program& program, const ir::Function& function, const ir::Instr& instr);
 
 }  // namespace beans::rc

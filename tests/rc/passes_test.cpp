@@ -1,7 +1,7 @@
 // What each λRC pass does, shown on the IR.
 #include <gmock/gmock.h>
 
-#include "compiler/rc/costs.h"
+#include "compiler/report/costs.h"
 #include "compiler/support/diagnostics.h"
 #include "tests/rc/fixture.h"
 
@@ -100,6 +100,70 @@ TEST(Borrowing, APromiseIsNotKeptAcrossAWait) {
       ret r
     })"),
               HasSubstr("dec p\n  r:"));
+}
+
+std::string header_of(const std::string& function) {
+  const std::string text = compiled(function);
+  return text.substr(0, text.find(" ->"));
+}
+
+TEST(Borrowing, OfTwoDeadCellsOnlyTheOneThatIsReusedIsOwned) {
+  EXPECT_EQ(header_of(R"(
+    def f(xs: List, ys: List, e: List) -> List {
+      x: nat = proj cons[0] xs  y: nat = proj cons[0] ys  n: nat = prim nat_add(x, y)
+      r: List = new cons(x, e)
+      ret r
+    })"),
+            "def f(xs: List, &ys: List, e: List)");
+}
+
+TEST(Borrowing, ACellThatIsStillInUseIsNoReasonToOwnIt) {
+  EXPECT_EQ(
+      header_of("def f(xs: List) -> List { x: nat = proj cons[0] xs  r: List = new cons(x, xs)  ret r }"),
+      "def f(&xs: List)");
+}
+
+TEST(Borrowing, EachWayIntoAJoinPointMayBringACellOfItsOwn) {
+  EXPECT_EQ(header_of(R"(
+    def f(xs: List, ys: List, b: bool) -> List {
+      join j(n: nat) { e: List = new nil  r: List = new cons(n, e)  ret r }
+      case b | true { x: nat = proj cons[0] xs  jump j(x) } | false { y: nat = proj cons[0] ys  jump j(y) }
+    })"),
+            "def f(xs: List, ys: List, b: bool)");
+}
+
+// `f` pushes onto row `i` of a table, runs `between`, and stores the row at `index`.
+std::string row_update(const std::string& between, const std::string& index = "i") {
+  return compiled(R"(
+    def f(t: array<array<nat>>, i: nat, j: nat) -> array<array<nat>> {
+      row: array<nat> = prim array_get(t, i)
+      longer: array<nat> = prim array_push(row, j) )" +
+                  between + " u: array<array<nat>> = prim array_set(t, " + index + ", longer)  ret u }");
+}
+
+TEST(EarlyRelease, ARowLeavesItsTableBeforeItIsUpdated) {
+  EXPECT_EQ(row_update(""), R"(def f(t: array<array<nat>>, &i: nat, j: nat) -> array<array<nat>> {
+  row: array<nat> = prim array_get(t, i)
+  inc row
+  t.6: array<array<nat>> = prim array_release(t, i) unique
+  longer: array<nat> = prim array_push(row, j)
+  u: array<array<nat>> = prim array_set(t.6, i, longer) unique
+  ret u
+}
+)");
+  EXPECT_THAT(row_update("n: nat = prim array_size(t)"), HasSubstr("array_release"));
+}
+
+TEST(EarlyRelease, NoHoleIsLeftWhereItCouldBeSeen) {
+  EXPECT_THAT(row_update("", "j"), Not(HasSubstr("array_release")));
+  EXPECT_THAT(row_update("other: array<nat> = prim array_get(t, j)"), Not(HasSubstr("array_release")));
+  EXPECT_THAT(compiled(R"(
+    def f(t: array<array<nat>>, i: nat, b: bool) -> array<array<nat>> {
+      row: array<nat> = prim array_get(t, i)
+      longer: array<nat> = prim array_push(row, i)
+      case b | true { ret t } | false { u: array<array<nat>> = prim array_set(t, i, longer)  ret u }
+    })"),
+              Not(HasSubstr("array_release")));
 }
 
 TEST(Counts, ANestedUpdateIsInPlace) {
@@ -277,7 +341,7 @@ std::string in_place_error(const std::string& text) {
     function.in_place = function.name == "f";
   }
   try {
-    check_in_place(program);
+    report::check_in_place(program);
   } catch (const CompileError& error) {
     return error.message;
   }
@@ -301,26 +365,6 @@ TEST(InPlace, RefusesAnUpdateOfWhatIsStillInUse) {
       ret r
     })"),
             "`f` is marked in-place, but it copies `a`, which is still in use");
-}
-
-Layout layout_of(const std::string& types, const std::string& type) {
-  const ir::Program program = parse_pure(types + "\ndef f(x: " + type + ") -> " + type + " { ret x }");
-  return Layouts(program.types)[program.functions[0].result];
-}
-
-TEST(Layout, SmallTypesLieInRegisters) {
-  using Slots = std::vector<Slot>;
-  EXPECT_EQ(layout_of("data Color { red, black }", "Color").slots, Slots{Slot::U8});
-  EXPECT_EQ(layout_of("data Name { mk(unit, string) }", "Name").slots, Slots{Slot::Pointer});
-  EXPECT_EQ(layout_of("data Result { error(string), ok(Pair) }", "Result").slots,
-            (Slots{Slot::Pointer, Slot::Number, Slot::U8}));
-  EXPECT_EQ(layout_of("data Maybe { none, some(string) }", "Maybe").slots, (Slots{Slot::Word, Slot::U8}));
-}
-
-TEST(Layout, ACycleIsBrokenAtItsSum) {
-  const std::string types = "data Node { mk(f64, Next) }\ndata Next { none, some(Node) }";
-  EXPECT_FALSE(layout_of(types, "Node").boxed);
-  EXPECT_EQ(layout_of(types, "Next").constructors[1].slots, (std::vector{Slot::Word, Slot::F64}));
 }
 
 }  // namespace

@@ -48,6 +48,16 @@ TEST(Forks, ATaskThatOnlyReadsBorrowsItsCaptureUntilItsGet) {
                     Not(HasSubstr("inc "))));
 }
 
+TEST(Forks, ATaskOwnsACaptureThatMayHoldAPromise) {
+  EXPECT_THAT(fully_compiled(R"(
+    def count(ps: array<@promise<nat>>, u: unit) -> nat { n: nat = prim array_size(ps)  ret n }
+    def f(ps: array<@promise<nat>>) -> nat {
+      c: fn<unit, nat> = pap count(ps)  p: nat = 0  k: task<nat> = prim task_spawn(c, p)
+      r: nat = prim task_get(k)  ret r
+    })"),
+              AllOf(HasSubstr("fork count(ps)"), HasSubstr("await(k)"), Not(HasSubstr("inc "))));
+}
+
 TEST(Forks, ATaskThatMayBeDroppedOrGotTwiceStaysOnTheHeap) {
   for (const char* rest : {
            "case flag | true { r: nat = prim task_get(k)  ret r } | false { ret p }",

@@ -22,6 +22,18 @@ bool is_recursive(const TypeTable& types, TypeId type) {
   return false;
 }
 
+std::vector<bool> find_recursive(const TypeTable& types, const std::vector<bool>& cut) {
+  Graph contains(types.size());
+  for (uint32_t type = 0; type < types.size(); ++type) {
+    for (const Constructor& constructor : types[TypeId(type)].constructors) {
+      for (TypeId field : constructor.fields) {
+        if (!cut[field.index]) contains[type].push_back(field.index);
+      }
+    }
+  }
+  return find_components(contains).on_cycle;
+}
+
 bool is_record(const TypeTable& types, TypeId type) {
   return types[type].constructors.size() == 1 && !is_recursive(types, type);
 }

@@ -10,6 +10,8 @@ namespace beans::ir {
 
 // Whether the type is a data type with a value of its own type somewhere inside. Those live in cells.
 bool is_recursive(const TypeTable& types, TypeId type);
+// The same for all types at once. No cycle goes through a type that is marked in `cut`.
+std::vector<bool> find_recursive(const TypeTable& types, const std::vector<bool>& cut);
 // A data type with one constructor that is not recursive: a tuple or a structure.
 bool is_record(const TypeTable& types, TypeId type);
 
