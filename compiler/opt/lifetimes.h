@@ -1,4 +1,4 @@
-// The pass that says how long the values of a Lean program must live. See lifetimes.cpp.
+// The passes that say how long promises and files must live. Each is described in the file of its name.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -7,5 +7,7 @@ namespace beans::opt {
 
 // For λpure as lowering leaves it.
 void lifetimes(ir::Program& program);
+// For λpure from which the other passes have removed what they can.
+void narrow_holds(ir::Program& program);
 
 }  // namespace beans::opt

@@ -96,6 +96,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"unpack", Pure, &kData, on_workspace<opt::unpack>},
 
     {"closed-terms", Pure, kOnce, on_workspace<opt::closed_terms>},
+    {"narrow-holds", Pure, kOnce, on_program<opt::narrow_holds>},
     {"simplify", Pure, kOnce, on_workspace<opt::simplify>},
     {"sink", Pure, kOnce, on_workspace<opt::sink>},
     {"dead-code", Pure, kOnce, on_workspace<opt::dead_code>},

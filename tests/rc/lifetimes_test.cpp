@@ -74,5 +74,20 @@ TEST(Lifetimes, AnArgumentThatTheRecursionReplacesIsNotHeld) {
   EXPECT_THAT(marked(recursion_on("other"), "main"), HasSubstr("call f(s, w)"));
 }
 
+TEST(Lifetimes, NothingIsBuiltOnlyToBeKept) {
+  ir::Program program = parse_pure(R"(
+    data Job { mk(fn<unit, nat>, string) }
+    def zero(p: @promise<nat>, u: unit) -> nat { n: nat = 0  ret n }
+    def f(p: @promise<nat>, name: string, w: world) -> unit {
+      c: fn<unit, nat> = pap zero(p)  job: Job = new mk(c, name)
+      u: unit = prim keep_alive(job, w)
+      ret u
+    })");
+  pipeline::run_passes(program, ir::Stage::Pure, {.check = true});
+  EXPECT_THAT(
+      ir::print(program, function_named(program, "f")),
+      AllOf(HasSubstr("keep_alive(p, w)"), Not(HasSubstr("keep_alive(name")), Not(HasSubstr("pap "))));
+}
+
 }  // namespace
 }  // namespace beans::rc
