@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <iterator>
 #include <string>
 
 #include "runtime/tasks/sharing.h"
@@ -110,11 +109,15 @@ Word make_string(const char* bytes, size_t size) noexcept {
   if (utf8::is_valid(bytes, bytes + size)) {
     return put(alloc_string(size), {bytes, size}, count_characters({bytes, size}));
   }
-  // The extra byte ends a sequence that is cut short, which utfcpp would otherwise throw for.
-  const std::string padded = std::string(bytes, size) + ' ';
+  // As in Lean, a bad byte and all the continuation bytes after it make one replacement character.
   std::string repaired;
-  utf8::replace_invalid(padded.begin(), padded.end(), std::back_inserter(repaired));
-  repaired.pop_back();
+  for (std::string_view rest(bytes, size); !rest.empty();) {
+    const auto bad = utf8::find_invalid(rest.begin(), rest.end());
+    repaired.append(rest.begin(), bad);
+    if (bad == rest.end()) break;
+    repaired += "\uFFFD";
+    rest = {std::find_if_not(bad + 1, rest.end(), detail::is_continuation), rest.end()};
+  }
   return put(alloc_string(repaired.size()), repaired, count_characters(repaired));
 }
 
@@ -182,7 +185,8 @@ Word string_extract(Word string, Word start, Word stop) noexcept {
   return put(alloc_string(part.size()), part, characters_in(string, part));
 }
 
-int detail::compare_strings(Word a, Word b) noexcept { return view_of(a).compare(view_of(b)); }
+// As in Lean, a string equals itself at once: two iterators compare their whole text before their positions.
+int detail::compare_strings(Word a, Word b) noexcept { return a == b ? 0 : view_of(a).compare(view_of(b)); }
 
 uint64_t string_hash(Word string, Word start, Word stop) noexcept {
   return hash_bytes(byte_range(string, start, stop));

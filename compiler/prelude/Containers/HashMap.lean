@@ -85,11 +85,22 @@ def emptyWithCapacity [BEq α] [Hashable α] (capacity : Nat := 8) : HashMap α 
 @[inline] private def find? [BEq α] [Hashable α] (m : HashMap α β) (a : α) (pick : α → β → γ) : Option γ :=
   (m.buckets.fetch (bucketOf m.buckets a)).find? a pick
 
+@[inline] def containsThenInsert [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : Bool × HashMap α β :=
+  let before := m.size; let m := m.insert a b; (m.size == before, m)
+
 protected def insert [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : HashMap α β :=
   let ⟨size, buckets⟩ := m
   let i := bucketOf buckets a
   if (buckets.fetch i).contains a then ⟨size, buckets.modify i (·.alter a fun _ => some b)⟩
   else addAt size buckets i a b
+
+@[inline] def getThenInsertIfNew? [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) :
+    Option β × HashMap α β :=
+  let ⟨size, buckets⟩ := m
+  let i := bucketOf buckets a
+  match (buckets.fetch i).find? a fun _ old => old with
+  | some old => (some old, ⟨size, buckets⟩)
+  | none => (none, addAt size buckets i a b)
 
 def insertIfNew [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : HashMap α β :=
   let ⟨size, buckets⟩ := m
@@ -141,19 +152,20 @@ def erase [BEq α] [Hashable α] (m : HashMap α β) (a : α) : HashMap α β :=
 def ofList [BEq α] [Hashable α] (l : List (α × β)) : HashMap α β := emptyWithCapacity.insertMany l
 def ofArray [BEq α] [Hashable α] (a : Array (α × β)) : HashMap α β := emptyWithCapacity.insertMany a
 
-def union [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
-  if m₁.size ≤ m₂.size then m₁.fold insertIfNew m₂ else m₂.fold HashMap.insert m₁
+/-- The entries yet to come in a walk: those of `chain`, and then of the buckets from `next` on. -/
+structure Cursor (α β : Type) where
+  chain : Chain α β
+  buckets : Array (Chain α β)
+  next : Nat
 
-def inter [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
-  if m₁.size ≤ m₂.size then m₁.filter fun a _ => m₂.contains a
-  else m₂.fold (init := ∅) fun (common : HashMap α β) a _ =>
-    match m₁.find? a Prod.mk with
-    | some (key, value) => common.insert key value
-    | none => common
+private def Cursor.next? : Cursor α β → Option ((α × β) × Cursor α β)
+  | ⟨.cons key value tail, buckets, i⟩ => some ((key, value), ⟨tail, buckets, i⟩)
+  | ⟨.nil, buckets, i⟩ => if buckets.has i then Cursor.next? ⟨buckets.fetch i, buckets, i + 1⟩ else none
 
-def diff [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
-  if m₁.size ≤ m₂.size then m₁.filter fun a _ => !m₂.contains a
-  else m₂.fold (fun (rest : HashMap α β) a _ => rest.erase a) m₁
+instance : Stream (Cursor α β) (α × β) := ⟨Cursor.next?⟩
+
+@[inline] def iter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Cursor α β) (α × β) :=
+  ⟨⟨.nil, m.buckets, 0⟩⟩
 
 end HashMap
 

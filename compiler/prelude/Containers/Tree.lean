@@ -1,4 +1,5 @@
-/-! Weight-balanced search trees, after Adams, with the parameters 3 and 2 of Hirai and Yamamoto. -/
+/-! Weight-balanced search trees, after Adams, with the parameters 3 and 2. The same updates give the shape
+that they give in Lean, so a comparison is called as often and on the same keys. -/
 
 inductive Beans.Tree (α β : Type) where
   | leaf
@@ -17,28 +18,33 @@ namespace Beans.Tree
   | .leaf => join key value left .leaf
   | .node _ key₂ value₂ .leaf outer => join key₂ value₂ (join key value left .leaf) outer
   | .node _ key₂ value₂ (.node n key₃ value₃ a b) outer =>
-    if n + 1 < 2 * (outer.count + 1) then join key₂ value₂ (join key value left (.node n key₃ value₃ a b)) outer
+    if n < 2 * outer.count then join key₂ value₂ (join key value left (.node n key₃ value₃ a b)) outer
     else join key₃ value₃ (join key value left a) (join key₂ value₂ b outer)
 
 @[noinline] def rotateRight (key : α) (value : β) (right : Tree α β) : Tree α β → Tree α β
   | .leaf => join key value .leaf right
   | .node _ key₂ value₂ outer .leaf => join key₂ value₂ outer (join key value .leaf right)
   | .node _ key₂ value₂ outer (.node n key₃ value₃ a b) =>
-    if n + 1 < 2 * (outer.count + 1) then join key₂ value₂ outer (join key value (.node n key₃ value₃ a b) right)
+    if n < 2 * outer.count then join key₂ value₂ outer (join key value (.node n key₃ value₃ a b) right)
     else join key₃ value₃ (join key₂ value₂ outer a) (join key value b right)
 
 /-- Joins two sides that were in balance before one entry came or went. -/
 @[inline] def balance (key : α) (value : β) (left right : Tree α β) : Tree α β :=
-  let leftWeight := left.count + 1
-  let rightWeight := right.count + 1
-  if 3 * leftWeight < rightWeight then rotateLeft key value left right
-  else if 3 * rightWeight < leftWeight then rotateRight key value right left
-  else .node (leftWeight + rightWeight - 1) key value left right
+  let l := left.count
+  let r := right.count
+  if 3 * l < r && 1 < r then rotateLeft key value left right
+  else if 3 * r < l && 1 < l then rotateRight key value right left
+  else .node (l + r + 1) key value left right
 
 def eraseFirst : Tree α β → Tree α β
   | .leaf => .leaf
   | .node _ _ _ .leaf right => right
   | .node _ key value left right => balance key value (eraseFirst left) right
+
+def eraseLast : Tree α β → Tree α β
+  | .leaf => .leaf
+  | .node _ _ _ left .leaf => left
+  | .node _ key value left right => balance key value left (eraseLast right)
 
 def entryAt? (t : Tree α β) (i : Nat) : Option (α × β) :=
   match t with
@@ -48,11 +54,26 @@ def entryAt? (t : Tree α β) (i : Nat) : Option (α × β) :=
     else if i = left.size then some (key, value)
     else entryAt? right (i - left.size - 1)
 
-/-- Joins the two sides of a node that is gone. -/
+/-- Joins the two sides of a node that is gone. The larger gives up the entry that takes its place. -/
 @[noinline] def glue (left right : Tree α β) : Tree α β :=
-  match right.entryAt? 0 with
-  | some (key, value) => balance key value left right.eraseFirst
-  | none => left
+  if left.count == 0 then right
+  else if right.count == 0 then left
+  else if left.count < right.count then
+    let (key, value) := (right.entryAt? 0).get _; balance key value left right.eraseFirst
+  else let (key, value) := (left.entryAt? (left.size - 1)).get _; balance key value left.eraseLast right
+
+/-- Joins two trees of any sizes, with an entry between them or without. -/
+def graft (between : Option (α × β)) (left right : Tree α β) : Tree α β :=
+  if between.isNone && (left.count == 0 || right.count == 0) then glue left right
+  else if 3 * left.count < right.count then
+    match right with
+    | .node _ key value inner outer => balance key value (graft between left inner) outer
+    | .leaf => left
+  else if 3 * right.count < left.count then
+    match left with
+    | .node _ key value outer inner => balance key value outer (graft between inner right)
+    | .leaf => right
+  else match between with | some (key, value) => join key value left right | none => glue left right
 
 @[specialize] def find? (cmp : α → α → Ordering) (t : Tree α β) (a : α) (pick : α → β → γ) : Option γ :=
   match t with
@@ -73,20 +94,21 @@ def entryAt? (t : Tree α β) (i : Nat) : Option (α × β) :=
     | .gt => balance key value left (alter cmp right a f)
     | .eq => match f (some value) with | some b => .node n a b left right | none => glue left right
 
-/-- How many keys, from the least on, satisfy `before`. -/
-@[specialize] def rank (before : α → Bool) (t : Tree α β) (passed : Nat) : Nat :=
+/-- The entry next to `a` on the side `above` or below it, or that of `a` itself if `orEqual`. `best` is the
+nearest node so far. -/
+@[specialize] def neighbour? (cmp : α → α → Ordering) (above orEqual : Bool) (a : α) (best t : Tree α β) :
+    Option (α × β) :=
   match t with
-  | .leaf => passed
-  | .node _ key _ left right =>
-    if before key then rank before right (passed + left.size + 1) else rank before left passed
+  | .leaf => (match best with | .leaf => none | .node _ key value _ _ => some (key, value))
+  | .node _ key value left right =>
+    match cmp a key with
+    | .lt => neighbour? cmp above orEqual a (cond above t best) left
+    | .gt => neighbour? cmp above orEqual a (cond above best t) right
+    | .eq => if orEqual then some (key, value) else neighbour? cmp above orEqual a best (cond above right left)
 
-/-- From the entries between two indices of a sorted array. -/
-def ofSorted (entries : Array (α × β)) (start stop : Nat) : Tree α β :=
-  if start < stop then
-    let mid := (start + stop) / 2
-    let (key, value) := entries.fetch mid
-    .node (stop - start).toUInt64 key value (ofSorted entries start mid) (ofSorted entries (mid + 1) stop)
-  else .leaf
+@[specialize] def filterMap (f : α → β → Option γ) : Tree α β → Tree α γ
+  | .leaf => .leaf
+  | .node _ key value left right => graft ((f key value).map (key, ·)) (filterMap f left) (filterMap f right)
 
 @[specialize] def map (f : α → β → γ) : Tree α β → Tree α γ
   | .leaf => .leaf
@@ -109,5 +131,18 @@ def ofSorted (entries : Array (α × β)) (start stop : Nat) : Tree α β :=
       match ← f key value state with
       | .done last => pure (.done last)
       | .yield state => visit f state right
+
+/-- The entries yet to come in a walk: one, those of a tree, and then the rest. -/
+inductive Cursor (α β : Type) where
+  | atEnd
+  | before (key : α) (value : β) (right : Tree α β) (rest : Cursor α β)
+
+def cursor (t : Tree α β) (rest : Cursor α β) : Cursor α β :=
+  match t with
+  | .leaf => rest
+  | .node _ key value left right => cursor left (.before key value right rest)
+
+instance : Std.Stream (Cursor α β) (α × β) :=
+  ⟨fun | .atEnd => none | .before key value right rest => some ((key, value), right.cursor rest)⟩
 
 end Beans.Tree

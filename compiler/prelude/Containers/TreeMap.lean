@@ -26,6 +26,11 @@ namespace TreeMap
   t.alter a (Option.map f)
 @[inline] def insertIfNew (t : TreeMap α β cmp) (a : α) (b : β) : TreeMap α β cmp :=
   if t.contains a then t else t.insert a b
+@[inline] def containsThenInsert (t : TreeMap α β cmp) (a : α) (b : β) : Bool × TreeMap α β cmp :=
+  let before := t.size; let t := t.insert a b; (t.size == before, t)
+@[inline] def getThenInsertIfNew? (t : TreeMap α β cmp) (a : α) (b : β) : Option β × TreeMap α β cmp :=
+  match t.get? a with | some old => (some old, t) | none => (none, t.insert a b)
+@[inline] def iter (t : TreeMap α β cmp) : Iter (α := Beans.Tree.Cursor α β) (α × β) := ⟨t.root.cursor .atEnd⟩
 @[inline] def erase (t : TreeMap α β cmp) (a : α) : TreeMap α β cmp := t.alter a fun _ => none
 @[inline] def eraseMany [ForIn Id ρ α] (t : TreeMap α β cmp) (l : ρ) : TreeMap α β cmp :=
   Id.run (foldOver l t fun t (a : α) => pure (t.erase a))
@@ -45,33 +50,20 @@ namespace TreeMap
     m δ :=
   ForInStep.value <$> t.root.visit f init
 @[inline] def map (f : α → β → γ) (t : TreeMap α β cmp) : TreeMap α γ cmp := ⟨t.root.map f⟩
-
-@[inline] def filterMap (f : α → β → Option γ) (m : TreeMap α β cmp) : TreeMap α γ cmp :=
-  let kept := m.toArray.filterMap fun (a, b) => (f a b).map (a, ·)
-  ⟨.ofSorted kept 0 kept.size⟩
+@[inline] def filterMap (f : α → β → Option γ) (m : TreeMap α β cmp) : TreeMap α γ cmp := ⟨m.root.filterMap f⟩
 
 @[inline] def mergeWith (mergeFn : α → β → β → β) (t₁ t₂ : TreeMap α β cmp) : TreeMap α β cmp :=
   t₂.foldl (fun (t : TreeMap α β cmp) a b => t.alter a fun old => some (old.elim b (mergeFn a · b))) t₁
 
-@[inline] def union (t₁ t₂ : TreeMap α β cmp) : TreeMap α β cmp :=
-  if t₁.size ≤ t₂.size then t₁.foldl insertIfNew t₂ else t₂.foldl TreeMap.insert t₁
-@[inline] def inter (t₁ t₂ : TreeMap α β cmp) : TreeMap α β cmp := t₁.filter fun a _ => t₂.contains a
-@[inline] def diff (t₁ t₂ : TreeMap α β cmp) : TreeMap α β cmp := t₁.filter fun a _ => !t₂.contains a
-
-@[inline] private def countBelow (t : TreeMap α β cmp) (k : α) : Nat :=
-  t.root.rank (fun key => (cmp key k).isLT) 0
-@[inline] private def countUpTo (t : TreeMap α β cmp) (k : α) : Nat :=
-  t.root.rank (fun key => (cmp key k).isLE) 0
-@[inline] private def entryBefore? (t : TreeMap α β cmp) (n : Nat) : Option (α × β) :=
-  if n = 0 then none else t.entryAtIdx? (n - 1)
-
 @[inline] def entryAtIdx? (t : TreeMap α β cmp) (n : Nat) : Option (α × β) := t.root.entryAt? n
 @[inline] def minEntry? (t : TreeMap α β cmp) : Option (α × β) := t.entryAtIdx? 0
-@[inline] def maxEntry? (t : TreeMap α β cmp) : Option (α × β) := t.entryBefore? t.size
-@[inline] def getEntryGE? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.entryAtIdx? (t.countBelow k)
-@[inline] def getEntryGT? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.entryAtIdx? (t.countUpTo k)
-@[inline] def getEntryLE? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.entryBefore? (t.countUpTo k)
-@[inline] def getEntryLT? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.entryBefore? (t.countBelow k)
+@[inline] def maxEntry? (t : TreeMap α β cmp) : Option (α × β) := t.entryAtIdx? (t.size - 1)
+@[inline] def getEntryGE? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.neighbour? true true k
+@[inline] def getEntryGT? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.neighbour? true false k
+@[inline] def getEntryLE? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.neighbour? false true k
+@[inline] def getEntryLT? (t : TreeMap α β cmp) (k : α) : Option (α × β) := t.neighbour? false false k
+@[inline] private def neighbour? (t : TreeMap α β cmp) (above orEqual : Bool) (k : α) : Option (α × β) :=
+  Beans.Tree.neighbour? cmp above orEqual k .leaf t.root
 
 end TreeMap
 
@@ -83,7 +75,8 @@ namespace TreeSet
 @[inline] def ofArray (a : Array α) (cmp : α → α → Ordering := by exact compare) : TreeSet α cmp :=
   empty.insertMany a
 @[inline] def eraseMany [ForIn Id ρ α] (t : TreeSet α cmp) (l : ρ) : TreeSet α cmp := ⟨t.inner.eraseMany l⟩
-@[inline] def merge (t₁ t₂ : TreeSet α cmp) : TreeSet α cmp := t₁.insertMany t₂
+@[inline] def merge (t₁ t₂ : TreeSet α cmp) : TreeSet α cmp :=
+  ⟨t₁.inner.mergeWith (fun _ _ _ => ()) t₂.inner⟩
 @[inline] def foldrM [Monad m] (f : α → δ → m δ) (init : δ) (t : TreeSet α cmp) : m δ :=
   t.inner.foldrM (fun a _ => f a) init
 @[inline] def foldr (f : α → δ → δ) (init : δ) (t : TreeSet α cmp) : δ := t.inner.foldr (fun a _ => f a) init

@@ -176,7 +176,5 @@ export Std.ToStream (toStream)
 instance (priority := low) [Monad m] [Std.Stream ρ α] : ForIn m ρ α := ⟨fun s b f => Std.Stream.forIn s b f⟩
 
 instance [Std.Stream ρ α] [Std.Stream γ β] : Std.Stream (ρ × γ) (α × β) where
-  next? s :=
-    match Std.Stream.next? s.1, Std.Stream.next? s.2 with
-    | some (a, left), some (b, right) => some ((a, b), (left, right))
-    | _, _ => none
+  next? s := (Std.Stream.next? s.1).bind fun (a, left) =>
+    (Std.Stream.next? s.2).map fun (b, right) => ((a, b), (left, right))

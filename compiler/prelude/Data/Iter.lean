@@ -1,4 +1,14 @@
-/-! Iterators. The state of one is a stream, and each combinator wraps it in another. -/
+/-! Iterators. The state of one is a stream, and each combinator wraps it in another. No element is
+computed before it is asked for, and none twice. -/
+
+/-- Passes over elements of a stream. A range does so at once. -/
+class Beans.Skippable (σ : Type) where
+  skip : Nat → σ → Option σ
+
+@[specialize] private def skipOneByOne [Std.Stream σ β] (n : Nat) (state : σ) : Option σ :=
+  if n = 0 then some state else (Std.Stream.next? state).bind fun (_, rest) => skipOneByOne (n - 1) rest
+
+instance (priority := low) [Std.Stream σ β] : Beans.Skippable σ := ⟨skipOneByOne⟩
 
 namespace Std
 
@@ -38,7 +48,8 @@ variable {α β : Type}
 @[inline] def first? [Stream α β] (it : Iter (α := α) β) : Option β :=
   (Stream.next? it.internalState).map Prod.fst
 @[inline] def isEmpty [Stream α β] (it : Iter (α := α) β) : Bool := it.first?.isNone
-@[inline] def atIdx? [Stream α β] (n : Nat) (it : Iter (α := α) β) : Option β := (it.drop n).first?
+@[inline] def atIdx? [Stream α β] [Beans.Skippable α] (n : Nat) (it : Iter (α := α) β) : Option β :=
+  (nextAfter n it.internalState).map Prod.fst
 @[inline] def atIdxSlow? [Stream α β] (n : Nat) (it : Iter (α := α) β) : Option β := it.atIdx? n
 @[inline] def allowNontermination (it : Iter (α := α) β) : Iter (α := α) β := it
 @[inline] def ensureTermination (it : Iter (α := α) β) : Iter (α := α) β := it
@@ -57,16 +68,49 @@ variable {α β : Type}
     TreeSet β cmp :=
   TreeSet.insertMany ∅ it
 
-/-- The state `α` without the elements that `skips` accepts, given how many went before. -/
-@[specialize] private def skipWhile [Stream α β] (skips : Nat → β → Bool) (skipped : Nat) (state : α) : α :=
-  match Stream.next? state with
-  | some (b, rest) => if skips skipped b then skipWhile skips (skipped + 1) rest else state
-  | none => state
+@[inline] private def nextAfter [Stream α β] [Beans.Skippable α] (n : Nat) (state : α) : Option (β × α) :=
+  (Beans.Skippable.skip n state).bind Stream.next?
 
-@[inline] def drop [Stream α β] (n : Nat) (it : Iter (α := α) β) : Iter (α := α) β :=
-  ⟨skipWhile (fun i (_ : β) => Nat.blt i n) 0 it.internalState⟩
-@[inline] def dropWhile [Stream α β] (P : β → Bool) (it : Iter (α := α) β) : Iter (α := α) β :=
-  ⟨skipWhile (fun _ => P) 0 it.internalState⟩
+structure Skip (α : Type) where
+  source : α
+  first : Nat
+  between : Nat
+
+instance [Stream α β] [Beans.Skippable α] : Stream (Skip α) β :=
+  ⟨fun s => (nextAfter s.first s.source).map fun (b, rest) => (b, ⟨rest, s.between, s.between⟩)⟩
+
+@[inline] def drop (n : Nat) (it : Iter (α := α) β) : Iter (α := Skip α) β := ⟨⟨it.internalState, n, 0⟩⟩
+@[inline] def stepSize (it : Iter (α := α) β) (n : Nat) : Iter (α := Skip α) β := ⟨⟨it.internalState, 0, n - 1⟩⟩
+
+structure DropWhile (α β : Type) where
+  source : α
+  drops : β → Bool
+  isDropping : Bool
+
+instance [Stream α β] : Stream (DropWhile α β) β where
+  next? s := (nextKept (Option.guard fun b => !(s.isDropping && s.drops b)) s.source).map fun (b, rest) =>
+    (b, ⟨rest, s.drops, false⟩)
+
+@[inline] def dropWhile (P : β → Bool) (it : Iter (α := α) β) : Iter (α := DropWhile α β) β :=
+  ⟨⟨it.internalState, P, true⟩⟩
+
+structure Keys (α : Type) where
+  source : α
+
+structure Values (α : Type) where
+  source : α
+
+instance [Stream α (β × γ)] : Stream (Keys α) β :=
+  ⟨fun s => (Stream.next? s.source).map fun ((key, _), rest) => (key, ⟨rest⟩)⟩
+instance [Stream α (β × γ)] : Stream (Values α) γ :=
+  ⟨fun s => (Stream.next? s.source).map fun ((_, value), rest) => (value, ⟨rest⟩)⟩
+
+/-- Any stream, by its step. -/
+structure Unfold (σ β : Type) where
+  state : σ
+  step : σ → Option (β × σ)
+
+instance : Stream (Unfold σ β) β := ⟨fun s => (s.step s.state).map fun (b, rest) => (b, ⟨rest, s.step⟩)⟩
 
 structure FilterMap (α β γ : Type) where
   source : α
@@ -112,19 +156,6 @@ instance [Stream α β] : Stream (TakeWhile α β) β where
 @[inline] def takeWhile (P : β → Bool) (it : Iter (α := α) β) : Iter (α := TakeWhile α β) β :=
   ⟨⟨it.internalState, P⟩⟩
 
-structure StepSize (α : Type) where
-  source : α
-  skipFirst : Nat
-  skipBetween : Nat
-
-instance [Stream α β] : Stream (StepSize α) β where
-  next? s :=
-    let state := skipWhile (fun i (_ : β) => Nat.blt i s.skipFirst) 0 s.source
-    (Stream.next? state).map fun (b, rest) => (b, ⟨rest, s.skipBetween, s.skipBetween⟩)
-
-@[inline] def stepSize (it : Iter (α := α) β) (n : Nat) : Iter (α := StepSize α) β :=
-  ⟨⟨it.internalState, 0, n - 1⟩⟩
-
 @[inline] def zip {α₂ β₂ : Type} (left : Iter (α := α) β) (right : Iter (α := α₂) β₂) :
     Iter (α := α × α₂) (β × β₂) :=
   ⟨(left.internalState, right.internalState)⟩
@@ -146,18 +177,19 @@ instance [Stream α β] [Stream σ γ] : Stream (FlatMap α β σ) γ := ⟨next
   ⟨⟨it.internalState, fun b => (f b).internalState, none⟩⟩
 
 structure Chain (α α₂ : Type) where
-  first : α
+  /-- Gone once it has ended, since finding its end may have taken work. -/
+  first : Option α
   second : α₂
 
 instance [Stream α β] [Stream α₂ β] : Stream (Chain α α₂) β where
   next? s :=
-    match Stream.next? s.first with
-    | some (b, rest) => some (b, ⟨rest, s.second⟩)
-    | none => (Stream.next? s.second).map fun (b, rest) => (b, ⟨s.first, rest⟩)
+    match s.first.bind Stream.next? with
+    | some (b, rest) => some (b, ⟨some rest, s.second⟩)
+    | none => (Stream.next? s.second).map fun (b, rest) => (b, ⟨none, rest⟩)
 
 @[inline] def append {α₂ : Type} (it₁ : Iter (α := α) β) (it₂ : Iter (α := α₂) β) :
     Iter (α := Chain α α₂) β :=
-  ⟨⟨it₁.internalState, it₂.internalState⟩⟩
+  ⟨⟨some it₁.internalState, it₂.internalState⟩⟩
 
 structure Repeat (β : Type) where
   current : β

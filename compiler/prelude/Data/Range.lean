@@ -28,20 +28,34 @@ class Beans.Enumerable (α : Type) where
   next : α → α
   isGreatest : α → Bool
   least? : Option α
+  greatest? : Option α
+  /-- Numbers the values in order and without gaps. -/
+  index : α → Int
+  ofIndex : Int → α
 
 @[inline] def Beans.Enumerable.next? [Beans.Enumerable α] (a : α) : Option α :=
   if Beans.Enumerable.isGreatest a then none else some (Beans.Enumerable.next a)
 
-instance : Beans.Enumerable Nat := ⟨Nat.blt, (· + 1), fun _ => false, some 0⟩
-instance : Beans.Enumerable Int := ⟨intBelow, (· + 1), fun _ => false, none⟩
-instance : Beans.Enumerable Char :=
-  ⟨fun a b => decide (a < b), fun c => c.succ?.getD c, fun c => c.succ?.isNone, some '\x00'⟩
+instance : Beans.Enumerable Nat := ⟨Nat.blt, (· + 1), fun _ => false, some 0, none, Int.ofNat, Int.toNat⟩
+instance : Beans.Enumerable Int := ⟨intBelow, (· + 1), fun _ => false, none, none, id, id⟩
+
+instance : Beans.Enumerable Char where
+  below a b := decide (a < b)
+  next c := c.succ?.getD c
+  isGreatest c := c.succ?.isNone
+  least? := some '\x00'
+  greatest? := some (Char.ofNat 0x10FFFF)
+  index c := Int.ofNat (if c.toNat < 0xD800 then c.toNat else c.toNat - 0x800)
+  ofIndex i := Char.ofNat (if i < 0xD800 then i.toNat else i.toNat + 0x800)
 
 instance {n : Nat} : Beans.Enumerable (Fin n) where
   below a b := Nat.blt a.val b.val
   next a := ⟨a.val + 1, _⟩
   isGreatest a := a.val + 1 == n
   least? := if n = 0 then none else some ⟨0, _⟩
+  greatest? := if n = 0 then none else some ⟨n - 1, _⟩
+  index a := Int.ofNat a.val
+  ofIndex i := ⟨i.toNat, _⟩
 
 /-- A place in any kind of range. `closed` says whether `upper` belongs to it. -/
 structure Beans.RangeCursor (α : Type) where
@@ -54,6 +68,17 @@ instance [order : Beans.Enumerable α] : Std.Stream (Beans.RangeCursor α) α wh
     if cursor.upper.all fun upper => cond cursor.closed (!order.below upper a) (order.below a upper) then
       some (a, ⟨Beans.Enumerable.next? a, cursor.upper, cursor.closed⟩)
     else none
+
+/-- Of a range that ends. -/
+def Beans.RangeCursor.size [order : Beans.Enumerable α] (cursor : Beans.RangeCursor α) : Nat :=
+  match cursor.current, cursor.upper.or order.greatest? with
+  | some a, some last => (order.index last - order.index a + (cursor.closed || cursor.upper.isNone).toInt).toNat
+  | _, _ => 0
+
+instance [order : Beans.Enumerable α] : Beans.Skippable (Beans.RangeCursor α) where
+  skip n cursor := cursor.current.bind fun a =>
+    let i := order.index a + Int.ofNat n
+    if order.greatest?.all (i ≤ order.index ·) then some { cursor with current := some (order.ofIndex i) } else none
 
 /-! The two common kinds of range have plain loops. -/
 
@@ -74,14 +99,21 @@ instance [order : Beans.Enumerable α] : Std.Stream (Beans.RangeCursor α) α wh
 class Beans.Sliceable (γ : Type) (σ : outParam Type) where
   slice : γ → (start : Nat) → (stop : Option Nat) → σ
 
+/-- The start of `list`, of at most `limit` elements. -/
 structure ListSlice (α : Type) where
-  toList : List α
+  list : List α
+  limit : Option Nat
 
-@[inline] def ListSlice.toArray (s : ListSlice α) : Array α := s.toList.toArray
-@[inline] def ListSlice.size (s : ListSlice α) : Nat := s.toList.length
-@[inline] def ListSlice.iter (s : ListSlice α) : Std.Iter (α := List α) α := s.toList.iter
+instance : Std.Stream (ListSlice α) α where
+  next?
+    | ⟨a :: rest, limit⟩ => if limit == some 0 then none else some (a, ⟨rest, limit.map (· - 1)⟩)
+    | ⟨[], _⟩ => none
+
+@[inline] def ListSlice.iter (s : ListSlice α) : Std.Iter (α := ListSlice α) α := ⟨s⟩
+@[inline] def ListSlice.toList (s : ListSlice α) : List α := s.limit.elim s.list s.list.take
+@[inline] def ListSlice.toArray (s : ListSlice α) : Array α := s.iter.toArray
+@[inline] def ListSlice.size (s : ListSlice α) : Nat := s.iter.length
 
 instance : Beans.Sliceable (List α) (ListSlice α) :=
-  ⟨fun l start stop => ⟨stop.elim (l.drop start) (l.extract start ·)⟩⟩
-instance [Monad m] : ForIn m (ListSlice α) α := ⟨fun s init f => forIn s.toList init f⟩
+  ⟨fun l start stop => ⟨if stop.all (start < ·) then l.drop start else [], stop.map (· - start)⟩⟩
 instance [ToString α] : ToString (ListSlice α) := ⟨fun s => toString s.toArray⟩

@@ -14,12 +14,8 @@ namespace HashMap
 @[inline] def getKey [BEq α] [Hashable α] (m : HashMap α β) (a : α) (h : a ∈ m) : α := (m.getKey? a).get _
 @[inline] def getKeyD [BEq α] [Hashable α] (m : HashMap α β) (a fallback : α) : α := (m.getKey? a).getD fallback
 @[inline] def getKey! [BEq α] [Hashable α] [Inhabited α] (m : HashMap α β) (a : α) : α := (m.getKey? a).get!
-@[inline] def containsThenInsert [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : Bool × HashMap α β :=
-  let had := m.contains a; (had, m.insert a b)
 @[inline] def containsThenInsertIfNew [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : Bool × HashMap α β :=
-  if m.contains a then (true, m) else (false, m.insert a b)
-@[inline] def getThenInsertIfNew? [BEq α] [Hashable α] (m : HashMap α β) (a : α) (b : β) : Option β × HashMap α β :=
-  let old := m.get? a; (old, if old.isSome then m else m.insert a b)
+  let before := m.size; let m := m.insertIfNew a b; (m.size == before, m)
 @[inline] def insertMany [BEq α] [Hashable α] [ForIn Id ρ (α × β)] (m : HashMap α β) (l : ρ) : HashMap α β :=
   Id.run (foldOver l m fun m (entry : α × β) => pure (m.insert entry.1 entry.2))
 @[inline] def filter [BEq α] [Hashable α] (f : α → β → Bool) (m : HashMap α β) : HashMap α β :=
@@ -35,9 +31,8 @@ def valuesArray [BEq α] [Hashable α] (m : HashMap α β) : Array β := m.colle
 def toList [BEq α] [Hashable α] (m : HashMap α β) : List (α × β) := m.toArray.toList
 def keys [BEq α] [Hashable α] (m : HashMap α β) : List α := m.keysArray.toList
 def values [BEq α] [Hashable α] (m : HashMap α β) : List β := m.valuesArray.toList
-@[inline] def iter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Subarray (α × β)) (α × β) := m.toArray.iter
-@[inline] def keysIter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Subarray α) α := m.keysArray.iter
-@[inline] def valuesIter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Subarray β) β := m.valuesArray.iter
+@[inline] def keysIter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Iter.Keys (HashMap.Cursor α β)) α := ⟨⟨m.iter.internalState⟩⟩
+@[inline] def valuesIter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Iter.Values (HashMap.Cursor α β)) β := ⟨⟨m.iter.internalState⟩⟩
 @[inline] private def collect [BEq α] [Hashable α] (m : HashMap α β) (f : α → β → γ) : Array γ :=
   m.fold (fun (done : Array γ) a b => done.push (f a b)) (.emptyWithCapacity m.size)
 protected def beq [BEq α] [Hashable α] [BEq β] (m₁ m₂ : HashMap α β) : Bool :=
@@ -46,6 +41,22 @@ protected def beq [BEq α] [Hashable α] [BEq β] (m₁ m₂ : HashMap α β) : 
 @[inline] def partition [BEq α] [Hashable α] (f : α → β → Bool) (m : HashMap α β) : HashMap α β × HashMap α β :=
   m.fold (init := ((∅ : HashMap α β), (∅ : HashMap α β))) fun (yes, no) a b =>
     if f a b then (yes.insert a b, no) else (yes, no.insert a b)
+
+/-! Each of these walks the smaller operand. -/
+
+def union [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
+  if m₁.size ≤ m₂.size then m₁.fold insertIfNew m₂ else m₂.fold HashMap.insert m₁
+
+def inter [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
+  if m₁.size ≤ m₂.size then m₁.filter fun a _ => m₂.contains a
+  else m₂.fold (init := ∅) fun (common : HashMap α β) a _ =>
+    match m₁.find? a Prod.mk with
+    | some (key, value) => common.insert key value
+    | none => common
+
+def diff [BEq α] [Hashable α] (m₁ m₂ : HashMap α β) : HashMap α β :=
+  if m₁.size ≤ m₂.size then m₁.filter fun a _ => !m₂.contains a
+  else m₂.fold (fun (rest : HashMap α β) a _ => rest.erase a) m₁
 
 end HashMap
 
@@ -84,12 +95,8 @@ namespace TreeMap
 @[inline] def getKey {cmp : α → α → Ordering} (m : TreeMap α β cmp) (a : α) (h : a ∈ m) : α := (m.getKey? a).get _
 @[inline] def getKeyD {cmp : α → α → Ordering} (m : TreeMap α β cmp) (a fallback : α) : α := (m.getKey? a).getD fallback
 @[inline] def getKey! {cmp : α → α → Ordering} [Inhabited α] (m : TreeMap α β cmp) (a : α) : α := (m.getKey? a).get!
-@[inline] def containsThenInsert {cmp : α → α → Ordering} (m : TreeMap α β cmp) (a : α) (b : β) : Bool × TreeMap α β cmp :=
-  let had := m.contains a; (had, m.insert a b)
 @[inline] def containsThenInsertIfNew {cmp : α → α → Ordering} (m : TreeMap α β cmp) (a : α) (b : β) : Bool × TreeMap α β cmp :=
-  if m.contains a then (true, m) else (false, m.insert a b)
-@[inline] def getThenInsertIfNew? {cmp : α → α → Ordering} (m : TreeMap α β cmp) (a : α) (b : β) : Option β × TreeMap α β cmp :=
-  let old := m.get? a; (old, if old.isSome then m else m.insert a b)
+  let before := m.size; let m := m.insertIfNew a b; (m.size == before, m)
 @[inline] def insertMany {cmp : α → α → Ordering} [ForIn Id ρ (α × β)] (m : TreeMap α β cmp) (l : ρ) : TreeMap α β cmp :=
   Id.run (foldOver l m fun m (entry : α × β) => pure (m.insert entry.1 entry.2))
 @[inline] def filter {cmp : α → α → Ordering} (f : α → β → Bool) (m : TreeMap α β cmp) : TreeMap α β cmp :=
@@ -105,9 +112,8 @@ def valuesArray {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Array �
 def toList {cmp : α → α → Ordering} (m : TreeMap α β cmp) : List (α × β) := m.toArray.toList
 def keys {cmp : α → α → Ordering} (m : TreeMap α β cmp) : List α := m.keysArray.toList
 def values {cmp : α → α → Ordering} (m : TreeMap α β cmp) : List β := m.valuesArray.toList
-@[inline] def iter {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Iter (α := Subarray (α × β)) (α × β) := m.toArray.iter
-@[inline] def keysIter {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Iter (α := Subarray α) α := m.keysArray.iter
-@[inline] def valuesIter {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Iter (α := Subarray β) β := m.valuesArray.iter
+@[inline] def keysIter {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Iter (α := Iter.Keys (Beans.Tree.Cursor α β)) α := ⟨⟨m.iter.internalState⟩⟩
+@[inline] def valuesIter {cmp : α → α → Ordering} (m : TreeMap α β cmp) : Iter (α := Iter.Values (Beans.Tree.Cursor α β)) β := ⟨⟨m.iter.internalState⟩⟩
 @[inline] private def collect {cmp : α → α → Ordering} (m : TreeMap α β cmp) (f : α → β → γ) : Array γ :=
   m.foldl (fun (done : Array γ) a b => done.push (f a b)) (.emptyWithCapacity m.size)
 protected def beq {cmp : α → α → Ordering} [BEq β] (m₁ m₂ : TreeMap α β cmp) : Bool :=
@@ -116,6 +122,22 @@ protected def beq {cmp : α → α → Ordering} [BEq β] (m₁ m₂ : TreeMap �
 @[inline] def partition {cmp : α → α → Ordering} (f : α → β → Bool) (m : TreeMap α β cmp) : TreeMap α β cmp × TreeMap α β cmp :=
   m.foldl (init := ((∅ : TreeMap α β cmp), (∅ : TreeMap α β cmp))) fun (yes, no) a b =>
     if f a b then (yes.insert a b, no) else (yes, no.insert a b)
+
+/-! Each of these walks the smaller operand. -/
+
+def union {cmp : α → α → Ordering} (m₁ m₂ : TreeMap α β cmp) : TreeMap α β cmp :=
+  if m₁.size ≤ m₂.size then m₁.foldl insertIfNew m₂ else m₂.foldl TreeMap.insert m₁
+
+def inter {cmp : α → α → Ordering} (m₁ m₂ : TreeMap α β cmp) : TreeMap α β cmp :=
+  if m₁.size ≤ m₂.size then m₁.filter fun a _ => m₂.contains a
+  else m₂.foldl (init := ∅) fun (common : TreeMap α β cmp) a _ =>
+    match m₁.find? a Prod.mk with
+    | some (key, value) => common.insert key value
+    | none => common
+
+def diff {cmp : α → α → Ordering} (m₁ m₂ : TreeMap α β cmp) : TreeMap α β cmp :=
+  if m₁.size ≤ m₂.size then m₁.filter fun a _ => !m₂.contains a
+  else m₂.foldl (fun (rest : TreeMap α β cmp) a _ => rest.erase a) m₁
 
 end TreeMap
 

@@ -35,9 +35,9 @@ namespace String
   s.posAt (s.toSlice.matchedSuffix pat)
 @[inline] def revAll (s : String) (pat : ρ) [Beans.Pattern pat] : Bool := (s.toSlice.dropEndWhile pat).isEmpty
 
-def positions (s : String) :
-    Std.Iter (α := List { p : String.Pos s // p ≠ s.endPos }) { p : String.Pos s // p ≠ s.endPos } :=
-  ⟨(List.range s.utf8ByteSize).filterMap fun i => (s.pos? ⟨i⟩).map fun p => ⟨p, _⟩⟩
+@[inline] def positions (s : String) : Std.Iter (α := Std.Iter.Unfold (String.Pos s) { p : String.Pos s // p ≠ s.endPos })
+    { p : String.Pos s // p ≠ s.endPos } :=
+  ⟨⟨s.startPos, fun p => p.next?.map (⟨p, _⟩, ·)⟩⟩
 
 namespace Pos
 
@@ -62,7 +62,7 @@ variable {s : String}
   ((s.sliceFrom pos).firstMatch pat).map fun found => s.posAt found.1
 @[inline] def find (pos : String.Pos s) (pat : ρ) [Beans.Pattern pat] : String.Pos s := (pos.find? pat).getD s.endPos
 @[inline] def revFind? (pos : String.Pos s) (pat : ρ) [Beans.Pattern pat] : Option (String.Pos s) :=
-  ((s.sliceTo pos).lastMatch pat).map s.posAt
+  ((s.sliceTo pos).lastMatch pat).map fun found => s.posAt found.1
 @[inline] def skip? (pos : String.Pos s) (pat : ρ) [Beans.Pattern pat] : Option (String.Pos s) :=
   ((s.sliceFrom pos).dropPrefix? pat).map fun rest => s.posAt rest.startByte
 @[inline] def skipWhile (pos : String.Pos s) (pat : ρ) [Beans.Pattern pat] : String.Pos s :=
@@ -114,9 +114,9 @@ namespace String.Slice
   s.posAt (s.matchedSuffix pat)
 @[inline] def revAll (s : String.Slice) (pat : ρ) [Beans.Pattern pat] : Bool := (s.dropEndWhile pat).isEmpty
 
-def positions (s : String.Slice) :
-    Std.Iter (α := List { p : String.Slice.Pos s // p ≠ s.endPos }) { p : String.Slice.Pos s // p ≠ s.endPos } :=
-  ⟨(List.range s.utf8ByteSize).filterMap fun i => (s.pos? ⟨i⟩).map fun p => ⟨p, _⟩⟩
+@[inline] def positions (s : String.Slice) : Std.Iter (α := Std.Iter.Unfold (String.Slice.Pos s) { p : String.Slice.Pos s // p ≠ s.endPos })
+    { p : String.Slice.Pos s // p ≠ s.endPos } :=
+  ⟨⟨s.startPos, fun p => p.next?.map (⟨p, _⟩, ·)⟩⟩
 
 namespace Pos
 
@@ -141,7 +141,7 @@ variable {s : String.Slice}
   ((s.sliceFrom pos).firstMatch pat).map fun found => s.posAt found.1
 @[inline] def find (pos : String.Slice.Pos s) (pat : ρ) [Beans.Pattern pat] : String.Slice.Pos s := (pos.find? pat).getD s.endPos
 @[inline] def revFind? (pos : String.Slice.Pos s) (pat : ρ) [Beans.Pattern pat] : Option (String.Slice.Pos s) :=
-  ((s.sliceTo pos).lastMatch pat).map s.posAt
+  ((s.sliceTo pos).lastMatch pat).map fun found => s.posAt found.1
 @[inline] def skip? (pos : String.Slice.Pos s) (pat : ρ) [Beans.Pattern pat] : Option (String.Slice.Pos s) :=
   ((s.sliceFrom pos).dropPrefix? pat).map fun rest => s.posAt rest.startByte
 @[inline] def skipWhile (pos : String.Slice.Pos s) (pat : ρ) [Beans.Pattern pat] : String.Slice.Pos s :=

@@ -11,7 +11,7 @@ namespace Std.Rcc
 
 def toList [Beans.Enumerable α] (r : Std.Rcc α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Rcc α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Rcc α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Rcc α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Rcc α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Rcc Nat) : σ :=
   Beans.Sliceable.slice carrier r.lower (some (r.upper + 1))
@@ -38,7 +38,7 @@ namespace Std.Rco
 
 def toList [Beans.Enumerable α] (r : Std.Rco α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Rco α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Rco α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Rco α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Rco α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Rco Nat) : σ :=
   Beans.Sliceable.slice carrier r.lower (some r.upper)
@@ -64,7 +64,7 @@ namespace Std.Rci
 
 def toList [Beans.Enumerable α] (r : Std.Rci α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Rci α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Rci α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Rci α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Rci α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Rci Nat) : σ :=
   Beans.Sliceable.slice carrier r.lower none
@@ -91,7 +91,7 @@ namespace Std.Roc
 
 def toList [Beans.Enumerable α] (r : Std.Roc α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Roc α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Roc α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Roc α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Roc α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Roc Nat) : σ :=
   Beans.Sliceable.slice carrier (r.lower + 1) (some (r.upper + 1))
@@ -118,7 +118,7 @@ namespace Std.Roo
 
 def toList [Beans.Enumerable α] (r : Std.Roo α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Roo α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Roo α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Roo α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Roo α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Roo Nat) : σ :=
   Beans.Sliceable.slice carrier (r.lower + 1) (some r.upper)
@@ -144,7 +144,7 @@ namespace Std.Roi
 
 def toList [Beans.Enumerable α] (r : Std.Roi α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Roi α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Roi α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Roi α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Roi α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Roi Nat) : σ :=
   Beans.Sliceable.slice carrier (r.lower + 1) none
@@ -170,7 +170,7 @@ namespace Std.Ric
 
 def toList [Beans.Enumerable α] (r : Std.Ric α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Ric α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Ric α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Ric α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Ric α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Ric Nat) : σ :=
   Beans.Sliceable.slice carrier 0 (some (r.upper + 1))
@@ -196,7 +196,7 @@ namespace Std.Rio
 
 def toList [Beans.Enumerable α] (r : Std.Rio α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Rio α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Rio α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Rio α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Rio α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Rio Nat) : σ :=
   Beans.Sliceable.slice carrier 0 (some r.upper)
@@ -221,7 +221,7 @@ namespace Std.Rii
 
 def toList [Beans.Enumerable α] (r : Std.Rii α) : List α := r.iter.toList
 def toArray [Beans.Enumerable α] (r : Std.Rii α) : Array α := r.iter.toArray
-def size [Beans.Enumerable α] (r : Std.Rii α) : Nat := r.iter.length
+def size [Beans.Enumerable α] (r : Std.Rii α) : Nat := r.iter.internalState.size
 def isEmpty [Beans.Enumerable α] (r : Std.Rii α) : Bool := r.iter.first?.isNone
 @[inline] def Sliceable.mkSlice [Beans.Sliceable γ σ] (carrier : γ) (r : Std.Rii Nat) : σ :=
   Beans.Sliceable.slice carrier 0 none

@@ -32,7 +32,7 @@ end ByteArray
 
 instance : Inhabited ByteArray := ⟨ByteArray.empty⟩
 instance : EmptyCollection ByteArray := ⟨ByteArray.empty⟩
-instance : BEq ByteArray := ⟨fun a b => a.data == b.data⟩
+instance : BEq ByteArray := ⟨fun a b => a.size == b.size && a.data.isPrefixOf b.data⟩
 instance : ToString ByteArray := ⟨fun a => toString a.toList⟩
 instance [Monad m] : ForIn m ByteArray UInt8 := ⟨fun a init f => forIn a.data init f⟩
 instance : GetElem ByteArray USize UInt8 (fun a i => i.toNat < a.size) := ⟨fun a i _ => a.data.fetch i.toNat⟩
@@ -74,7 +74,7 @@ end FloatArray
 
 instance : Inhabited FloatArray := ⟨FloatArray.empty⟩
 instance : EmptyCollection FloatArray := ⟨FloatArray.empty⟩
-instance : BEq FloatArray := ⟨fun a b => a.data == b.data⟩
+instance : BEq FloatArray := ⟨fun a b => a.size == b.size && a.data.isPrefixOf b.data⟩
 instance : ToString FloatArray := ⟨fun a => toString a.toList⟩
 instance [Monad m] : ForIn m FloatArray Float := ⟨fun a init f => forIn a.data init f⟩
 instance : GetElem FloatArray USize Float (fun a i => i.toNat < a.size) := ⟨fun a i _ => a.data.fetch i.toNat⟩

@@ -9,7 +9,7 @@ namespace HashSet
 @[inline] def erase [BEq α] [Hashable α] (m : HashSet α) (a : α) : HashSet α := ⟨m.inner.erase a⟩
 @[inline] def contains [BEq α] [Hashable α] (m : HashSet α) (a : α) : Bool := m.inner.contains a
 @[inline] def containsThenInsert [BEq α] [Hashable α] (m : HashSet α) (a : α) : Bool × HashSet α :=
-  if m.contains a then (true, m) else (false, m.insert a)
+  let (had, inner) := m.inner.containsThenInsertIfNew a (); (had, ⟨inner⟩)
 @[inline] def get? [BEq α] [Hashable α] (m : HashSet α) (a : α) : Option α := m.inner.getKey? a
 @[inline] protected def get [BEq α] [Hashable α] (m : HashSet α) (a : α) (h : a ∈ m) : α := (m.get? a).get _
 @[inline] def getD [BEq α] [Hashable α] (m : HashSet α) (a fallback : α) : α := (m.get? a).getD fallback
@@ -31,7 +31,7 @@ namespace HashSet
 @[inline] def all [BEq α] [Hashable α] (m : HashSet α) (p : α → Bool) : Bool := m.inner.all fun a _ => p a
 @[inline] def toList [BEq α] [Hashable α] (m : HashSet α) : List α := m.inner.keys
 @[inline] def toArray [BEq α] [Hashable α] (m : HashSet α) : Array α := m.inner.keysArray
-@[inline] def iter [BEq α] [Hashable α] (m : HashSet α) : Iter (α := Subarray α) α := m.toArray.iter
+@[inline] def iter [BEq α] [Hashable α] (m : HashSet α) : Iter (α := Iter.Keys (HashMap.Cursor α Unit)) α := m.inner.keysIter
 @[inline] def union [BEq α] [Hashable α] (m₁ m₂ : HashSet α) : HashSet α := ⟨m₁.inner.union m₂.inner⟩
 @[inline] def inter [BEq α] [Hashable α] (m₁ m₂ : HashSet α) : HashSet α := ⟨m₁.inner.inter m₂.inner⟩
 @[inline] def diff [BEq α] [Hashable α] (m₁ m₂ : HashSet α) : HashSet α := ⟨m₁.inner.diff m₂.inner⟩
@@ -65,7 +65,7 @@ namespace TreeSet
 @[inline] def erase {cmp : α → α → Ordering} (m : TreeSet α cmp) (a : α) : TreeSet α cmp := ⟨m.inner.erase a⟩
 @[inline] def contains {cmp : α → α → Ordering} (m : TreeSet α cmp) (a : α) : Bool := m.inner.contains a
 @[inline] def containsThenInsert {cmp : α → α → Ordering} (m : TreeSet α cmp) (a : α) : Bool × TreeSet α cmp :=
-  if m.contains a then (true, m) else (false, m.insert a)
+  let (had, inner) := m.inner.containsThenInsertIfNew a (); (had, ⟨inner⟩)
 @[inline] def get? {cmp : α → α → Ordering} (m : TreeSet α cmp) (a : α) : Option α := m.inner.getKey? a
 @[inline] protected def get {cmp : α → α → Ordering} (m : TreeSet α cmp) (a : α) (h : a ∈ m) : α := (m.get? a).get _
 @[inline] def getD {cmp : α → α → Ordering} (m : TreeSet α cmp) (a fallback : α) : α := (m.get? a).getD fallback
@@ -87,7 +87,7 @@ namespace TreeSet
 @[inline] def all {cmp : α → α → Ordering} (m : TreeSet α cmp) (p : α → Bool) : Bool := m.inner.all fun a _ => p a
 @[inline] def toList {cmp : α → α → Ordering} (m : TreeSet α cmp) : List α := m.inner.keys
 @[inline] def toArray {cmp : α → α → Ordering} (m : TreeSet α cmp) : Array α := m.inner.keysArray
-@[inline] def iter {cmp : α → α → Ordering} (m : TreeSet α cmp) : Iter (α := Subarray α) α := m.toArray.iter
+@[inline] def iter {cmp : α → α → Ordering} (m : TreeSet α cmp) : Iter (α := Iter.Keys (Beans.Tree.Cursor α Unit)) α := m.inner.keysIter
 @[inline] def union {cmp : α → α → Ordering} (m₁ m₂ : TreeSet α cmp) : TreeSet α cmp := ⟨m₁.inner.union m₂.inner⟩
 @[inline] def inter {cmp : α → α → Ordering} (m₁ m₂ : TreeSet α cmp) : TreeSet α cmp := ⟨m₁.inner.inter m₂.inner⟩
 @[inline] def diff {cmp : α → α → Ordering} (m₁ m₂ : TreeSet α cmp) : TreeSet α cmp := ⟨m₁.inner.diff m₂.inner⟩

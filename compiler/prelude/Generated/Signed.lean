@@ -86,7 +86,8 @@ def Int8.ofIntClamp (i : Int) : Int8 := Int8.ofInt (max Int8.minValue.toInt (min
 instance : Hashable Int8 := ⟨fun i => hash i.toUInt8⟩
 instance : ToString Int8 := ⟨fun i => toString i.toInt⟩
 instance : Repr Int8 := ⟨fun i prec => reprPrec i.toInt prec⟩
-instance : Beans.Enumerable Int8 := ⟨Int8.below, (· + 1), (· == Int8.maxValue), some Int8.minValue⟩
+instance : Beans.Enumerable Int8 :=
+  ⟨Int8.below, (· + 1), (· == Int8.maxValue), some Int8.minValue, some Int8.maxValue, Int8.toInt, Int8.ofInt⟩
 
 @[builtin "u16"] opaque Int16 : Type
 
@@ -174,7 +175,8 @@ def Int16.ofIntClamp (i : Int) : Int16 := Int16.ofInt (max Int16.minValue.toInt 
 instance : Hashable Int16 := ⟨fun i => hash i.toUInt16⟩
 instance : ToString Int16 := ⟨fun i => toString i.toInt⟩
 instance : Repr Int16 := ⟨fun i prec => reprPrec i.toInt prec⟩
-instance : Beans.Enumerable Int16 := ⟨Int16.below, (· + 1), (· == Int16.maxValue), some Int16.minValue⟩
+instance : Beans.Enumerable Int16 :=
+  ⟨Int16.below, (· + 1), (· == Int16.maxValue), some Int16.minValue, some Int16.maxValue, Int16.toInt, Int16.ofInt⟩
 
 @[builtin "u32"] opaque Int32 : Type
 
@@ -262,7 +264,8 @@ def Int32.ofIntClamp (i : Int) : Int32 := Int32.ofInt (max Int32.minValue.toInt 
 instance : Hashable Int32 := ⟨fun i => hash i.toUInt32⟩
 instance : ToString Int32 := ⟨fun i => toString i.toInt⟩
 instance : Repr Int32 := ⟨fun i prec => reprPrec i.toInt prec⟩
-instance : Beans.Enumerable Int32 := ⟨Int32.below, (· + 1), (· == Int32.maxValue), some Int32.minValue⟩
+instance : Beans.Enumerable Int32 :=
+  ⟨Int32.below, (· + 1), (· == Int32.maxValue), some Int32.minValue, some Int32.maxValue, Int32.toInt, Int32.ofInt⟩
 
 @[builtin "u64"] opaque Int64 : Type
 
@@ -350,7 +353,8 @@ def Int64.ofIntClamp (i : Int) : Int64 := Int64.ofInt (max Int64.minValue.toInt 
 instance : Hashable Int64 := ⟨fun i => hash i.toUInt64⟩
 instance : ToString Int64 := ⟨fun i => toString i.toInt⟩
 instance : Repr Int64 := ⟨fun i prec => reprPrec i.toInt prec⟩
-instance : Beans.Enumerable Int64 := ⟨Int64.below, (· + 1), (· == Int64.maxValue), some Int64.minValue⟩
+instance : Beans.Enumerable Int64 :=
+  ⟨Int64.below, (· + 1), (· == Int64.maxValue), some Int64.minValue, some Int64.maxValue, Int64.toInt, Int64.ofInt⟩
 
 @[builtin "u64"] opaque ISize : Type
 
@@ -438,4 +442,5 @@ def ISize.ofIntClamp (i : Int) : ISize := ISize.ofInt (max ISize.minValue.toInt 
 instance : Hashable ISize := ⟨fun i => hash i.toUSize⟩
 instance : ToString ISize := ⟨fun i => toString i.toInt⟩
 instance : Repr ISize := ⟨fun i prec => reprPrec i.toInt prec⟩
-instance : Beans.Enumerable ISize := ⟨ISize.below, (· + 1), (· == ISize.maxValue), some ISize.minValue⟩
+instance : Beans.Enumerable ISize :=
+  ⟨ISize.below, (· + 1), (· == ISize.maxValue), some ISize.minValue, some ISize.maxValue, ISize.toInt, ISize.ofInt⟩

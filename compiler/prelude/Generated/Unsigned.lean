@@ -86,7 +86,8 @@ instance : HMod UInt8 Nat UInt8 := ⟨fun a n => UInt8.ofNat (a.toNat % n)⟩
 instance : Hashable UInt8 := ⟨UInt8.widen⟩
 instance : ToString UInt8 := ⟨fun n => toString n.toNat⟩
 instance : Repr UInt8 := ⟨fun n _ => repr n.toNat⟩
-instance : Beans.Enumerable UInt8 := ⟨UInt8.below, (· + 1), (· == ~~~0), some 0⟩
+instance : Beans.Enumerable UInt8 :=
+  ⟨UInt8.below, (· + 1), (· == ~~~0), some 0, some (~~~0), (Int.ofNat ·.toNat), UInt8.ofInt⟩
 
 @[builtin "u16"] opaque UInt16 : Type
 
@@ -174,7 +175,8 @@ instance : HMod UInt16 Nat UInt16 := ⟨fun a n => UInt16.ofNat (a.toNat % n)⟩
 instance : Hashable UInt16 := ⟨UInt16.widen⟩
 instance : ToString UInt16 := ⟨fun n => toString n.toNat⟩
 instance : Repr UInt16 := ⟨fun n _ => repr n.toNat⟩
-instance : Beans.Enumerable UInt16 := ⟨UInt16.below, (· + 1), (· == ~~~0), some 0⟩
+instance : Beans.Enumerable UInt16 :=
+  ⟨UInt16.below, (· + 1), (· == ~~~0), some 0, some (~~~0), (Int.ofNat ·.toNat), UInt16.ofInt⟩
 
 @[builtin "u32"] opaque UInt32 : Type
 
@@ -262,7 +264,8 @@ instance : HMod UInt32 Nat UInt32 := ⟨fun a n => UInt32.ofNat (a.toNat % n)⟩
 instance : Hashable UInt32 := ⟨UInt32.widen⟩
 instance : ToString UInt32 := ⟨fun n => toString n.toNat⟩
 instance : Repr UInt32 := ⟨fun n _ => repr n.toNat⟩
-instance : Beans.Enumerable UInt32 := ⟨UInt32.below, (· + 1), (· == ~~~0), some 0⟩
+instance : Beans.Enumerable UInt32 :=
+  ⟨UInt32.below, (· + 1), (· == ~~~0), some 0, some (~~~0), (Int.ofNat ·.toNat), UInt32.ofInt⟩
 
 @[builtin "u64"] opaque UInt64 : Type
 
@@ -350,7 +353,8 @@ instance : HMod UInt64 Nat UInt64 := ⟨fun a n => UInt64.ofNat (a.toNat % n)⟩
 instance : Hashable UInt64 := ⟨UInt64.widen⟩
 instance : ToString UInt64 := ⟨fun n => toString n.toNat⟩
 instance : Repr UInt64 := ⟨fun n _ => repr n.toNat⟩
-instance : Beans.Enumerable UInt64 := ⟨UInt64.below, (· + 1), (· == ~~~0), some 0⟩
+instance : Beans.Enumerable UInt64 :=
+  ⟨UInt64.below, (· + 1), (· == ~~~0), some 0, some (~~~0), (Int.ofNat ·.toNat), UInt64.ofInt⟩
 
 @[builtin "u64"] opaque USize : Type
 
@@ -438,4 +442,5 @@ instance : HMod USize Nat USize := ⟨fun a n => USize.ofNat (a.toNat % n)⟩
 instance : Hashable USize := ⟨USize.widen⟩
 instance : ToString USize := ⟨fun n => toString n.toNat⟩
 instance : Repr USize := ⟨fun n _ => repr n.toNat⟩
-instance : Beans.Enumerable USize := ⟨USize.below, (· + 1), (· == ~~~0), some 0⟩
+instance : Beans.Enumerable USize :=
+  ⟨USize.below, (· + 1), (· == ~~~0), some 0, some (~~~0), (Int.ofNat ·.toNat), USize.ofInt⟩

@@ -30,14 +30,14 @@ def components (p : FilePath) : List String := p.toString.splitOn "/"
 
 def parent (p : FilePath) : Option FilePath :=
   if p.toString == "/" then none
-  else (p.toString.toSlice.lastMatch '/').map fun slash => ⟨p.toString.copyRange 0 (max slash 1)⟩
+  else (p.toString.toSlice.lastMatch '/').map fun (slash, _) => ⟨p.toString.copyRange 0 (max slash 1)⟩
 
 def fileName (p : FilePath) : Option String :=
   let name := (p.toString.takeEndWhile fun (c : Char) => c != '/').copy
   if name == "" || name == "." || name == ".." then none else some name
 
 /-- A dot at the start of a name does not begin an extension. -/
-private def extensionDot (name : String) : Option Nat := (name.toSlice.lastMatch '.').filter (· != 0)
+private def extensionDot (name : String) : Option Nat := ((name.toSlice.lastMatch '.').map (·.1)).filter (· != 0)
 
 def fileStem (p : FilePath) : Option String :=
   p.fileName.map fun name => (extensionDot name).elim name (name.copyRange 0)

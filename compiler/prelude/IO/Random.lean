@@ -13,7 +13,7 @@ structure StdGen where
 @[inline] private def secondModulus : Nat := 2147483399
 
 def stdRange : Nat × Nat := (1, firstModulus - 1)
-def mkStdGen (s : Nat := 1) : StdGen :=
+def mkStdGen (s : Nat := 0) : StdGen :=
   ⟨s % (firstModulus - 1) + 1, s / (firstModulus - 1) % (secondModulus - 1) + 1⟩
 
 def stdNext (g : StdGen) : Nat × StdGen :=
@@ -25,8 +25,8 @@ def stdSplit (g : StdGen) : StdGen × StdGen :=
   let next := (stdNext g).2
   (⟨g.s1 % (firstModulus - 1) + 1, next.s2⟩, ⟨next.s1, if g.s2 = 1 then secondModulus - 1 else g.s2 - 1⟩)
 
-instance : Inhabited StdGen := ⟨⟨0, 0⟩⟩
-instance : Repr StdGen := ⟨fun g _ => .bracket "⟨" (.commaSeparated [repr g.s1, repr g.s2]) "⟩"⟩
+instance : Inhabited StdGen := ⟨mkStdGen⟩
+instance : Repr StdGen := ⟨fun g _ => .text s!"⟨{g.s1}, {g.s2}⟩"⟩
 instance : RandomGen StdGen := ⟨fun _ => stdRange, stdNext, stdSplit⟩
 
 /-- Draws digits in the generator's base until they cover `wanted` values. -/

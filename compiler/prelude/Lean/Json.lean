@@ -13,7 +13,12 @@ namespace JsonNumber
 @[inline] protected def fromNat (n : Nat) : JsonNumber := ⟨Int.ofNat n, 0⟩
 protected def shiftl (n : JsonNumber) (s : Nat) : JsonNumber := ⟨n.mantissa * 10 ^ (s - n.exponent), n.exponent - s⟩
 protected def shiftr (n : JsonNumber) (s : Nat) : JsonNumber := ⟨n.mantissa, n.exponent + s⟩
-def lt (a b : JsonNumber) : Bool := a.mantissa * 10 ^ b.exponent < b.mantissa * 10 ^ a.exponent
+
+/-- A gap between the exponents counts only up to the length of the other mantissa. -/
+def lt (a b : JsonNumber) : Bool :=
+  let scaled (n other : JsonNumber) : Int :=
+    n.mantissa * 10 ^ min (other.exponent - n.exponent) (other.mantissa.natAbs.log2 + 1)
+  scaled a b < scaled b a
 
 def toFloat (n : JsonNumber) : Float :=
   let size : Float := OfScientific.ofScientific n.mantissa.natAbs true n.exponent

@@ -16,12 +16,23 @@ namespace Rat
 def divInt (num den : Int) : Rat := mkRat (num * den.sign) den.natAbs
 @[inline] def isInt (a : Rat) : Bool := a.den == 1
 def blt (a b : Rat) : Bool := decide (a.num * Int.ofNat b.den < b.num * Int.ofNat a.den)
+
+/-! After Knuth, 4.5.1: each gcd has an operand no longer than the smaller number, so it is cheap if that is. -/
+
 protected def add (a b : Rat) : Rat :=
-  mkRat (a.num * Int.ofNat b.den + b.num * Int.ofNat a.den) (a.den * b.den)
+  let common := Nat.gcd a.den b.den
+  let num := a.num * Int.ofNat (b.den / common) + b.num * Int.ofNat (a.den / common)
+  let spare := Nat.gcd num.natAbs common
+  ⟨num / Int.ofNat spare, a.den / common * (b.den / spare)⟩
+
+protected def mul (a b : Rat) : Rat :=
+  let left := mkRat a.num b.den
+  let right := mkRat b.num a.den
+  ⟨left.num * right.num, left.den * right.den⟩
+
 protected def neg (a : Rat) : Rat := ⟨-a.num, a.den⟩
 protected def sub (a b : Rat) : Rat := a.add b.neg
-protected def mul (a b : Rat) : Rat := mkRat (a.num * b.num) (a.den * b.den)
-protected def inv (a : Rat) : Rat := divInt (Int.ofNat a.den) a.num
+protected def inv (a : Rat) : Rat := if a.num = 0 then a else ⟨a.num.sign * Int.ofNat a.den, a.num.natAbs⟩
 protected def div (a b : Rat) : Rat := a.mul b.inv
 protected def pow (q : Rat) (n : Nat) : Rat := ⟨q.num ^ n, q.den ^ n⟩
 protected def zpow (q : Rat) (i : Int) : Rat := (if i < 0 then q.inv else q).pow i.natAbs

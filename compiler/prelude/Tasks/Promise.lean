@@ -21,7 +21,7 @@ namespace IO.Promise
 /-- Ends with `none` if the promise dies unresolved. -/
 @[inline] def result? {α : Type} (promise : IO.Promise α) : Task (Option α) := taskOfPromise promise.raw
 
-def resultD {α : Type} (promise : IO.Promise α) (dflt : α) : Task α :=
+@[macro_inline] def resultD {α : Type} (promise : IO.Promise α) (dflt : α) : Task α :=
   Task.map (fun result => Option.getD result dflt) (result? promise) (sync := true)
 
 def isResolved {α : Type} (promise : IO.Promise α) : BaseIO Bool := IO.hasFinished (result? promise)

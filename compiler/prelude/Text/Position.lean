@@ -48,7 +48,8 @@ namespace String.Pos.Raw
 @[specialize] def nextWhile (s : String) (p : Char → Bool) (i : Raw) : Raw :=
   if !atEnd s i && p (s.charAt i.byteIdx) then nextWhile s p (next s i) else i
 @[inline] def nextUntil (s : String) (p : Char → Bool) (i : Raw) : Raw := nextWhile s (fun c => !p c) i
-def offsetOfPos (s : String) (pos : Raw) : Nat := (s.copyRange 0 pos.byteIdx).length
+def offsetOfPos (s : String) (pos : Raw) : Nat :=
+  repeatUp 0 (min pos.byteIdx s.utf8ByteSize) 0 fun i n => n + (!s.isInsideChar i).toNat
 @[inline] def inc (p : Raw) : Raw := ⟨p.byteIdx + 1⟩
 @[inline] def dec (p : Raw) : Raw := ⟨p.byteIdx - 1⟩
 @[inline] def increaseBy (p : Raw) (n : Nat) : Raw := ⟨p.byteIdx + n⟩

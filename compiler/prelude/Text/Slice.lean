@@ -14,6 +14,19 @@ instance : String.ToSlice String.Slice := ⟨fun s => s⟩
 
 namespace String.Slice
 
+/-! The states of iterators. -/
+
+structure Backwards where
+  rest : Slice
+
+structure Bytes where
+  text : String
+  next : Nat
+  stop : Nat
+
+/-- Where the next piece begins, and where the search for its end does. -/
+abbrev Pieces : Type := Std.Iter.Unfold (Nat × Nat) Slice
+
 @[inline] def utf8ByteSize (s : Slice) : Nat := s.stopByte - s.startByte
 @[inline] def isEmpty (s : Slice) : Bool := s.startByte == s.stopByte
 @[inline] def copy (s : Slice) : String := s.str.copyRange s.startByte s.stopByte
@@ -24,7 +37,16 @@ namespace String.Slice
 @[inline] private def standsAt (s : Slice) (text : String) (position : Nat) : Bool :=
   text.hasAt position s.str s.startByte s.stopByte
 def beq (s1 s2 : Slice) : Bool := s1.utf8ByteSize == s2.utf8ByteSize && s1.standsAt s2.str s2.startByte
-def eqIgnoreAsciiCase (s1 s2 : Slice) : Bool := s1.copy.toLower == s2.copy.toLower
+@[inline] private def byteAt (s : Slice) (i : Nat) : UInt8 := s.str.byteAt (s.startByte + i)
+
+def eqIgnoreAsciiCase (s1 s2 : Slice) : Bool :=
+  s1.utf8ByteSize == s2.utf8ByteSize && s1.utf8ByteSize.all fun i _ =>
+    (Char.ofUInt8 (s1.byteAt i)).toLower == (Char.ofUInt8 (s2.byteAt i)).toLower
+
+private def compareFrom (a b : Slice) (i : Nat) : Ordering :=
+  if i < a.utf8ByteSize ∧ i < b.utf8ByteSize then (compare (a.byteAt i) (b.byteAt i)).then (compareFrom a b (i + 1))
+  else compare a.utf8ByteSize b.utf8ByteSize
+
 def join (l : List Slice) : String := l.foldl (fun (done : String) (s : Slice) => done ++ s) ""
 def intercalate (s : Slice) (parts : List Slice) : String := s.copy.intercalate (parts.map copy)
 
@@ -41,8 +63,8 @@ def intercalate (s : Slice) (parts : List Slice) : String := s.copy.intercalate 
   foldBack f s.str s.startByte s.stopByte init
 def length (s : Slice) : Nat := s.foldl (fun n _ => n + 1) 0
 @[inline] def chars (s : Slice) : Std.Iter (α := Slice) Char := ⟨s⟩
-def revChars (s : Slice) : Std.Iter (α := List Char) Char := ⟨s.foldl (fun l c => c :: l) []⟩
-def bytes (s : Slice) : Std.Iter (α := Subarray UInt8) UInt8 := s.copy.encode.iter
+@[inline] def revChars (s : Slice) : Std.Iter (α := Backwards) Char := ⟨⟨s⟩⟩
+@[inline] def bytes (s : Slice) : Std.Iter (α := Bytes) UInt8 := ⟨⟨s.str, s.startByte, s.stopByte⟩⟩
 
 @[inline] def front? (s : Slice) : Option Char := if s.isEmpty then none else some (s.str.charAt s.startByte)
 @[inline] def back? (s : Slice) : Option Char :=
@@ -73,9 +95,10 @@ private def retreat (text : String) (start i n : Nat) : Nat :=
 @[inline] private def firstMatch (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option (Nat × Nat) :=
   Beans.Pattern.find (pat := pat) pat s.str s.startByte s.stopByte
 
-@[specialize] private def lastMatch (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option Nat :=
-  (Beans.Pattern.skipBack (pat := pat) pat s.str s.startByte s.stopByte).or
-    (if s.isEmpty then none else lastMatch (s.dropEnd 1) pat)
+@[specialize] private def lastMatch (s : Slice) (pat : ρ) [Beans.Pattern pat] : Option (Nat × Nat) :=
+  match Beans.Pattern.skipBack (pat := pat) pat s.str s.startByte s.stopByte with
+  | some first => some (first, s.stopByte)
+  | none => if s.isEmpty then none else lastMatch (s.dropEnd 1) pat
 
 @[inline] def takeWhile (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice := s.endingAt (s.matchedPrefix pat)
 @[inline] def dropWhile (s : Slice) (pat : ρ) [Beans.Pattern pat] : Slice :=
@@ -99,36 +122,45 @@ def trimAsciiStart (s : Slice) : Slice := s.dropWhile Char.isWhitespace
 def trimAsciiEnd (s : Slice) : Slice := s.dropEndWhile Char.isWhitespace
 def trimAscii (s : Slice) : Slice := s.trimAsciiStart.trimAsciiEnd
 
-/-- The piece that begins at `start`, and those after it. The next match is looked for from `search` on, which
-after an empty match is one character further. -/
-@[specialize] private def piecesFrom (text : String) (stop : Nat) (pat : ρ) [Beans.Pattern pat]
-    (make : Nat → Nat → Nat → α) (start search : Nat) : List α :=
-  match (if search ≤ stop then Beans.Pattern.find (pat := pat) pat text search stop else none) with
-  | none => [make start stop stop]
-  | some (first, next) =>
-    make start next first :: piecesFrom text stop pat make next (if first = next then text.after next else next)
+/-- The part that begins at `start` and ends at the first match from `search` on, and the same two for the part
+after it. `make` gets the part's start, and its end with and without the match. -/
+@[inline] private def nextPiece (s : Slice) (pat : ρ) [Beans.Pattern pat] (keepsEmptyEnd : Bool)
+    (make : Nat → Nat → Nat → α) (start search : Nat) : Option (α × Nat × Nat) :=
+  let stop := s.stopByte
+  match (if search ≤ stop then Beans.Pattern.find (pat := pat) pat s.str search stop else none) with
+  | some (first, next) => some (make start next first, next, if first = next then s.str.after next else next)
+  | none => if start < stop + keepsEmptyEnd.toNat then some (make start stop stop, stop + 1, stop + 1) else none
 
-/-- The parts between matches. `make` gets a part's start, and its end with and without the match after it. -/
-@[inline] private def pieces (s : Slice) (pat : ρ) [Beans.Pattern pat] (make : Nat → Nat → Nat → α) :
-    List α :=
-  piecesFrom s.str s.stopByte pat make s.startByte s.startByte
+@[specialize] private def copyPieces (s : Slice) (pat : ρ) [Beans.Pattern pat] (start search : Nat) : List String :=
+  match s.nextPiece pat true (fun start _ stop => s.str.copyRange start stop) start search with
+  | some (piece, start, search) => piece :: copyPieces s pat start search
+  | none => []
 
-@[inline] def split (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
-  ⟨s.pieces pat fun start _ stop => ⟨s.str, start, stop⟩⟩
-@[inline] def revSplit (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
-  let parts := (s.split pat).internalState
-  ⟨(if parts.head?.any isEmpty then parts.tail else parts).reverse⟩
+@[inline] private def pieces (s : Slice) (pat : ρ) [Beans.Pattern pat] (keepsEmptyEnd : Bool)
+    (make : Nat → Nat → Nat → Slice) : Std.Iter (α := Pieces) Slice :=
+  ⟨⟨(s.startByte, s.startByte), fun (start, search) => s.nextPiece pat keepsEmptyEnd make start search⟩⟩
 
-@[inline] def splitInclusive (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
-  let parts : List Slice := s.pieces pat fun start stop _ => ⟨s.str, start, stop⟩
-  ⟨if parts.getLast?.any isEmpty then parts.dropLast else parts⟩
+@[inline] def split (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := Pieces) Slice :=
+  s.pieces pat true fun start _ stop => ⟨s.str, start, stop⟩
+@[inline] def splitInclusive (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := Pieces) Slice :=
+  s.pieces pat false fun start stop _ => ⟨s.str, start, stop⟩
 
-def lines (s : Slice) : Std.Iter (α := List Slice) Slice :=
-  ⟨(s.splitInclusive '\n').internalState.map fun line => (line.dropSuffix? '\n').elim line (·.dropSuffix '\r')⟩
+def lines (s : Slice) : Std.Iter (α := Pieces) Slice :=
+  s.pieces '\n' false fun start next stop =>
+    if next = stop then ⟨s.str, start, stop⟩ else dropSuffix ⟨s.str, start, stop⟩ '\r'
+
+/-- As in Lean, there is no empty part for a match at the very start. -/
+@[inline] def revSplit (s : Slice) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := Std.Iter.Unfold Slice Slice) Slice :=
+  ⟨⟨s, fun rest =>
+    if rest.isEmpty then none
+    else match rest.lastMatch pat with
+      | some (first, next) => if first = next then some (rest.takeEnd 1, rest.dropEnd 1)
+        else some (rest.startingAt next, rest.endingAt first)
+      | none => some (rest, rest.take 0)⟩⟩
 
 @[inline] def replace [ToSlice α] (s : Slice) (pattern : ρ) [Beans.Pattern pattern] (replacement : α) :
     String :=
-  (ToSlice.toSlice replacement).copy.intercalate (s.pieces pattern fun start _ stop => s.str.copyRange start stop)
+  (ToSlice.toSlice replacement).copy.intercalate (s.copyPieces pattern s.startByte s.startByte)
 
 /-- Digits, with single underscores between them. -/
 private def isDigits (text : String) (i stop : Nat) (afterDigit : Bool) : Bool :=
@@ -167,14 +199,20 @@ instance : Coe String String.Slice := ⟨String.toSlice⟩
 instance : ToString String.Slice := ⟨String.Slice.copy⟩
 instance : BEq String.Slice := ⟨String.Slice.beq⟩
 instance : Hashable String.Slice := ⟨String.Slice.hash⟩
-instance : Ord String.Slice := ⟨fun a b => compare a.copy b.copy⟩
-instance : LT String.Slice := ⟨fun a b => a.copy < b.copy⟩
-instance : LE String.Slice := ⟨fun a b => a.copy ≤ b.copy⟩
-instance (a b : String.Slice) : Decidable (a < b) := Beans.decidableOfBool (String.below a.copy b.copy)
-instance (a b : String.Slice) : Decidable (a ≤ b) := Beans.decidableOfBool (!String.below b.copy a.copy)
+instance : Ord String.Slice := ⟨fun a b => a.compareFrom b 0⟩
+instance : LT String.Slice := ltOfOrd
+/-- Lean has this the wrong way round, and so a program gets the same answers. -/
+instance : LE String.Slice := ⟨fun a b => ¬a < b⟩
+instance (a b : String.Slice) : Decidable (a < b) := Beans.decidableOfBool (compare a b).isLT
+instance (a b : String.Slice) : Decidable (a ≤ b) := Beans.decidableOfBool (compare a b).isGE
 instance : HAppend String String.Slice String := ⟨fun s t => s.appendRange t.str t.startByte t.stopByte⟩
 instance [Monad m] : ForIn m String.Slice Char :=
   ⟨fun s init f => String.Slice.loopChars f s.str s.startByte s.stopByte init⟩
 
 instance : Std.Stream String.Slice Char where
   next? s := s.front?.map fun c => (c, s.startingAt (s.str.after s.startByte))
+
+instance : Std.Stream String.Slice.Backwards Char :=
+  ⟨fun ⟨s⟩ => s.back?.map fun c => (c, ⟨s.endingAt (s.stopByte - c.utf8Size)⟩)⟩
+instance : Std.Stream String.Slice.Bytes UInt8 :=
+  ⟨fun ⟨text, i, stop⟩ => if i < stop then some (text.byteAt i, ⟨text, i + 1, stop⟩) else none⟩

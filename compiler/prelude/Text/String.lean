@@ -99,18 +99,17 @@ def crlfToLf (text : String) : String := text.replace "\r\n" "\n"
 @[inline] def replace [ToSlice α] (s : String) (pattern : ρ) [Beans.Pattern pattern] (replacement : α) :
     String :=
   s.toSlice.replace pattern replacement
-@[inline] def split (s : String) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
+@[inline] def split (s : String) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := Slice.Pieces) Slice :=
   s.toSlice.split pat
-@[inline] def splitInclusive (s : String) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := List Slice) Slice :=
+@[inline] def splitInclusive (s : String) (pat : ρ) [Beans.Pattern pat] : Std.Iter (α := Slice.Pieces) Slice :=
   s.toSlice.splitInclusive pat
-@[inline] def lines (s : String) : Std.Iter (α := List Slice) Slice := s.toSlice.lines
+@[inline] def lines (s : String) : Std.Iter (α := Slice.Pieces) Slice := s.toSlice.lines
 @[inline] def chars (s : String) : Std.Iter (α := Slice) Char := s.toSlice.chars
-@[inline] def revChars (s : String) : Std.Iter (α := List Char) Char := s.toSlice.revChars
-@[inline] def splitToList (s : String) (p : Char → Bool) : List String :=
-  s.toSlice.pieces p fun start _ stop => s.copyRange start stop
+@[inline] def revChars (s : String) : Std.Iter (α := Slice.Backwards) Char := s.toSlice.revChars
+@[inline] def splitToList (s : String) (p : Char → Bool) : List String := s.toSlice.copyPieces p 0 0
 
 def splitOn (s : String) (sep : String := " ") : List String :=
-  if sep.isEmpty then [s] else s.toSlice.pieces sep fun start _ stop => s.copyRange start stop
+  if sep.isEmpty then [s] else s.toSlice.copyPieces sep 0 0
 
 @[inline] def isNat (s : String) : Bool := s.toSlice.isNat
 @[inline] def isInt (s : String) : Bool := s.toSlice.isInt

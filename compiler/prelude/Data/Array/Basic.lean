@@ -122,6 +122,6 @@ def insertIdx! (as : Array α) (i : Nat) (a : α) : Array α :=
 def erase [BEq α] (as : Array α) (a : α) : Array α := as.eraseP (· == a)
 def replace [BEq α] (xs : Array α) (a b : α) : Array α := xs.setIfInBounds (xs.idxOf a) b
 def eraseReps [BEq α] (as : Array α) : Array α :=
-  as.foldl (fun (kept : Array α) a => if kept.back?.isEqSome a then kept else kept.push a) #[]
+  as.foldl (fun (kept : Array α) a => if kept.back?.any (a == ·) then kept else kept.push a) #[]
 
 end Array

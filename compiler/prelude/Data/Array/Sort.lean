@@ -43,39 +43,56 @@ def qsortOrd [ord : Ord α] (xs : Array α) : Array α := xs.qsort fun a b => (c
     else mergeOnto le as i mid (j + 1) stop (done.push (as.fetch j))
   else as.foldl push done j stop
 
-/-- `as` consists of sorted runs of `width` elements. -/
-@[specialize] private def mergeRuns (le : α → α → Bool) (as : Array α) (width : Nat) : Array α :=
-  let n := as.size
-  if n ≤ width then as
-  else
-    let merged := repeatUp 0 ((n - 1) / (2 * width) + 1) (emptyWithCapacity n) fun pair done =>
-      let start := 2 * width * pair
-      let mid := Nat.min (start + width) n
-      mergeOnto le as start mid mid (Nat.min (mid + width) n) done
-    mergeRuns le merged (2 * width)
+/-- Halves a range `depth` times, and merges the two sorted halves of each piece. -/
+@[specialize] private def mergeLevel (le : α → α → Bool) (as : Array α) (depth start stop : Nat) (done : Array α) :
+    Array α :=
+  let mid := (start + stop + 1) / 2
+  if depth = 0 then mergeOnto le as start mid mid stop done
+  else mergeLevel le as (depth - 1) mid stop (mergeLevel le as (depth - 1) start mid done)
 
-@[inline] def mergeSort (xs : Array α) (le : α → α → Bool := by exact (· ≤ ·)) : Array α := mergeRuns le xs 1
+/-- The halves are Lean's, so the result is too when `le` is no total order. -/
+@[inline] def mergeSort (xs : Array α) (le : α → α → Bool := by exact (· ≤ ·)) : Array α :=
+  let n := xs.size
+  repeatDown n.nextPowerOfTwo.log2 0 xs fun depth as => mergeLevel le as depth 0 n (emptyWithCapacity n)
 
-/-- Searches from `lo` up to but not including `stop`: an index of `k`, or else where it belongs. -/
-@[specialize] private def bisect (lt : α → α → Bool) (as : Array α) (k : α) (lo stop : Nat) : Sum Nat Nat :=
+/-- Searches from `lo` up to but not including `stop`. -/
+@[specialize] private def bisect (lt : α → α → Bool) (as : Array α) (k : α) (lo stop : Nat) : Option α :=
   if lo < stop then
     let mid := (lo + stop - 1) / 2
     if lt (as.fetch mid) k then bisect lt as k (mid + 1) stop
     else if lt k (as.fetch mid) then bisect lt as k lo mid
-    else .inl mid
-  else .inr lo
+    else some (as.fetch mid)
+  else none
 
 @[inline] def binSearch (as : Array α) (k : α) (lt : α → α → Bool) (lo : Nat := 0) (hi : Nat := as.size - 1) :
     Option α :=
-  (bisect lt as k lo (Nat.min (hi + 1) as.size)).getLeft?.map as.fetch
+  bisect lt as k lo (Nat.min (hi + 1) as.size)
 
 @[inline] def binSearchContains (as : Array α) (k : α) (lt : α → α → Bool) (lo : Nat := 0)
     (hi : Nat := as.size - 1) : Bool :=
   (as.binSearch k lt lo hi).isSome
 
+/-- An index of `k`, or else where it belongs, which is after `below` and not after `above`. -/
+@[specialize] private def placeBetween (lt : α → α → Bool) (as : Array α) (k : α) (below above : Nat) :
+    Sum Nat Nat :=
+  let mid := (below + above) / 2
+  if mid = below then .inr (below + 1)
+  else if lt (as.fetch mid) k then placeBetween lt as k mid above
+  else if lt k (as.fetch mid) then placeBetween lt as k below mid
+  else .inl mid
+
+/-- Looks at both ends first. That makes adding in order cheap, and picks the same of several equals as Lean. -/
+@[specialize] private def placeOf (lt : α → α → Bool) (as : Array α) (k : α) : Sum Nat Nat :=
+  let last := as.size - 1
+  if as.isEmpty || lt k (as.fetch 0) then .inr 0
+  else if !lt (as.fetch 0) k then .inl 0
+  else if lt (as.fetch last) k then .inr as.size
+  else if lt k (as.fetch last) then placeBetween lt as k 0 last
+  else .inl last
+
 @[inline] def binInsertM [Monad m] (lt : α → α → Bool) (merge : α → m α) (add : Unit → m α) (as : Array α)
     (k : α) : m (Array α) :=
-  match bisect lt as k 0 as.size with
+  match placeOf lt as k with
   | .inl i => as.modifyM i merge
   | .inr i => add () >>= fun a => pure (as.insertIdx i a)
 

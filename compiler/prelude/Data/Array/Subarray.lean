@@ -45,7 +45,8 @@ def toList (s : Subarray α) : List α := s.foldr List.cons []
   as.array.forM f as.start as.stop
 @[inline] def forRevM [Monad m] (f : α → m PUnit) (as : Subarray α) : m PUnit :=
   as.array.forRevM f as.stop as.start
-@[inline] def findRev? (as : Subarray α) (p : α → Bool) : Option α := as.toArray.findRev? p
+@[inline] def findRev? (as : Subarray α) (p : α → Bool) : Option α :=
+  (Std.Rco.mk 0 as.size).iter.findSome? fun i => Option.guard p (as.array.fetch (as.stop - 1 - i))
 
 @[inline] def mergeSort (xs : Subarray α) (le : α → α → Bool := by exact (· ≤ ·)) : Array α :=
   xs.toArray.mergeSort le

@@ -40,7 +40,7 @@ namespace Array
   as.foldrM (fun a _ => f a) () start stop
 def sum [Add α] [Zero α] (as : Array α) : α := as.foldr (· + ·) 0
 def prod [Mul α] [One α] (as : Array α) : α := as.foldr (· * ·) 1
-@[inline] def countP (p : α → Bool) (as : Array α) : Nat := as.foldl (fun n a => if p a then n + 1 else n) 0
+@[inline] def countP (p : α → Bool) (as : Array α) : Nat := as.foldr (fun a n => if p a then n + 1 else n) 0
 def count [BEq α] (a : α) (as : Array α) : Nat := as.countP (· == a)
 
 /-- Moves each element out of a unique `source` before `f` sees it, so that `f` can update it in place. -/
@@ -64,9 +64,9 @@ def count [BEq α] (a : α) (as : Array α) : Nat := as.countP (· == a)
 @[inline] def ofFnM {n : Nat} [Monad m] (f : Fin n → m α) : m (Array α) :=
   Fin.foldlM n (fun (done : Array α) i => done.push <$> f i) (emptyWithCapacity n)
 def zipIdx (xs : Array α) (start : Nat := 0) : Array (α × Nat) := xs.mapIdx fun i a => (a, start + i)
-@[inline] def attach (xs : Array α) : Array { x : α // x ∈ xs } := xs.map fun x => ⟨x, _⟩
+@[inline] def attach (xs : Array α) : Array { x : α // x ∈ xs } := Beans.retype xs
 @[inline] def attachWith (xs : Array α) (P : α → Prop) (H : ∀ x, x ∈ xs → P x) : Array { x : α // P x } :=
-  xs.map fun x => ⟨x, _⟩
+  Beans.retype xs
 @[inline] def unattach {p : α → Prop} (xs : Array { x : α // p x }) : Array α := xs.map (·.val)
 
 @[inline] def filterMapM [Monad m] (f : α → m (Option β)) (as : Array α) (start : Nat := 0)
@@ -98,7 +98,7 @@ def flatten (xss : Array (Array α)) : Array α := xss.flatMap id
 @[inline] def zipWithAll (f : Option α → Option β → γ) (as : Array α) (bs : Array β) : Array γ :=
   tabulate (Nat.max as.size bs.size) fun i => f as[i]? bs[i]?
 @[inline] def zipWithM [Monad m] (f : α → β → m γ) (as : Array α) (bs : Array β) : m (Array γ) :=
-  (as.zip bs).mapM fun (a, b) => f a b
+  foldUp (fun i (done : Array γ) => done.push <$> f (as.fetch i) (bs.fetch i)) (Nat.min as.size bs.size) 0 #[]
 def zip (as : Array α) (bs : Array β) : Array (α × β) := zipWith Prod.mk as bs
 def unzip (as : Array (α × β)) : Array α × Array β := (as.map Prod.fst, as.map Prod.snd)
 
@@ -114,7 +114,9 @@ def unzip (as : Array (α × β)) : Array α × Array β := (as.map Prod.fst, as
   Id.run (as.allM (fun a => pure (p a)) start stop)
 def contains [BEq α] (as : Array α) (a : α) : Bool := as.any (a == ·)
 @[inline] def elem [BEq α] (a : α) (as : Array α) : Bool := as.contains a
-def allDiff [BEq α] (as : Array α) : Bool := as.size.all fun i _ => as.all (as.fetch i != ·) 0 i
+@[inline] private def allDown (n : Nat) (p : Nat → Bool) : Bool := n.all fun i _ => p (n - 1 - i)
+def allDiff [BEq α] (as : Array α) : Bool :=
+  as.size.all fun i _ => allDown i fun j => as.fetch i != as.fetch j
 
 @[inline] def findSomeM? [Monad m] (f : α → m (Option β)) (as : Array α) : m (Option β) := searchOver as f
 @[inline] def findSomeRevM? [Monad m] (f : α → m (Option β)) (as : Array α) : m (Option β) :=
@@ -140,7 +142,11 @@ def allDiff [BEq α] (as : Array α) : Bool := as.size.all fun i _ => as.all (as
 def idxOf? [BEq α] (xs : Array α) (v : α) : Option Nat := xs.findIdx? (· == v)
 def idxOf [BEq α] (a : α) (xs : Array α) : Nat := xs.findIdx (· == a)
 def finIdxOf? [BEq α] (xs : Array α) (v : α) : Option (Fin xs.size) := xs.findFinIdx? (· == v)
-@[inline] def firstM [Alternative m] (f : α → m β) (as : Array α) : m β := as.toList.firstM f
+
+@[specialize] private def firstFrom [Alternative m] (f : α → m β) (as : Array α) (i : Nat) : m β :=
+  if as.has i then Alternative.orElse (f (as.fetch i)) fun _ => firstFrom f as (i + 1) else failure
+
+@[inline] def firstM [Alternative m] (f : α → m β) (as : Array α) : m β := firstFrom f as 0
 
 @[inline] private def reduce? (f : α → α → α) (as : Array α) : Option α :=
   as[0]?.map fun first => as.foldl f first 1
@@ -152,8 +158,9 @@ protected def min [Min α] (arr : Array α) (h : arr ≠ #[]) : α := arr.min?.g
 @[inline] def getMax? (as : Array α) (lt : α → α → Bool) : Option α :=
   as.reduce? fun best a => if lt best a then a else best
 
+/-- From the end, as in Lean: arrays that grew from one start are told apart at once. -/
 @[inline] def isEqv (xs ys : Array α) (p : α → α → Bool) : Bool :=
-  xs.size == ys.size && xs.size.all fun i _ => p (xs.fetch i) (ys.fetch i)
+  xs.size == ys.size && allDown xs.size fun i => p (xs.fetch i) (ys.fetch i)
 def isPrefixOf [BEq α] (as bs : Array α) : Bool :=
   Nat.ble as.size bs.size && as.size.all fun i _ => as.fetch i == bs.fetch i
 
@@ -167,7 +174,7 @@ def isPrefixOf [BEq α] (as bs : Array α) : Bool :=
 
 @[inline] def filterRevM [Monad m] (p : α → m Bool) (as : Array α) (start : Nat := as.size)
     (stop : Nat := 0) : m (Array α) :=
-  reverse <$> (as.extract stop start).reverse.filterM p
+  reverse <$> as.foldrM (fun a (kept : Array α) => (cond · (kept.push a) kept) <$> p a) #[] start stop
 @[inline] def pmap {P : α → Prop} (f : (a : α) → P a → β) (xs : Array α) (H : ∀ a, a ∈ xs → P a) : Array β :=
   xs.map fun a => f a _
 def getEvenElems (as : Array α) : Array α := tabulate ((as.size + 1) / 2) fun i => as.fetch (2 * i)

@@ -90,18 +90,22 @@ private def elementAt (l : List α) (i : Nat) : Option α :=
 @[inline] protected def get (as : List α) (i : Fin as.length) : α := (as.elementAt i.val).get _
 @[inline] def getD (as : List α) (i : Nat) (fallback : α) : α := (as.elementAt i).getD fallback
 
-def take (n : Nat) (xs : List α) : List α :=
+private def copyFirst (n : Nat) (xs : List α) : List α :=
   match xs with
   | [] => []
-  | a :: rest => if n = 0 then [] else a :: take (n - 1) rest
+  | a :: rest => if n = 0 then [] else a :: copyFirst (n - 1) rest
+
+/-! As in Lean, `take`, `takeWhile`, `set`, `eraseIdx` and what is built on them give back the list itself when
+they change nothing, so that its versions share their cells. -/
+
+@[inline] private def has (l : List α) (i : Nat) : Bool := (l.elementAt i).isSome
+def take (n : Nat) (xs : List α) : List α := if xs.has n then copyFirst n xs else xs
 
 def drop (n : Nat) (xs : List α) : List α :=
   if n = 0 then xs else match xs with | [] => [] | _ :: rest => drop (n - 1) rest
 
-@[specialize] def takeWhile (p : α → Bool) (xs : List α) : List α :=
-  match xs with
-  | [] => []
-  | a :: rest => if p a then a :: takeWhile p rest else []
+@[inline] def takeWhile (p : α → Bool) (xs : List α) : List α :=
+  match xs.findIdx? fun a => !p a with | some n => copyFirst n xs | none => xs
 
 @[specialize] def dropWhile (p : α → Bool) (l : List α) : List α :=
   match l with
@@ -132,9 +136,9 @@ def rotateRight (xs : List α) (i : Nat := 1) : List α := xs.rotateLeft (xs.len
 @[inline] def modifyHead (f : α → α) (l : List α) : List α :=
   match l with | [] => [] | a :: rest => f a :: rest
 @[inline] def modify (l : List α) (i : Nat) (f : α → α) : List α := l.modifyTailIdx i (modifyHead f)
-def set (l : List α) (n : Nat) (a : α) : List α := l.modify n fun _ => a
+def set (l : List α) (n : Nat) (a : α) : List α := if l.has n then l.modify n fun _ => a else l
 def insertIdx (xs : List α) (i : Nat) (a : α) : List α := xs.modifyTailIdx i (a :: ·)
-def eraseIdx (l : List α) (i : Nat) : List α := l.modifyTailIdx i tail
+def eraseIdx (l : List α) (i : Nat) : List α := if l.has i then l.modifyTailIdx i tail else l
 
 @[specialize] def map (f : α → β) (l : List α) : List β :=
   match l with
@@ -149,9 +153,9 @@ def eraseIdx (l : List α) (i : Nat) : List α := l.modifyTailIdx i tail
 @[inline] def mapFinIdx (as : List α) (f : (i : Nat) → α → i < as.length → β) : List β :=
   as.mapIdx fun i a => f i a _
 def zipIdx (l : List α) (n : Nat := 0) : List (α × Nat) := mapFrom (fun i a => (a, i)) n l
-@[inline] def attach (l : List α) : List { x : α // x ∈ l } := l.map fun x => ⟨x, _⟩
+@[inline] def attach (l : List α) : List { x : α // x ∈ l } := Beans.retype l
 @[inline] def attachWith (l : List α) (P : α → Prop) (H : ∀ x, x ∈ l → P x) : List { x : α // P x } :=
-  l.map fun x => ⟨x, _⟩
+  Beans.retype l
 @[inline] def unattach {p : α → Prop} (l : List { x : α // p x }) : List α := l.map (·.val)
 @[inline] def pmap {P : α → Prop} (f : (a : α) → P a → β) (l : List α) (H : ∀ a, a ∈ l → P a) : List β :=
   l.map fun a => f a _

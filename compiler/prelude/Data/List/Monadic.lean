@@ -34,7 +34,7 @@ namespace List
   as.collectM f fun _ b done => b :: done
 @[inline] def mapM' [Monad m] (f : α → m β) (as : List α) : m (List β) := as.mapM f
 @[inline] def mapIdxM [Monad m] (f : Nat → α → m β) (as : List α) : m (List β) :=
-  as.zipIdx.mapM fun (a, i) => f i a
+  (·.2.reverse) <$> as.foldlM (fun (i, done) a => (fun b => (i + 1, b :: done)) <$> f i a) ((0, []) : Nat × List β)
 @[inline] def filterM [Monad m] (p : α → m Bool) (as : List α) : m (List α) :=
   as.collectM p fun a keep done => cond keep (a :: done) done
 @[inline] def filterRevM [Monad m] (p : α → m Bool) (as : List α) : m (List α) :=
@@ -44,8 +44,9 @@ namespace List
 @[inline] def flatMapM [Monad m] (f : α → m (List β)) (as : List α) : m (List β) :=
   as.collectM f fun _ part done => reverseAux part done
 @[inline] def zipWithM [Monad m] (f : α → β → m γ) (as : List α) (bs : List β) : m (List γ) :=
-  (as.zip bs).mapM fun (a, b) => f a b
-@[inline] def ofFnM {n : Nat} [Monad m] (f : Fin n → m α) : m (List α) := (finRange n).mapM f
+  reverse <$> (as.iter.zip bs.iter).foldM (fun done (a, b) => (· :: done) <$> f a b) []
+@[inline] def ofFnM {n : Nat} [Monad m] (f : Fin n → m α) : m (List α) :=
+  reverse <$> Fin.foldlM n (fun done i => (· :: done) <$> f i) []
 
 @[inline] def partitionM [Monad m] (p : α → m Bool) (l : List α) : m (List α × List α) :=
   partitionMap id <$> l.mapM fun a => (cond · (Sum.inl a) (Sum.inr a)) <$> p a
@@ -66,11 +67,8 @@ namespace List
 @[inline] def mapFinIdxM [Monad m] (as : List α) (f : (i : Nat) → α → i < as.length → m β) : m (List β) :=
   as.mapIdxM fun i a => f i a _
 
-@[specialize] def scanlM [Monad m] (f : β → α → m β) (init : β) (l : List α) : m (List β) :=
-  match l with
-  | [] => pure [init]
-  | a :: rest => f init a >>= fun next => (init :: ·) <$> scanlM f next rest
-
+@[inline] def scanlM [Monad m] (f : β → α → m β) (init : β) (l : List α) : m (List β) :=
+  reverse <$> l.foldlM (fun (done : List β) a => (· :: done) <$> f (done.head _) a) [init]
 @[inline] def scanrM [Monad m] (f : α → β → m β) (init : β) (xs : List α) : m (List β) :=
   reverse <$> xs.reverse.scanlM (flip f) init
 

@@ -98,15 +98,10 @@ protected def min [Min α] (l : List α) (h : l ≠ []) : α := l.min?.get _
 @[inline] def minIdxOn [LE β] [DecidableLE β] (f : α → β) (xs : List α) (h : xs ≠ []) : Nat :=
   (xs.minIdxOn? f).get _
 
-@[specialize] def eraseP (p : α → Bool) : List α → List α
-  | [] => []
-  | a :: rest => if p a then rest else a :: eraseP p rest
-
+@[inline] def eraseP (p : α → Bool) (l : List α) : List α :=
+  match l.findIdx? p with | some i => l.modifyTailIdx i tail | none => l
 def replace [BEq α] (l : List α) (a b : α) : List α :=
-  match l with
-  | [] => []
-  | x :: rest => if a == x then b :: rest else x :: replace rest a b
-
+  match l.findIdx? (a == ·) with | some i => l.modify i fun _ => b | none => l
 protected def erase [BEq α] (l : List α) (a : α) : List α := l.eraseP (· == a)
 protected def insert [BEq α] (a : α) (l : List α) : List α := if l.contains a then l else a :: l
 def removeAll [BEq α] (xs ys : List α) : List α := xs.filter fun x => !ys.contains x
