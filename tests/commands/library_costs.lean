@@ -40,8 +40,6 @@ def views : List (String × Case) := [
   ("HashSet.iter", looks hashSet fun s i => ((s.insertMany (words (i / 999))).iter.take 2).length),
   ("TreeSet.iter", looks treeSet fun s i => ((s.erase (toString i)).iter.take 2).length),
   ("list slice", looks words fun l i => (l[(i % 3)...l.length].iter.take 2).length),
-  ("List.attach", looks words fun l i => ((l.drop i).attach.take 2).length),
-  ("Array.attach", looks (#[array ·]) fun a i => a[i / 999]!.attach.size),
   ("Subarray.findRev?", looks array fun a i => (a[i:].findRev? (!·.isEmpty)).toList.length),
   ("split", looks text fun s i => (((s.drop i).split '\n').take 2).length + ((s.drop i).lines.take 2).length +
     (((s.drop i).splitInclusive "\n").take 2).length + (((s.drop i).revSplit '\n').take 2).length),

@@ -175,6 +175,9 @@ TEST_F(Values, NoPositionBreaksACharacter) {
 
 TEST_F(Values, InvalidBytesAreReplaced) {
   EXPECT_EQ(text_of(make_string("a\xFFz\xE2\x86")), "a\uFFFDz\uFFFD");
+  // One replacement stands for a bad byte and all the continuation bytes after it.
+  EXPECT_EQ(text_of(make_string("\x80\x80z\xC3\xA9\xA9\xFF\x80\xFF")), "\uFFFDzé\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(text_of(make_string("\xED\xA0\x80\xC0\x80")), "\uFFFD\uFFFD");
 }
 
 TEST_F(Values, AHandleIsFlushedWhenItDies) {

@@ -45,8 +45,11 @@ namespace RBMap
 @[inline] def fromArray (l : Array (α × β)) (cmp : α → α → Ordering) : RBMap α β cmp := ⟨.ofArray l cmp⟩
 /-- Unlike `fromList`, this keeps the first entry of a key. -/
 @[inline] def ofList (l : List (α × β)) : RBMap α β cmp := fromList l.reverse cmp
-@[inline] def filter (f : α → β → Bool) (m : RBMap α β cmp) : RBMap α β cmp := ⟨m.entries.filter f⟩
-@[inline] def filterMap (f : α → β → Option γ) (m : RBMap α β cmp) : RBMap α γ cmp := ⟨m.entries.filterMap f⟩
+@[inline] def filter (f : α → β → Bool) (m : RBMap α β cmp) : RBMap α β cmp :=
+  m.filterMap fun a b => if f a b then some b else none
+/-- Unlike a `TreeMap`, this calls `f` in the order of the keys. -/
+@[inline] def filterMap (f : α → β → Option γ) (m : RBMap α β cmp) : RBMap α γ cmp :=
+  ⟨⟨m.fold (fun kept a b => Beans.Tree.graft ((f a b).map (a, ·)) kept .leaf) .leaf⟩⟩
 @[inline] def mergeBy (mergeFn : α → β → β → β) (t₁ t₂ : RBMap α β cmp) : RBMap α β cmp :=
   ⟨t₁.entries.mergeWith mergeFn t₂.entries⟩
 @[inline] def intersectBy (mergeFn : α → β → γ → δ) (t₁ : RBMap α β cmp) (t₂ : RBMap α γ cmp) : RBMap α δ cmp :=

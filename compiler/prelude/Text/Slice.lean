@@ -154,8 +154,8 @@ def lines (s : Slice) : Std.Iter (α := Pieces) Slice :=
   ⟨⟨s, fun rest =>
     if rest.isEmpty then none
     else match rest.lastMatch pat with
-      | some (first, next) => if first = next then some (rest.takeEnd 1, rest.dropEnd 1)
-        else some (rest.startingAt next, rest.endingAt first)
+      | some (first, next) =>
+        some (if first = next then (rest.takeEnd 1, rest.dropEnd 1) else (rest.startingAt next, rest.endingAt first))
       | none => some (rest, rest.take 0)⟩⟩
 
 @[inline] def replace [ToSlice α] (s : Slice) (pattern : ρ) [Beans.Pattern pattern] (replacement : α) :

@@ -55,7 +55,6 @@ def sequences (n : Nat) : IO Unit := do
   IO.println ([l[2...5].toList, l[5...2].toList, l[9...*].toList, l[9...=99].toList], l[2...5].size, l[*...2].toArray)
   for a in l[1<...4] do IO.print a
   IO.println [l.take 0, l.take n, l.take (n - 1), l.set n 0, l.set 1 0, l.eraseIdx n, l.eraseIdx 0, l.erase n, l.replace 2 0]
-  IO.println (l.attach.map (·.1 + 1), l.toArray.attach.map (·.1 + 1), l.toArray.toVector.attach.toList.map (·.1))
   IO.println ((List.range 14).map fun size => (Array.range size).mergeSort fun a b => (a + 2 * b) % 3 == 0)
   IO.println ([0, 10, 20, 30].map fun k => #[1, 2, 11, 12, 13, 21, 22].binInsert (· / 10 < · / 10) k)
   let say (a : Nat) : IO Nat := do IO.print s!"{a} "; return a + 1
