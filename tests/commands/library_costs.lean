@@ -67,8 +67,7 @@ def operands : List (String × Case) := [
 
 def unchanged : List (String × Case) := [
   ("List.erase", looks List.range fun l i => (l.erase (l.length + i)).length + (l.replace (l.length + i) 0).length),
-  ("List.take", looks List.range fun l i => (l.take (l.length + i)).length + (l.takeWhile (· + i ≥ i / 2)).length),
-  ("List.set", looks List.range fun l i => (l.set (l.length + i) 0).length + (l.eraseIdx (l.length + i)).length)]
+  ("List.take", looks List.range fun l i => (l.take (l.length + i)).length + (l.takeWhile (· + i ≥ i / 2)).length)]
 
 def inPlace : List (String × Case) := [
   ("HashMap.modify", updates hashedRow (fun m _ => m.modify 0 grow) (·[0]!.size)),

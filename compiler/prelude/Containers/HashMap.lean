@@ -158,11 +158,18 @@ structure Cursor (α β : Type) where
   buckets : Array (Chain α β)
   next : Nat
 
-private def Cursor.next? : Cursor α β → Option ((α × β) × Cursor α β)
-  | ⟨.cons key value tail, buckets, i⟩ => some ((key, value), ⟨tail, buckets, i⟩)
-  | ⟨.nil, buckets, i⟩ => if buckets.has i then Cursor.next? ⟨buckets.fetch i, buckets, i + 1⟩ else none
+/-- The first bucket from `i` on that has an entry, or else their number. -/
+private def firstFilled (buckets : Array (Chain α β)) (i : Nat) : Nat :=
+  if buckets.has i && buckets.fetch i matches .nil then firstFilled buckets (i + 1) else i
 
-instance : Stream (Cursor α β) (α × β) := ⟨Cursor.next?⟩
+instance : Stream (Cursor α β) (α × β) where
+  next?
+    | ⟨.cons key value tail, buckets, i⟩ => some ((key, value), ⟨tail, buckets, i⟩)
+    | ⟨.nil, buckets, i⟩ =>
+      let i := firstFilled buckets i
+      match buckets.getD i .nil with
+      | .cons key value tail => some ((key, value), ⟨tail, buckets, i + 1⟩)
+      | .nil => none
 
 @[inline] def iter [BEq α] [Hashable α] (m : HashMap α β) : Iter (α := Cursor α β) (α × β) :=
   ⟨⟨.nil, m.buckets, 0⟩⟩

@@ -95,17 +95,15 @@ private def copyFirst (n : Nat) (xs : List α) : List α :=
   | [] => []
   | a :: rest => if n = 0 then [] else a :: copyFirst (n - 1) rest
 
-/-! As in Lean, `take`, `takeWhile`, `set`, `eraseIdx` and what is built on them give back the list itself when
-they change nothing, so that its versions share their cells. -/
+/-! As in Lean, `take` and `takeWhile` give back the list itself when they keep all of it, so that its versions
+share their cells. -/
 
-@[inline] private def has (l : List α) (i : Nat) : Bool := (l.elementAt i).isSome
-def take (n : Nat) (xs : List α) : List α := if xs.has n then copyFirst n xs else xs
+def take (n : Nat) (xs : List α) : List α := if (xs.elementAt n).isSome then copyFirst n xs else xs
+@[inline] def takeWhile (p : α → Bool) (xs : List α) : List α :=
+  match xs.findIdx? fun a => !p a with | some n => copyFirst n xs | none => xs
 
 def drop (n : Nat) (xs : List α) : List α :=
   if n = 0 then xs else match xs with | [] => [] | _ :: rest => drop (n - 1) rest
-
-@[inline] def takeWhile (p : α → Bool) (xs : List α) : List α :=
-  match xs.findIdx? fun a => !p a with | some n => copyFirst n xs | none => xs
 
 @[specialize] def dropWhile (p : α → Bool) (l : List α) : List α :=
   match l with
@@ -136,9 +134,9 @@ def rotateRight (xs : List α) (i : Nat := 1) : List α := xs.rotateLeft (xs.len
 @[inline] def modifyHead (f : α → α) (l : List α) : List α :=
   match l with | [] => [] | a :: rest => f a :: rest
 @[inline] def modify (l : List α) (i : Nat) (f : α → α) : List α := l.modifyTailIdx i (modifyHead f)
-def set (l : List α) (n : Nat) (a : α) : List α := if l.has n then l.modify n fun _ => a else l
+def set (l : List α) (n : Nat) (a : α) : List α := l.modify n fun _ => a
 def insertIdx (xs : List α) (i : Nat) (a : α) : List α := xs.modifyTailIdx i (a :: ·)
-def eraseIdx (l : List α) (i : Nat) : List α := if l.has i then l.modifyTailIdx i tail else l
+def eraseIdx (l : List α) (i : Nat) : List α := l.modifyTailIdx i tail
 
 @[specialize] def map (f : α → β) (l : List α) : List β :=
   match l with

@@ -98,6 +98,7 @@ protected def min [Min α] (l : List α) (h : l ≠ []) : α := l.min?.get _
 @[inline] def minIdxOn [LE β] [DecidableLE β] (f : α → β) (xs : List α) (h : xs ≠ []) : Nat :=
   (xs.minIdxOn? f).get _
 
+/-- Gives back the list itself if nothing is found, as `replace` does. -/
 @[inline] def eraseP (p : α → Bool) (l : List α) : List α :=
   match l.findIdx? p with | some i => l.modifyTailIdx i tail | none => l
 def replace [BEq α] (l : List α) (a b : α) : List α :=
