@@ -13,19 +13,20 @@
 @[extern "debug_report_if_shared"] private opaque reportingIfShared {α : Type} (message : String)
     (value : α) : α
 
-@[noinline] def panic {α : Type} [Inhabited α] (msg : String) : α := reporting msg default
+@[noinline, never_extract] def panic {α : Type} [Inhabited α] (msg : String) : α := reporting msg default
 
-@[noinline] def panicWithPosWithDecl {α : Type} [Inhabited α] (modName declName : String) (line col : Nat)
-    (msg : String) : α :=
+@[noinline, never_extract] def panicWithPosWithDecl {α : Type} [Inhabited α] (modName declName : String)
+    (line col : Nat) (msg : String) : α :=
   panic s!"PANIC at {declName} {modName}:{line}:{col}: {msg}"
 
-@[noinline] def panicWithPos {α : Type} [Inhabited α] (modName : String) (line col : Nat) (msg : String) :
-    α :=
+@[noinline, never_extract] def panicWithPos {α : Type} [Inhabited α] (modName : String) (line col : Nat)
+    (msg : String) : α :=
   panic s!"PANIC at {modName}:{line}:{col}: {msg}"
 
 @[inline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
 
-@[noinline, specialize] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α := f (reporting s ())
+@[noinline, specialize, never_extract] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α :=
+  f (reporting s ())
 def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a) a
 @[inline] def dbgTraceIfShared {α : Type} (s : String) (a : α) : α := reportingIfShared s a
 
