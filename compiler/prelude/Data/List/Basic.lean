@@ -90,18 +90,20 @@ private def elementAt (l : List α) (i : Nat) : Option α :=
 @[inline] protected def get (as : List α) (i : Fin as.length) : α := (as.elementAt i.val).get _
 @[inline] def getD (as : List α) (i : Nat) (fallback : α) : α := (as.elementAt i).getD fallback
 
-def take (n : Nat) (xs : List α) : List α :=
+private def copyFirst (n : Nat) (xs : List α) : List α :=
   match xs with
   | [] => []
-  | a :: rest => if n = 0 then [] else a :: take (n - 1) rest
+  | a :: rest => if n = 0 then [] else a :: copyFirst (n - 1) rest
+
+/-! As in Lean, `take` and `takeWhile` give back the list itself when they keep all of it, so that its versions
+share their cells. -/
+
+def take (n : Nat) (xs : List α) : List α := if (xs.elementAt n).isSome then copyFirst n xs else xs
+@[inline] def takeWhile (p : α → Bool) (xs : List α) : List α :=
+  match xs.findIdx? fun a => !p a with | some n => copyFirst n xs | none => xs
 
 def drop (n : Nat) (xs : List α) : List α :=
   if n = 0 then xs else match xs with | [] => [] | _ :: rest => drop (n - 1) rest
-
-@[specialize] def takeWhile (p : α → Bool) (xs : List α) : List α :=
-  match xs with
-  | [] => []
-  | a :: rest => if p a then a :: takeWhile p rest else []
 
 @[specialize] def dropWhile (p : α → Bool) (l : List α) : List α :=
   match l with
