@@ -33,9 +33,10 @@ struct Attributes {
   bool is_protected = false;
   bool is_partial = false;  // never unfolded in types
   bool match_pattern = false;
+  bool ignores_expected_type = false;  // elab_without_expected_type
   std::string extern_name;
   std::string builtin;
-  const Declaration* implemented_by = nullptr;
+  const Declaration* implemented_by = nullptr;  // if given with the declaration, and so for all its uses
 };
 
 struct Field {

@@ -35,6 +35,10 @@ const Term* beta(const Term* head, std::span<const Term* const> arguments);
 // The same term with no filled hole in it. The types of its binders are rewritten in place.
 const Term* fill_metas(const Term* term);
 
+// The same term with each constant of its code mapped. The types of its binders stay as they are.
+const Term* replace_constants(const Term* term,
+                              const std::function<const Declaration*(const Declaration*)>& map);
+
 // Whether `test` holds of some part of `term`, looking through filled holes and at binders' types.
 bool any_part(const Term* term, const std::function<bool(const Term*)>& test);
 bool mentions(const Term* term, const Var* var);

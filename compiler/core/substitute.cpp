@@ -1,4 +1,4 @@
-// Rewriting the variables and holes in a term.
+// Rewriting the variables, holes and constants in a term.
 #include <unordered_map>
 #include <unordered_set>
 
@@ -120,6 +120,50 @@ class MetaFiller {
   std::unordered_map<const Term*, const Term*> filled_;
 };
 
+class ConstantReplacer {
+ public:
+  explicit ConstantReplacer(const std::function<const Declaration*(const Declaration*)>& map) : map_(map) {}
+
+  const Term* replace(const Term* term) {
+    if (term == nullptr) return term;
+    if (auto known = replaced_.find(term); known != replaced_.end()) return known->second;
+    const Term* result = rebuild(resolve(term));
+    replaced_.emplace(term, result);
+    return result;
+  }
+
+ private:
+  const Term* rebuild(const Term* term) {
+    auto map = [this](const Term* part) { return replace(part); };
+    Terms items;
+    switch (term->kind) {
+      case TermKind::Const: return map_(term->declaration)->term;
+      case TermKind::Pi:
+      case TermKind::Erased: return term;
+      case TermKind::Lambda:
+      case TermKind::Let: {
+        const Term* value = replace(term->head);
+        const Term* body = replace(term->body);
+        return value == term->head && body == term->body ? term : remake_binder(term, term->var, value, body);
+      }
+      case TermKind::LetRec:
+        map_items(term, items, map);
+        items.erase(items.begin(), items.begin() + std::ssize(items) / 2);
+        return make_let_rec(recursive_vars(term), items, replace(term->body), term->span);
+      case TermKind::Match: {
+        map_items(term, items, map);
+        std::vector<Alternative> alternatives = *term->alternatives;
+        for (Alternative& alternative : alternatives) alternative.body = replace(alternative.body);
+        return make_match(items, std::move(alternatives), term->head, term->span);
+      }
+      default: return map_parts(term, map);
+    }
+  }
+
+  const std::function<const Declaration*(const Declaration*)>& map_;
+  std::unordered_map<const Term*, const Term*> replaced_;
+};
+
 class PartFinder {
  public:
   explicit PartFinder(const std::function<bool(const Term*)>& test) : test_(test) {}
@@ -184,6 +228,7 @@ Var* Substitution::bind(Var* var, const Term* let_value) {
     bound->default_value = default_value;
     bound->let_value = let_value;
     bound->borrowed = var->borrowed;
+    bound->never_extract = var->never_extract;
   }
   if (!keeps || (domain_mask_ & mask_of(var)) != 0) add(var, bound->term);
   return bound;
@@ -258,6 +303,11 @@ const Term* beta(const Term* head, std::span<const Term* const> arguments) {
 }
 
 const Term* fill_metas(const Term* term) { return term->has_meta ? MetaFiller().fill(term) : term; }
+
+const Term* replace_constants(const Term* term,
+                              const std::function<const Declaration*(const Declaration*)>& map) {
+  return ConstantReplacer(map).replace(term);
+}
 
 bool any_part(const Term* term, const std::function<bool(const Term*)>& test) {
   return PartFinder(test).find(term);

@@ -28,7 +28,8 @@ struct Var {
   const Term* let_value = nullptr;      // what a `let` binds it to, which types may unfold
   uint32_t id = 0;                      // grows with each variable and hole made
   BinderStyle style = BinderStyle::Explicit;
-  bool borrowed = false;  // marked @&
+  bool borrowed = false;       // marked @&
+  bool never_extract = false;  // a local function with that attribute
 };
 using Vars = std::vector<Var*>;
 

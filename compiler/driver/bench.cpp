@@ -157,7 +157,7 @@ class BenchSession {
 
   // In runs of their own, since counting costs time.
   void count_events() {
-    ScratchDirectory scratch(cache_directory());
+    ScratchDirectory scratch(writable_cache_directory());
     std::string file = scratch.path() + "/stats.json";
     for (Variant& variant : variants_) {
       progress_.show("Counting operations: " + variant.name);

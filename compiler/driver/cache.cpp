@@ -6,6 +6,8 @@
 //
 // Both are written in a scratch directory and renamed into place, so there is no lock: a reader sees
 // a whole file or none, two writers write the same, and a killed run leaves only its scratch directory.
+// A crash of the machine or a full disk can still damage one, so each ends in a checksum of its name
+// and contents, and counts as missing unless that is right.
 #include "compiler/driver/cache.h"
 
 #include <fmt/core.h>
@@ -53,7 +55,7 @@ bool make_writable_directory(const std::string& path) {
   return !error && access(path.c_str(), W_OK | X_OK) == 0;
 }
 
-// For a user without a home. Others must not be able to put programs there.
+// For a user without a cache to write in. Others must not be able to put programs there.
 std::string private_temporary_directory() {
   std::string path = fmt::format("{}/beans-cache-{}", fs::temp_directory_path().string(), geteuid());
   mkdir(path.c_str(), S_IRWXU);
@@ -87,10 +89,33 @@ void remove_stale_entries(const std::string& directory) {
   }
 }
 
-// A crash of the machine can leave a renamed file empty.
-bool is_whole(const std::string& program) {
-  std::error_code error;
-  return fs::file_size(program, error) > 0 && !error && access(program.c_str(), X_OK) == 0;
+// A fast hash, since every warm start pays for it. It stands against accidents only.
+std::string checksum(std::string_view name, std::string_view contents) {
+  std::hash<std::string_view> hash;
+  return fmt::format("\n#{:016x}", uint64_t{hash(name) ^ hash(contents)});
+}
+
+std::optional<std::string> read_entry(const std::string& directory, const std::string& name) {
+  std::optional<std::string> bytes = try_read_file(directory + "/" + name);
+  const size_t length = checksum({}, {}).size();
+  if (!bytes || bytes->size() < length) return std::nullopt;
+  const std::string recorded = bytes->substr(bytes->size() - length);
+  bytes->resize(bytes->size() - length);
+  if (recorded != checksum(name, *bytes)) return std::nullopt;
+  mark_used(directory + "/" + name);
+  return bytes;
+}
+
+// Moves `file` into the cache. A loader does not mind what follows an executable.
+void add_entry(const std::string& file, const std::string& directory, const std::string& name) {
+  const std::string contents = read_file(file);
+  write_file(file, contents + checksum(name, contents));
+  fs::rename(file, directory + "/" + name);
+}
+
+std::optional<std::string> find_executable(const std::string& directory, const std::string& name) {
+  std::string path = directory + "/" + name;
+  return access(path.c_str(), X_OK) == 0 && read_entry(directory, name) ? std::optional(path) : std::nullopt;
 }
 
 std::string write_index(const std::string& program, const Compiled& compiled) {
@@ -103,8 +128,8 @@ std::string write_index(const std::string& program, const Compiled& compiled) {
 }
 
 // The program that the index names, if its imports are as they were; else nothing.
-std::string read_index(const std::string& path) {
-  std::istringstream index(try_read_file(path).value_or(""));
+std::string read_index(const std::string& directory, const std::string& name) {
+  std::istringstream index(read_entry(directory, name).value_or(""));
   std::string program;
   size_t count = 0;
   if (!(index >> program >> count)) return {};
@@ -118,51 +143,61 @@ std::string read_index(const std::string& path) {
   return program;
 }
 
-}  // namespace
-
-std::string cache_directory() {
+// The user's cache, which may be read-only or impossible to make. Empty for a user without a home.
+std::string configured_directory() {
   if (std::string chosen = environment("BEANS_CACHE_DIR"); !chosen.empty()) {
-    if (!make_writable_directory(chosen))
+    if (!make_writable_directory(chosen) && !fs::is_directory(chosen))
       throw Failure(fmt::format("cannot write in BEANS_CACHE_DIR, '{}'", chosen));
     return fs::absolute(chosen).string();
   }
   std::string base = environment("XDG_CACHE_HOME");
   if (!base.starts_with('/') && !environment("HOME").empty()) base = environment("HOME") + "/.cache";
-  if (base.starts_with('/') && make_writable_directory(base + "/beans")) return base + "/beans";
-  return private_temporary_directory();
+  return base.starts_with('/') ? base + "/beans" : "";
+}
+
+std::optional<std::string> find_by_index(const std::string& directory, const std::string& index) {
+  std::string name = read_index(directory, index);
+  return name.empty() ? std::nullopt : find_executable(directory, name);
+}
+
+}  // namespace
+
+std::string writable_cache_directory() {
+  std::string configured = configured_directory();
+  return !configured.empty() && make_writable_directory(configured) ? configured
+                                                                    : private_temporary_directory();
 }
 
 std::string cached_executable(const Source& source, const BuildOptions& options) {
-  std::string directory = cache_directory();
   Toolchain toolchain(options);
   std::string tools = toolchain.identity();
-  std::string index =
-      fmt::format("{}/{}.index", directory,
-                  digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
-                          quote_command(options.passes.disabled), fs::absolute(source.path).string(),
-                          source.path, source.bytes}));
+  std::string index = digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
+                              quote_command(options.passes.disabled), fs::absolute(source.path).string(),
+                              source.path, source.bytes}) +
+                      ".index";
   bool must_compile = options.passes.check || !options.passes.dump_after.empty();
-  std::string name = must_compile ? "" : read_index(index);
-  if (std::string program = directory + "/" + name; !name.empty() && is_whole(program)) {
-    mark_used(index);
-    mark_used(program);
-    return program;
-  }
+  auto look_in = [&](const std::string& directory) {
+    return must_compile || directory.empty() ? std::nullopt : find_by_index(directory, index);
+  };
+  // A warm start needs no directory that it can write in.
+  const std::string configured = configured_directory();
+  if (std::optional<std::string> program = look_in(configured)) return *program;
+  const std::string directory = writable_cache_directory();
+  if (auto program = directory != configured ? look_in(directory) : std::nullopt) return *program;
 
   Compiled compiled = compile(source, options, Output::Cpp);
-  name = digest({tools, compiled.text}) + ".program";
-  std::string program = directory + "/" + name;
+  std::string name = digest({tools, compiled.text}) + ".program";
   ScratchDirectory scratch(directory);
-  if (is_whole(program)) {
-    mark_used(program);
-  } else {
+  std::optional<std::string> program = find_executable(directory, name);
+  if (!program && !configured.empty() && configured != directory) program = find_executable(configured, name);
+  if (!program) {
     toolchain.build(compiled.text, scratch.path() + "/program", scratch.path());
-    fs::rename(scratch.path() + "/program", program);
+    add_entry(scratch.path() + "/program", directory, name);
   }
   write_file(scratch.path() + "/index", write_index(name, compiled));
-  fs::rename(scratch.path() + "/index", index);
+  add_entry(scratch.path() + "/index", directory, index);
   remove_stale_entries(directory);
-  return program;
+  return program.value_or(directory + "/" + name);
 }
 
 }  // namespace beans::driver

@@ -10,7 +10,7 @@ namespace beans::driver {
 // The path of the program's executable in the cache, built now unless it is there.
 std::string cached_executable(const Source& source, const BuildOptions& options);
 
-// Created if need be.
-std::string cache_directory();
+// Where new entries go. Created if need be.
+std::string writable_cache_directory();
 
 }  // namespace beans::driver

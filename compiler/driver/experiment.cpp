@@ -15,6 +15,7 @@
 
 #include "compiler/driver/cache.h"
 #include "compiler/driver/files.h"
+#include "compiler/driver/interrupts.h"
 
 namespace beans::driver {
 namespace {
@@ -25,13 +26,31 @@ constexpr size_t kLongestExcerpt = 200;
 // A failure is left for the parent to meet again, and to report once.
 [[noreturn]] void fill_cache(const Source& source, const std::vector<BuildOptions>& variants, size_t first,
                              size_t step) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  lift_interrupt_holds();
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   try {
     for (size_t i = first; i < variants.size(); i += step) cached_executable(source, variants[i]);
   } catch (const std::exception&) {
     _exit(1);
   }
   _exit(0);
+}
+
+// In child processes: the compiler is single-threaded, and the memory that it used here would count
+// towards the peak of every program started later.
+void fill_cache_in_children(const Source& source, const std::vector<BuildOptions>& variants) {
+  InterruptHold hold;
+  size_t count = std::min<size_t>(available_cpus(), variants.size());
+  std::vector<pid_t> builders;
+  for (size_t i = 0; i < count; ++i) {
+    pid_t child = fork();
+    if (child == 0) fill_cache(source, variants, i, count);
+    if (child > 0) builders.push_back(child);
+  }
+  for (pid_t child : builders) {
+    if (!hold.await(child)) kill(child, hold.interrupt());
+  }
+  for (pid_t child : builders) waitpid(child, nullptr, 0);
 }
 
 std::string line_from(const std::string& text, size_t start) {
@@ -46,19 +65,9 @@ unsigned available_cpus() {
   return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
 }
 
-// In child processes: the compiler is single-threaded, and the memory that it used here would count
-// towards the peak of every program started later.
 std::vector<std::string> build_variants(const Source& source, const std::vector<BuildOptions>& variants) {
   fmt::print(stderr, "Building {} variants of {}\n", variants.size(), source.path);
-  size_t count = std::min<size_t>(available_cpus(), variants.size());
-  std::vector<pid_t> builders;
-  for (size_t i = 0; i < count; ++i) {
-    pid_t child = fork();
-    if (child == 0) fill_cache(source, variants, i, count);
-    if (child > 0) builders.push_back(child);
-  }
-  for (pid_t child : builders) waitpid(child, nullptr, 0);
-
+  fill_cache_in_children(source, variants);
   std::vector<std::string> executables;
   executables.reserve(variants.size());
   for (const BuildOptions& options : variants) executables.push_back(cached_executable(source, options));

@@ -62,6 +62,9 @@ void write_file(const std::string& path, std::string_view bytes) {
 
 void install_executable(const std::string& from, const std::string& to) {
   std::error_code ignored;  // writing reports what matters
+  // No half of a file is left behind. Writing to a pipe may never end, though.
+  std::optional<InterruptHold> hold;
+  if (!fs::is_other(to, ignored)) hold.emplace();
   if (fs::is_regular_file(fs::symlink_status(to, ignored))) fs::remove(to, ignored);
   write_file(to, read_file(from));
   if (fs::is_regular_file(to)) fs::permissions(to, fs::status(from).permissions());

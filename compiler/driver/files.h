@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/driver/interrupts.h"
+
 namespace beans::driver {
 
 std::optional<std::string> try_read_file(const std::string& path);
@@ -17,7 +19,7 @@ void install_executable(const std::string& from, const std::string& to);
 // Changes whenever the file, or any file below the directory, does.
 std::string fingerprint(const std::string& path);
 
-// A new directory below `parent`, removed with its contents at the end.
+// A new directory below `parent`, removed with its contents at the end, also after an interrupt.
 class ScratchDirectory {
  public:
   explicit ScratchDirectory(const std::string& parent);
@@ -28,6 +30,7 @@ class ScratchDirectory {
   const std::string& path() const { return path_; }
 
  private:
+  InterruptHold hold_;
   std::string path_;
 };
 

@@ -2,7 +2,6 @@
 #include "compiler/driver/process.h"
 
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -18,6 +17,7 @@
 #include <sstream>
 
 #include "compiler/driver/failure.h"
+#include "compiler/driver/interrupts.h"
 
 namespace beans::driver {
 namespace {
@@ -78,15 +78,50 @@ std::vector<std::string> environment_with(const Environment& changes) {
   return entries;
 }
 
-// Whether the child has ended in time. It is left for the caller to collect.
-bool ends_before(pid_t child, Clock::time_point deadline) {
-  while (Clock::now() < deadline) {
-    siginfo_t state{};
-    if (waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0) return true;
-    poll(nullptr, 0, 1);
+// A process group for a command and all that it starts. Its leader only waits to end the group in case
+// this process is killed outright.
+class ProcessGroup {
+ public:
+  ProcessGroup() : owner_(getpid()), leader_(fork()) {
+    if (leader_ < 0) fail("start a process");
+    if (leader_ == 0) outlive_owner();
+    setpgid(leader_, leader_);
   }
-  return false;
-}
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+  // What a finished command leaves running, such as a compiler's server, may stay.
+  ~ProcessGroup() {
+    if (waitpid(leader_, nullptr, WNOHANG) != 0) return;
+    kill(leader_, SIGKILL);
+    waitpid(leader_, nullptr, 0);
+  }
+
+  // Both sides of a fork call this, since either may run first. 0 is the caller.
+  void add(pid_t process) const { setpgid(process, leader_); }
+  void kill_all() const { kill(-leader_, SIGKILL); }
+
+  // Returns when none is left to write a file. Orphans become this process's children meanwhile.
+  void kill_and_collect_all() const {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    kill_all();
+    while (waitpid(-leader_, nullptr, 0) > 0) {
+    }
+  }
+
+ private:
+  [[noreturn]] void outlive_owner() const {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    while (getppid() == owner_) sigwaitinfo(&all, nullptr);
+    kill(-getpid(), SIGKILL);
+    _exit(0);
+  }
+
+  pid_t owner_;
+  pid_t leader_;
+};
 
 bool is_executable(const std::string& path) {
   struct stat status {};
@@ -111,10 +146,14 @@ Finished run_command(const Command& command) {
   std::vector<char*> arguments = pointers_to(command.arguments);
   std::vector<char*> variables = pointers_to(environment);
 
+  InterruptHold hold;
+  ProcessGroup group;
   Clock::time_point start = Clock::now();
   pid_t child = fork();
   if (child < 0) fail("start " + command.arguments[0]);
   if (child == 0) {
+    group.add(0);
+    lift_interrupt_holds();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(input.descriptor(), STDIN_FILENO);
     dup2(output.descriptor(), STDOUT_FILENO);
@@ -123,12 +162,17 @@ Finished run_command(const Command& command) {
     perror(arguments[0]);
     _exit(127);
   }
+  group.add(child);
 
   Finished finished;
   auto limit = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(command.time_limit));
-  if (command.time_limit > 0 && !ends_before(child, start + limit)) {
+  if (!hold.await(child, command.time_limit > 0 ? std::optional(start + limit) : std::nullopt)) {
+    if (hold.interrupt() != 0) {
+      group.kill_and_collect_all();
+      throw Failure("interrupted");
+    }
     finished.timed_out = true;
-    kill(child, SIGKILL);
+    group.kill_all();
   }
   int status = 0;
   rusage usage{};

@@ -27,7 +27,8 @@ struct Finished {
   long peak_kilobytes = 0;
 };
 
-// Runs the command to its end, or to its time limit. It does not outlive this process.
+// Runs the command to its end, or to its time limit. An interrupt of this process ends it with all that it
+// has started, and then unwinds the stack as interrupts.h says.
 Finished run_command(const Command& command);
 
 // Replaces this process, keeping its standard streams.

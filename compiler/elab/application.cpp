@@ -331,6 +331,8 @@ void Arguments::add(std::span<const Node* const> written) {
 }
 
 Typed apply_arguments(Elaborator& elaborator, Typed function, Arguments arguments, const Term* expected) {
+  const Declaration* head = constant_of(function.term);
+  if (head != nullptr && head->attributes.ignores_expected_type) expected = nullptr;
   return Application(elaborator, function, std::move(arguments), expected).run();
 }
 

@@ -1,5 +1,6 @@
 // Parameters, functions, function types and local definitions.
 #include "compiler/core/print.h"
+#include "compiler/elab/modifiers.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
 
@@ -77,6 +78,21 @@ std::pair<Var*, const Term*> elaborate_have(Elaborator& elaborator, const Node* 
   return error || is_tactic ? as_proof(elaborator, definition) : result;
 }
 
+// A function of `let rec` or `where` is no constant here, so it takes only some attributes.
+const Term* elaborate_marked_value(Elaborator& elaborator, const Node* definition, LocalDefinition& local) {
+  const Term* value = local.elaborate_value();
+  for (const Node* mark : modifiers_of(definition)->kids) {
+    const std::string& name = mark->text;
+    if (name == "never_extract") local.var->never_extract = true;
+    if (name == "implemented_by" && !mark->kids.empty())
+      value = elaborator.check((*mark)[0], local.var->type).term;
+    if (name == "csimp" || name == "init" || name == "instance" || name == "default_instance" ||
+        name == "macro_inline")
+      throw CompileError(mark->span, "the attribute '" + name + "' is not supported on a local function");
+  }
+  return value;
+}
+
 }  // namespace
 
 Var* bind_parameter(Elaborator& elaborator, const Node* binder) {
@@ -145,7 +161,8 @@ Typed elaborate_let_rec(Elaborator& elaborator, const Node* node, const Term* ex
     vars.push_back(locals.emplace_back(elaborator, definition).var);
   for (Var* var : vars) elaborator.bind(var);
   Terms values;
-  for (LocalDefinition& local : locals) values.push_back(local.elaborate_value());
+  for (size_t i = 0; i < locals.size(); ++i)
+    values.push_back(elaborate_marked_value(elaborator, (*(*node)[0])[i], locals[i]));
   Typed body = elaborator.check((*node)[1], expected);
   return {make_let_rec(vars, values, body.term, node->span), body.type};
 }

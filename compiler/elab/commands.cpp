@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/elab/attributes.h"
 #include "compiler/elab/definitions.h"
 #include "compiler/elab/deriving.h"
 #include "compiler/elab/inductives.h"
@@ -40,13 +41,7 @@ class CommandRunner {
   }
 
   void run_all(const Nodes& commands) {
-    for (const Node* command : commands) {
-      try {
-        run(command);
-      } catch (const CompileError& error) {
-        diagnostics_.report(error);
-      }
-    }
+    run_each(commands);
     while (!sections_.empty()) close_section();
   }
 
@@ -54,12 +49,28 @@ class CommandRunner {
   struct Section {
     std::string name;
     const Scope* scope;
-    std::vector<Instance*> local_instances;
+    std::vector<std::function<void()>> at_end;
   };
 
   const Scope& scope() const { return *sections_.back().scope; }
   void set_scope(Scope scope) { sections_.back().scope = environment_.keep(std::move(scope)); }
-  CommandPlace place() { return {&scope(), &diagnostics_, 0, &sections_.back().local_instances}; }
+  CommandPlace place() { return {&scope(), &diagnostics_, 0, &sections_.back().at_end}; }
+
+  void run_each(const Nodes& commands) {
+    for (const Node* command : commands) {
+      try {
+        run(command);
+      } catch (const CompileError& error) {
+        diagnostics_.report(error);
+      }
+    }
+  }
+
+  void run_in_section(const Nodes& commands) {
+    sections_.push_back({"", &scope()});
+    run_each(commands);
+    if (sections_.size() > 1) close_section();
+  }
 
   void run(const Node* command) {
     switch (command->kind) {
@@ -69,14 +80,10 @@ class CommandRunner {
       case Kind::Open: return set_scope(with_open(environment_, scope(), command));
       case Kind::Export: return export_names(command);
       case Kind::Variable: return add_variables(command);
-      case Kind::Attribute: return add_attributes(command);
+      case Kind::Attribute: return apply_attribute_command(environment_, place(), command);
       case Kind::Notation: environment_.notation_scopes[command] = &scope(); return;
       case Kind::Deriving: return derive_later(command);
-      case Kind::In: {
-        Restore outer(sections_.back().scope);
-        run((*command)[0]);
-        return run((*command)[1]);
-      }
+      case Kind::In: return run_in_section(command->kids);
       case Kind::Definition:
       case Kind::Inductive:
       case Kind::Structure:
@@ -97,7 +104,7 @@ class CommandRunner {
   }
 
   void close_section() {
-    for (Instance* instance : sections_.back().local_instances) instance->expired = true;
+    for (auto& undos = sections_.back().at_end; !undos.empty(); undos.pop_back()) undos.back()();
     sections_.pop_back();
   }
 
@@ -129,28 +136,6 @@ class CommandRunner {
     // A faulty variable is reported here, once, and not at every declaration.
     if (!wider.in_prelude()) DeclarationGroup check(environment_, {&wider, &diagnostics_});
     set_scope(std::move(wider));
-  }
-
-  void add_attributes(const Node* command) {
-    const Node* modifiers = (*command)[0];
-    bool makes_instance = find_modifier(modifiers, "instance") != nullptr;
-    bool matters = makes_instance || find_modifier(modifiers, "implemented_by") != nullptr;
-    for (const Node* name : std::span(command->kids).subspan(1)) {
-      // Most attributes are about theorems, and Lean's own are unknown here.
-      GlobalName found = resolve_global(environment_, scope(), name->text);
-      if (!matters && (found.candidates.empty() || !found.fields.empty())) continue;
-      Declaration* declaration = Environment::edit(resolve_constant(environment_, scope(), name));
-      if (environment_.is_broken(declaration) || declaration->kind == core::DeclarationKind::Theorem)
-        continue;
-      if (!declaration->span.file->in_prelude())
-        apply_attributes(environment_, modifiers, scope(), declaration);
-      if (!makes_instance) continue;
-      Instance description = describe_instance(modifiers, scope());
-      description.declaration = declaration;
-      description.order = environment_.instances.next_order();
-      Instance* instance = environment_.instances.add(std::move(description));
-      if (find_modifier(modifiers, "local") != nullptr) sections_.back().local_instances.push_back(instance);
-    }
   }
 
   void derive_later(const Node* command) {

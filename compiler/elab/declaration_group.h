@@ -13,8 +13,13 @@ struct CommandPlace {
   const Scope* scope;
   // Null in the prelude, whose first error is thrown.
   Diagnostics* diagnostics = nullptr;
-  uint32_t instance_order = 0;  // reserved for a deferred command; else 0
-  std::vector<Instance*>* local_instances = nullptr;
+  uint32_t instance_order = 0;                                // reserved for a deferred command; else 0
+  std::vector<std::function<void()>>* section_end = nullptr;  // null for a deferred command
+
+  // Takes what ends a `local` attribute.
+  void at_section_end(std::function<void()> undo) const {
+    if (section_end != nullptr) section_end->push_back(std::move(undo));
+  }
 };
 
 class DeclarationGroup {

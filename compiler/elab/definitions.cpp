@@ -1,6 +1,7 @@
 #include "compiler/elab/definitions.h"
 
 #include "compiler/core/print.h"
+#include "compiler/elab/attributes.h"
 #include "compiler/elab/local_functions.h"
 #include "compiler/elab/modifiers.h"
 #include "compiler/elab/pending.h"
@@ -69,6 +70,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     }
     group_.report_errors();
     for (const Member& member : members_) register_instance(member);
+    for (const Member& member : members_) apply_attributes(member.node, member.declaration);
   }
 
  private:
@@ -78,11 +80,11 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     Restore context(elaborator_.context);
     elaborator_.context.scope = scope_inside(environment_, node, &scope_);
     Member member{node, declaration};
+    read_attributes(modifiers_of(node), declaration->attributes);
     // What never runs need not be understood.
     bool is_logical =
         has_modifier(node, "theorem") || has_modifier(node, "axiom") || has_modifier(node, "noncomputable");
     std::optional<CompileError> error = elaborator_.attempt([&] {
-      apply_attributes(environment_, modifiers_of(node), scope_, declaration);
       if (!has_modifier(node, "theorem")) elaborate_header(member);
     });
     if (error && !is_logical) {
@@ -92,12 +94,23 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
       declaration->kind = DeclarationKind::Theorem;
       declaration->type = elaborator_.some_proof().type;
       if (!node->text.empty()) environment_.publish(declaration, scope_);
+      if (const Node* statement = (*node)[1];
+          statement != nullptr && statement->is(Kind::Relation) && statement->text == "Eq")
+        environment_.equations[declaration] = {statement, elaborator_.context.scope};
+      apply_attributes(node, declaration);
     } else {
       const Term* type = make_pi(member.parameters, member.result_type);
       if (node->text.empty()) declaration->name = name_for_instance(environment_, type, scope_);
       group_.publish_early(declaration, type, scope_);
       members_.push_back(std::move(member));
     }
+  }
+
+  void apply_attributes(const Node* node, Declaration* declaration) {
+    if (environment_.is_broken(declaration)) return;
+    CommandPlace inside = group_.place;
+    inside.scope = scope_inside(environment_, node, &scope_);
+    apply_own_attributes(environment_, inside, modifiers_of(node), declaration);
   }
 
   void elaborate_header(Member& member) {
@@ -151,7 +164,9 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     member.declaration->known_value =
         fill_metas(make_lambda(group_.chosen_variables(), group_.close(member.value), member.node->span));
     if (has_modifier(member.node, "initialize")) environment_.initializers.push_back(member.declaration);
-    if (!scope_.in_prelude()) publish_local_functions(environment_, member.declaration, scope_);
+    if (scope_.in_prelude()) return;
+    environment_.replacements.add_definition(member.declaration, member.context.scope);
+    publish_local_functions(environment_, member.declaration, member.context.scope);
   }
 
   void defer_value() {
@@ -160,6 +175,7 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     close_type(member, true);
     group_.report_errors();
     elaborator_.current_instance = register_instance(member);
+    apply_attributes(member.node, member.declaration);
     if (!has_value(member)) return elaborate_value(member);
     member.declaration->elaborate_value = [self = shared_from_this(), &member] {
       self->elaborate_value(member);
@@ -172,12 +188,14 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
   Instance* register_instance(const Member& member) {
     if (!member.declaration->attributes.is_instance || environment_.is_broken(member.declaration))
       return nullptr;
-    Instance description = describe_instance(modifiers_of(member.node), scope_);
+    const Node* keyword = find_modifier(modifiers_of(member.node), "instance");
+    Instance description = describe_instance(keyword, scope_);
     description.declaration = member.declaration;
+    if (const Node* mark = find_modifier(modifiers_of(member.node), "default_instance"))
+      description.default_priority = priority_of(mark);
     Instance* instance = group_.add_instance(std::move(description));
-    if (has_modifier(member.node, "local") && group_.place.local_instances != nullptr) {
-      group_.place.local_instances->push_back(instance);
-    }
+    if (reach_of(keyword) == syntax::Reach::Local)
+      group_.place.at_section_end([instance] { instance->expired = true; });
     return instance;
   }
 

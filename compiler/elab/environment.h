@@ -12,6 +12,7 @@
 
 #include "compiler/core/declaration.h"
 #include "compiler/elab/instance_table.h"
+#include "compiler/elab/replacements.h"
 #include "compiler/elab/scope.h"
 #include "compiler/elab/structure_info.h"
 #include "compiler/support/diagnostics.h"
@@ -28,6 +29,12 @@ class Deferred {
  private:
   std::function<void()> work_;
   std::optional<CompileError> failure_;
+};
+
+// What a theorem states, unelaborated: a Relation.
+struct Equation {
+  const syntax::Node* statement = nullptr;
+  const Scope* scope = nullptr;
 };
 
 class Environment final : public core::Prelude {
@@ -72,6 +79,8 @@ class Environment final : public core::Prelude {
   syntax::Arena arena;
   std::deque<SourceFile> included_files;  // by `include_str`
   InstanceTable instances;
+  Replacements replacements;
+  std::unordered_map<const core::Declaration*, Equation> equations;
   std::unordered_map<const core::Declaration*, StructureInfo> structures;
   std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;
   // A default written `by exact term` is elaborated at each call. A nameless constant stands for it.

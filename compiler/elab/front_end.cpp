@@ -61,6 +61,9 @@ void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
         environment, file, state_->parser.parse(file), state_->diagnostics,
         [&](const Node* command, const CommandPlace& place) { declare_now(environment, command, place); });
   });
+  if (state_->diagnostics.failed()) return;
+  state_->reporting_errors(
+      [&] { environment.replacements.carry_out(std::bind_front(&Modules::sees, &state_->modules)); });
 }
 
 void FrontEnd::check_prelude() {

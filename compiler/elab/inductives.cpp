@@ -46,7 +46,7 @@ class TypeGroup {
   void declare_header(const Node* node) {
     Declaration* declaration =
         environment_.create(DeclarationKind::Inductive, full_name_of(node, scope_), node->span);
-    apply_attributes(environment_, modifiers_of(node), scope_, declaration);
+    read_attributes(modifiers_of(node), declaration->attributes);
     environment_.add_namespace(declaration->name);
     Restore context(elaborator_.context);
     elaborator_.context.scope = scope_inside(environment_, node, &scope_);

@@ -168,6 +168,7 @@ bool InstanceSearch::try_candidates(const Term* goal, const Local* locals, const
   for (const Instance* instance : environment_.instances.of(type_class)) {
     if (is_stuck_) break;
     if (!keys_fit(keys, instance->keys) || !is_visible(*instance, *context_.scope)) continue;
+    if (instance->erased && !context_.scope->in_prelude()) continue;
     if (admits && !admits(*instance)) continue;
     if (try_instance(instance->declaration->term, instance->declaration->type, self, locals, accept))
       return true;

@@ -86,4 +86,18 @@ std::vector<const Instance*> InstanceTable::of(const Declaration* type_class) {
   return {list.rbegin(), list.rend()};
 }
 
+std::vector<Instance*> InstanceTable::made_of(const Declaration* declaration) {
+  std::vector<Instance*> found;
+  for (Instance& instance : instances_) {
+    if (instance.declaration == declaration) found.push_back(&instance);
+  }
+  return found;
+}
+
+void InstanceTable::declare_all() {
+  for (const auto& [class_name, commands] : promised_) {
+    for (Deferred* command : std::vector(commands)) command->force();
+  }
+}
+
 }  // namespace beans::elab

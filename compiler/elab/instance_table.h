@@ -34,6 +34,7 @@ struct Instance {
   bool in_prelude = false;
   bool is_parent_projection = false;
   bool expired = false;   // a local instance after its section
+  bool erased = false;    // the program's searches pass it over, though it may serve as a default
   std::string scoped_to;  // the namespace that must be open
   std::vector<TypeKey> keys;
 };
@@ -46,6 +47,9 @@ class InstanceTable {
   // `command` declares an instance of a class whose name ends in `class_name`.
   void promise(const std::string& class_name, Deferred* command) { promised_[class_name].push_back(command); }
   std::vector<const Instance*> of(const core::Declaration* type_class);
+  std::vector<Instance*> made_of(const core::Declaration* declaration);
+  // Keeps every promise.
+  void declare_all();
 
  private:
   std::deque<Instance> instances_;

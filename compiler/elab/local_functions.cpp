@@ -29,7 +29,7 @@ const Term* isolate(const Term* group, size_t index) {
 
 }  // namespace
 
-void publish_local_functions(Environment& environment, const Declaration* definition, const Scope& scope) {
+void publish_local_functions(Environment& environment, const Declaration* definition, const Scope* scope) {
   Vars parameters;
   const Term* group = definition->known_value;
   for (; group->is(TermKind::Lambda); group = group->body) parameters.push_back(group->var);
@@ -37,7 +37,7 @@ void publish_local_functions(Environment& environment, const Declaration* defini
   for (size_t index = 0; index < group->items.size() / 2; ++index) {
     const Var* function = group->items[index]->var;
     std::string name = qualify(definition->name, function->name);
-    if (environment.contains(name, scope)) continue;
+    if (environment.contains(name, *scope)) continue;
     const Term* value = isolate(group, index);
     const Term* type = function->type;
     for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
@@ -47,9 +47,12 @@ void publish_local_functions(Environment& environment, const Declaration* defini
     }
     Declaration* declaration = environment.create(DeclarationKind::Definition, name, definition->span);
     declaration->attributes = {.is_private = definition->attributes.is_private, .is_partial = true};
+    declaration->attributes.never_extract = function->never_extract;
+    declaration->attributes.extracts_closed = definition->attributes.extracts_closed;
     declaration->type = type;
     declaration->known_value = value;
-    environment.publish(declaration, scope);
+    environment.publish(declaration, *scope);
+    environment.replacements.add_definition(declaration, scope);
   }
 }
 

@@ -7,6 +7,6 @@ namespace beans::elab {
 
 // Publishes those that capture nothing but the definition's parameters, which they take first.
 void publish_local_functions(Environment& environment, const core::Declaration* definition,
-                             const Scope& scope);
+                             const Scope* scope);
 
 }  // namespace beans::elab

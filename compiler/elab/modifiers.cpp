@@ -2,13 +2,10 @@
 
 #include <array>
 
-#include "compiler/elab/names.h"
-
 namespace beans::elab {
 namespace {
 
 using core::Attributes;
-using syntax::Kind;
 using syntax::Node;
 
 constexpr auto kFlags = std::to_array<std::pair<std::string_view, bool Attributes::*>>({
@@ -18,6 +15,8 @@ constexpr auto kFlags = std::to_array<std::pair<std::string_view, bool Attribute
     {"noinline", &Attributes::no_inline},
     {"macro_inline", &Attributes::macro_inline},
     {"specialize", &Attributes::specialize},
+    {"never_extract", &Attributes::never_extract},
+    {"elab_without_expected_type", &Attributes::ignores_expected_type},
     {"reducible", &Attributes::reducible},
     {"irreducible", &Attributes::irreducible},
     {"in_place", &Attributes::in_place},
@@ -30,10 +29,6 @@ constexpr auto kFlags = std::to_array<std::pair<std::string_view, bool Attribute
     {"match_pattern", &Attributes::match_pattern},
 });
 
-int priority_of(const Node* modifier) {
-  return modifier->kids.empty() ? kDefaultPriority : std::stoi((*modifier)[0]->text);
-}
-
 }  // namespace
 
 const Node* find_modifier(const Node* modifiers, std::string_view name) {
@@ -43,33 +38,28 @@ const Node* find_modifier(const Node* modifiers, std::string_view name) {
   return nullptr;
 }
 
-void read_attributes(const Node* modifiers, const Scope& scope, Attributes& attributes) {
-  for (const Node* modifier : modifiers->kids) {
-    for (const auto& [name, flag] : kFlags) attributes.*flag |= modifier->text == name;
-    if (!scope.in_prelude() || modifier->kids.empty()) continue;
-    if (modifier->text == "extern") attributes.extern_name = (*modifier)[0]->text;
-    if (modifier->text == "builtin") attributes.builtin = (*modifier)[0]->text;
-  }
+void read_attribute(const Node* modifier, Attributes& attributes) {
+  const std::string& text = modifier->text;
+  if (text == "reducible" || text == "semireducible" || text == "irreducible")
+    attributes.reducible = attributes.irreducible = false;
+  for (const auto& [name, flag] : kFlags) attributes.*flag |= text == name;
+  if (text == "no_extraction") attributes.extracts_closed = false;
+  if (modifier->kids.empty()) return;
+  if (text == "extern") attributes.extern_name = (*modifier)[0]->text;
+  if (text == "builtin") attributes.builtin = (*modifier)[0]->text;
 }
 
-void apply_attributes(Environment& environment, const Node* modifiers, const Scope& scope,
-                      core::Declaration* declaration) {
-  read_attributes(modifiers, scope, declaration->attributes);
-  if (const Node* foreign = find_modifier(modifiers, "extern"); foreign != nullptr && !scope.in_prelude()) {
-    throw CompileError(foreign->span, "foreign functions (@[extern]) are outside the fragment");
-  }
-  if (const Node* other = find_modifier(modifiers, "implemented_by");
-      other != nullptr && !other->kids.empty()) {
-    declaration->attributes.implemented_by = resolve_constant(environment, scope, (*other)[0]);
-  }
+void read_attributes(const Node* modifiers, Attributes& attributes) {
+  for (const Node* modifier : modifiers->kids) read_attribute(modifier, attributes);
 }
 
-Instance describe_instance(const Node* modifiers, const Scope& scope) {
-  Instance instance{.in_prelude = scope.in_prelude()};
-  if (const Node* keyword = find_modifier(modifiers, "instance")) instance.priority = priority_of(keyword);
-  if (const Node* mark = find_modifier(modifiers, "default_instance"))
-    instance.default_priority = priority_of(mark);
-  if (find_modifier(modifiers, "scoped") != nullptr) instance.scoped_to = scope.current_namespace;
+int priority_of(const Node* modifier) {
+  return modifier->kids.empty() ? kDefaultPriority : std::stoi((*modifier)[0]->text);
+}
+
+Instance describe_instance(const Node* modifier, const Scope& scope) {
+  Instance instance{.priority = priority_of(modifier), .in_prelude = scope.in_prelude()};
+  if (reach_of(modifier) == syntax::Reach::Scoped) instance.scoped_to = scope.current_namespace;
   return instance;
 }
 

@@ -14,15 +14,18 @@ inline bool has_modifier(const syntax::Node* declaration, std::string_view name)
   return find_modifier(modifiers_of(declaration), name) != nullptr;
 }
 
-// Sets what needs no look-up. Attributes that only concern proofs are ignored.
-void read_attributes(const syntax::Node* modifiers, const Scope& scope, core::Attributes& attributes);
+inline syntax::Reach reach_of(const syntax::Node* modifier) {
+  return static_cast<syntax::Reach>(modifier->number);
+}
 
-// The same, and also @[implemented_by].
-void apply_attributes(Environment& environment, const syntax::Node* modifiers, const Scope& scope,
-                      core::Declaration* declaration);
+// Sets what needs no look-up. attributes.h has the rest.
+void read_attribute(const syntax::Node* modifier, core::Attributes& attributes);
+void read_attributes(const syntax::Node* modifiers, core::Attributes& attributes);
 
-// The priorities and the visibility that the modifiers give an instance.
-Instance describe_instance(const syntax::Node* modifiers, const Scope& scope);
+// Of the modifier "instance" or "default_instance".
+int priority_of(const syntax::Node* modifier);
+// The priority and the visibility that the modifier "instance" gives.
+Instance describe_instance(const syntax::Node* modifier, const Scope& scope);
 
 std::string full_name_of(const syntax::Node* declaration, const Scope& scope);
 

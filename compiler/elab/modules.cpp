@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <unordered_set>
 
 #include "compiler/elab/scope.h"
 #include "compiler/syntax/limits.h"
@@ -49,7 +50,7 @@ void Modules::load(const std::string& path, std::string_view bytes, const Visit&
 }
 
 bool Modules::load_module(Loading module, const SourceFile& file, const Visit& visit) {
-  loaded_.insert(module.real_path);
+  loaded_[module.real_path] = module.file = &file;
   loading_.push_back(std::move(module));
   bool complete = true;
   for (const syntax::Node* import : parser_.imports(file)) {
@@ -108,8 +109,24 @@ bool Modules::follow(const syntax::Node* import, const Visit& visit) {
     for (auto module = start + 1; module != loading_.end(); ++module) cycle += " → " + module->name;
     throw CompileError(import->span, "import cycle: " + cycle + " → " + name);
   }
-  if (loaded_.contains(real_path)) return true;
-  return load_module({name, real_path}, files_.emplace_back(path, read_source(path, import->span)), visit);
+  bool complete =
+      loaded_.contains(real_path) ||
+      load_module({name, real_path}, files_.emplace_back(path, read_source(path, import->span)), visit);
+  imports_.emplace(loading_.back().file, loaded_.at(real_path));
+  return complete;
+}
+
+bool Modules::sees(const SourceFile* file, const SourceFile* other) const {
+  std::unordered_set<const SourceFile*> seen;
+  for (std::vector<const SourceFile*> open{file}; !open.empty();) {
+    const SourceFile* next = open.back();
+    open.pop_back();
+    if (next == other) return true;
+    for (auto [import, end] = imports_.equal_range(next); import != end; ++import) {
+      if (seen.insert(import->second).second) open.push_back(import->second);
+    }
+  }
+  return false;
 }
 
 }  // namespace beans::elab

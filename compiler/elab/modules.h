@@ -4,7 +4,7 @@
 #include <deque>
 #include <functional>
 #include <string>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "compiler/syntax/parser.h"
 
@@ -25,6 +25,8 @@ class Modules {
   // Visits each module once, after its imports. Stops at an import that cannot be followed.
   void load(const std::string& path, std::string_view bytes, const Visit& visit);
   const std::vector<const SourceFile*>& in_order() const { return in_order_; }
+  // Whether `other` is `file`, or imported by it, directly or not.
+  bool sees(const SourceFile* file, const SourceFile* other) const;
   const std::vector<std::string>& absent_paths() const { return absent_paths_; }
 
   std::function<void()> on_lean_import;  // called before a module that imports from `Lean` is read
@@ -34,6 +36,7 @@ class Modules {
   struct Loading {
     std::string name;
     std::string real_path;
+    const SourceFile* file = nullptr;
   };
 
   bool load_module(Loading module, const SourceFile& file, const Visit& visit);
@@ -48,7 +51,8 @@ class Modules {
   std::vector<const SourceFile*> in_order_;
   std::vector<std::string> absent_paths_;
   std::vector<Loading> loading_;
-  std::unordered_set<std::string> loaded_;
+  std::unordered_map<std::string, const SourceFile*> loaded_;  // by real path
+  std::unordered_multimap<const SourceFile*, const SourceFile*> imports_;
 };
 
 }  // namespace beans::elab

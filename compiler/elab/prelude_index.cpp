@@ -28,7 +28,7 @@ void PreludeIndex::add(const Node* command, const CommandPlace& place) {
 
 void PreludeIndex::add_member(const Node* member, const Scope& scope, Deferred* work) {
   core::Attributes attributes;
-  read_attributes(modifiers_of(member), scope, attributes);
+  read_attributes(modifiers_of(member), attributes);
   std::string name = full_name_of(member, scope);
   if (!member->text.empty()) environment_.promise(name, attributes, work);
   if (attributes.is_instance) instances_.emplace_back(head_name((*member)[1]), work);

@@ -1,8 +1,7 @@
-// The header, the commands that manage scopes, modifiers, and recovery from errors.
+// The header, the commands that manage scopes, and recovery from errors.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "compiler/syntax/grammar.h"
 #include "compiler/syntax/limits.h"
@@ -15,8 +14,6 @@ bool contains(const std::string_view (&words)[size], std::string_view word) {
   return std::find(words, words + size, word) != words + size;
 }
 
-constexpr std::string_view kModifierKeywords[] = {"private", "protected", "public", "meta",  "noncomputable",
-                                                  "partial", "unsafe",    "nonrec", "local", "scoped"};
 constexpr std::string_view kDeclarationKeywords[] = {"def",     "abbrev",    "instance",  "opaque", "axiom",
                                                      "theorem", "inductive", "structure", "class"};
 constexpr std::string_view kNotationKeywords[] = {"notation", "infix",  "infixl",
@@ -31,19 +28,6 @@ constexpr std::string_view kCommandsWithoutCode[] = {"example",
                                                      "deprecated_module"};
 constexpr std::string_view kUnsupportedKeywords[] = {
     "macro", "macro_rules", "syntax", "elab", "elab_rules", "declare_syntax_cat", "run_cmd", "coinductive"};
-constexpr std::string_view kPromisingKeywords[] = {"def", "abbrev"};
-
-// The `-- beans:` comment in `gap`, if any. A misspelt one must not pass for a promise that is checked.
-std::optional<Span> find_promise(Span gap) {
-  const std::string_view text = std::string_view(gap.file->text()).substr(0, gap.end);
-  const size_t begin = std::min(text.find("-- beans:", gap.begin), text.find("--beans:", gap.begin));
-  if (begin == std::string_view::npos) return std::nullopt;
-  const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
-  const Span comment{gap.file, static_cast<uint32_t>(begin), static_cast<uint32_t>(begin + line.size())};
-  if (line.find("in-place") == std::string_view::npos)
-    throw CompileError(comment, "unknown `beans:` comment; the only one is `-- beans: in-place`");
-  return comment;
-}
 
 }  // namespace
 
@@ -122,7 +106,8 @@ const Node* Grammar::command() {
     if ((*item)[0] == nullptr) expected("'('");
     return from(start.begin).named(Kind::Export, item->text, (*item)[0]->kids);
   }
-  if (at("set_option") || at("include") || at("omit") || at("unseal") || at("seal")) {
+  if (at("set_option")) return option_command();
+  if (at("include") || at("omit") || at("unseal") || at("seal")) {
     do token_ = after_group(token_);
     while (!at("in") && !at_command(start.column) && !(token_.starts_line && !indented()));
     return accept("in") ? command() : nullptr;
@@ -217,80 +202,13 @@ const Node* Grammar::scoped_to_next(const Node* setting) {
 
 const Node* Grammar::mutual() {
   const Builder make(arena_, here());
+  const TemporaryScope scope(notations_);
   advance();
   Nodes members;
   while (!at("end") && !at(Type::End)) recovering_command(members);
   if (!accept("end")) diagnostics_.report({here(), "expected the 'end' of 'mutual'"});
   skip_termination_hints();
   return make.node(Kind::Mutual, std::move(members));
-}
-
-const Node* Grammar::attribute_command() {
-  const uint32_t begin = token_.begin;
-  advance();
-  expect("[");
-  Nodes marks;
-  attributes(marks);
-  Nodes kids{from(begin).group(std::move(marks))};
-  while (at(Type::Name) && indented()) kids.push_back(identifier());
-  const Node* result = from(begin).node(Kind::Attribute, std::move(kids));
-  return accept("in") ? command() : result;
-}
-
-Nodes Grammar::modifiers() {
-  const uint32_t gap = token_.previous_end;
-  Nodes result;
-  while (true) {
-    if (accept("@[")) {
-      attributes(result);
-    } else if (contains(kModifierKeywords, token_.text)) {
-      result.push_back(Builder(arena_, here()).named(Kind::Modifier, std::string(token_.text)));
-      advance();
-    } else {
-      break;
-    }
-  }
-  if (const std::optional<Span> promise = find_promise({&file_, gap, token_.begin})) {
-    if (!contains(kPromisingKeywords, token_.text))
-      throw CompileError(*promise,
-                         "`-- beans: in-place` belongs above a `def`, whose local functions it covers");
-    result.push_back(arena_.make(Kind::Modifier, *promise, "in_place"));
-  }
-  return result;
-}
-
-// After the opening bracket. Of an attribute's arguments only names and literals are kept.
-void Grammar::attributes(Nodes& modifiers) {
-  do {
-    if (at("local") || at("scoped")) {
-      modifiers.push_back(Builder(arena_, here()).named(Kind::Modifier, std::string(token_.text)));
-      advance();
-    }
-    const Builder make(arena_, here());
-    const std::string sign = accept("-") ? "-" : "";
-    Node* attribute = make.named(Kind::Modifier, sign + raw_name());
-    const bool takes_priority = attribute->text == "instance" || attribute->text == "default_instance";
-    while (!at(",") && !at("]") && !at_command(0)) {
-      if (takes_priority) {
-        attribute->kids.push_back(priority());
-      } else if (at(Type::Name)) {
-        attribute->kids.push_back(identifier());
-      } else if (at(Type::String) || at(Type::Natural)) {
-        attribute->kids.push_back(literal());
-      } else {
-        token_ = after_group(token_);
-      }
-    }
-    modifiers.push_back(attribute);
-  } while (accept(","));
-  expect("]");
-}
-
-const Node* Grammar::priority() {
-  constexpr std::pair<std::string_view, int> levels[] = {
-      {"low", 100}, {"mid", 500}, {"default", 1000}, {"high", 10000}};
-  const Builder make(arena_, here());
-  return make.natural(level_sum(levels, "a priority"));
 }
 
 }  // namespace beans::syntax

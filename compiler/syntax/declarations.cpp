@@ -14,6 +14,8 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   const bool is_inductive = keyword == "inductive" || (is_class && accept("inductive"));
   const bool is_structure = !is_inductive && (is_class || keyword == "structure");
   Node* mark = make.named(Kind::Modifier, std::string(keyword));
+  if (keyword == "instance") mark->number = static_cast<int64_t>(reach_of(modifiers));
+  if (!notations_.options().extracts_closed) modifiers.push_back(make.named(Kind::Modifier, "no_extraction"));
   if (is_class || !(is_inductive || is_structure)) modifiers.push_back(mark);
   if (keyword == "instance" && at("(") && lexer_.spelling(peek()) == "priority") {
     token_ = lexer_.next(peek());
@@ -29,6 +31,7 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   result->kids = {make.group(), nullptr, nullptr, nullptr};
   try {
     if (keyword == "theorem") {
+      result->kids[1] = equation_of_constants();
       skip_command(column);
     } else if (is_inductive) {
       inductive(*result);
@@ -94,6 +97,7 @@ const Node* Grammar::initializer(Nodes modifiers) {
   declaration_ = constant;
   for (const char* mark : {"def", "noinline", "initialize"})
     modifiers.push_back(make.named(Kind::Modifier, mark));
+  if (!notations_.options().extracts_closed) modifiers.push_back(make.named(Kind::Modifier, "no_extraction"));
   const Node* action = make.ascribe(block(), make.call("IO", {type}));
   return make.definition(constant, {}, type, make.call("Beans.initialValue", {action}), std::move(modifiers));
 }

@@ -226,11 +226,18 @@ class Grammar {
   const Node* open_item();
   const Node* scoped_to_next(const Node* setting);
   const Node* mutual();
-  const Node* attribute_command();
   void unsupported_command(int column);
+
+  // Modifiers, attributes and options: attributes.cpp.
   Nodes modifiers();
+  static Reach reach_of(const Nodes& modifiers);
   void attributes(Nodes& modifiers);
+  const Node* attribute();
   const Node* priority();
+  const Node* attribute_command();
+  Options changed_options();
+  const Node* option_command();
+  const Node* equation_of_constants();
 
   // Declarations: declarations.cpp.
   const Node* declaration(uint32_t begin, int column, Nodes modifiers);
@@ -245,7 +252,6 @@ class Grammar {
 
   // The program's own notations: user_notation.cpp.
   const Node* notation_command(const Nodes& modifiers);
-  static Notation::Reach notation_reach(const Nodes& modifiers);
   void complete_notation(Notation& notation, int level, uint32_t begin);
   int notation_level(int absent);
   std::string notation_token();

@@ -216,10 +216,10 @@ const Node* Grammar::panic_call(uint32_t begin, const Node* text) {
                     make.natural(line), make.natural(column - 1), text});
 }
 
-// The condition of `assert!`, and the panic for when it fails. `debug_assert!` is off, as in Lean.
+// The condition of `assert!`, and the panic for when it fails. `debug_assert!` needs its option.
 std::pair<const Node*, const Node*> Grammar::assertion() {
   const uint32_t begin = token_.begin;
-  const bool checked = at("assert!");
+  const bool checked = at("assert!") || notations_.options().debug_assertions;
   advance();
   const uint32_t start = token_.begin;
   const Node* condition = term();
@@ -250,13 +250,12 @@ const Node* Grammar::guarded_term() {
 
 const Node* Grammar::open_term() {
   const uint32_t begin = token_.begin;
-  if (accept("set_option")) {
-    name();
-    advance();
+  const TemporaryScope scope(notations_);
+  if (at("set_option")) {
+    notations_.options() = changed_options();
     expect("in");
     return term();
   }
-  const TemporaryScope scope(notations_);
   const Node* opened = open();
   expect("in");
   const Node* body = term();

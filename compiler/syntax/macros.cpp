@@ -33,7 +33,7 @@ Notation Grammar::macro_syntax(const Nodes& modifiers) {
   const uint32_t begin = token_.begin;
   const bool has_names = at("macro");
   advance();
-  Notation notation{.reach = notation_reach(modifiers)};
+  Notation notation{.reach = reach_of(modifiers)};
   const int level = notation_level(-1);
   while (at("(") && lexer_.next(peek()).text == ":=") token_ = after_group(token_);
   while (!at(":")) {

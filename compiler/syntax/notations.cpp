@@ -190,7 +190,7 @@ const Symbol* Notations::punctuation(std::string_view text) const {
 }
 
 void Notations::declare(Arena& arena, Notation notation) {
-  notation.meaning = Hygiene(arena, notation).apply(notation.meaning);
+  if (options().hygiene) notation.meaning = Hygiene(arena, notation).apply(notation.meaning);
   notation.home = current_namespace();
   Notation& stored = notations_.emplace_back(std::move(notation));
   intern(stored.parts[stored.follows_term() ? 1 : 0].text).notations.push_back(&stored);
@@ -200,7 +200,7 @@ void Notations::declare(Arena& arena, Notation notation) {
     symbol.users.push_back(&stored);
     part.text = symbol.text;
   }
-  if (stored.reach == Notation::Reach::Local) scopes_.back().locals.push_back(&stored);
+  if (stored.reach == Reach::Local) scopes_.back().locals.push_back(&stored);
 }
 
 bool Notations::define(Arena& arena, const Node* use, const Node* meaning) {
@@ -212,7 +212,7 @@ bool Notations::define(Arena& arena, const Node* use, const Node* meaning) {
   for (Notation::Part& part : notation.parts) {
     if (!part.is_token) part.text = (*variable++)->text;
   }
-  notation.meaning = Hygiene(arena, notation).apply(meaning);
+  notation.meaning = options().hygiene ? Hygiene(arena, notation).apply(meaning) : meaning;
   return true;
 }
 
@@ -239,7 +239,7 @@ void Notations::enter(std::string_view name, bool is_namespace) {
   while (true) {
     const size_t dot = name.find('.');
     scopes_.push_back(
-        {is_namespace ? qualify(current_namespace(), name.substr(0, dot)) : current_namespace()});
+        {is_namespace ? qualify(current_namespace(), name.substr(0, dot)) : current_namespace(), options()});
     if (dot == std::string_view::npos) break;
     name.remove_prefix(dot + 1);
   }
@@ -282,8 +282,8 @@ void Notations::refresh() {
     locals.insert(scope.locals.begin(), scope.locals.end());
   }
   for (Notation& notation : notations_) {
-    if (notation.reach == Notation::Reach::Scoped) notation.active = visible.contains(notation.home);
-    if (notation.reach == Notation::Reach::Local) notation.active = locals.contains(&notation);
+    if (notation.reach == Reach::Scoped) notation.active = visible.contains(notation.home);
+    if (notation.reach == Reach::Local) notation.active = locals.contains(&notation);
   }
 }
 

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "compiler/syntax/operators.h"
+#include "compiler/syntax/settings.h"
 
 namespace beans::syntax {
 
 struct Notation {
-  enum class Reach : uint8_t { Global, Scoped, Local };
   struct Part {
     bool is_token = false;
     std::string text;  // the token, or the name of the placeholder
@@ -67,11 +67,13 @@ class Notations {
   void leave(std::string_view name);
   void open(std::string_view name);
   const std::string& current_namespace() const { return scopes_.back().name_space; }
+  Options& options() { return scopes_.back().options; }
   size_t depth() const { return scopes_.size(); }
 
  private:
   struct Scope {
     std::string name_space;
+    Options options;
     std::vector<std::string> opened;
     std::vector<const Notation*> locals;
   };
@@ -87,7 +89,7 @@ class Notations {
   size_t expanded_nodes_ = 0;
 };
 
-// The scope of `open ... in`.
+// The scope of `open ... in` and its like.
 class TemporaryScope {
  public:
   explicit TemporaryScope(Notations& notations) : notations_(notations) { notations_.enter("", false); }

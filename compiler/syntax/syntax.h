@@ -82,20 +82,23 @@ enum class Kind : uint8_t {
   DoAssert,    // [condition, the panic]
   DoTrace,     // [message]
 
-  // Commands. Theorems leave only their name; examples, #eval, options and universes leave nothing.
-  Import,       // module name
-  Namespace,    // dotted name
-  Section,      // name or ""
-  End,          // name or ""
-  Open,         // [OpenItem...]; `open scoped` concerns only the parser and instances: `number` is 1
-  OpenItem,     // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
-  Export,       // namespace [Ident...]
-  Variable,     // [Binder...]
-  In,           // [Open or Variable, command]
-  Attribute,    // [Group of Modifier, Ident...]
-  Notation,     // marks the scope in which identifiers with this `origin` are resolved
-  Mutual,       // [commands...]
-  Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...]
+  // Commands. Theorems leave only their name, and a statement `@f = @g` as their type. Examples, #eval,
+  // options and universes leave nothing.
+  Import,     // module name
+  Namespace,  // dotted name
+  Section,    // name or ""
+  End,        // name or ""
+  Open,       // [OpenItem...]; `open scoped` concerns only the parser and instances: `number` is 1
+  OpenItem,   // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
+  Export,     // namespace [Ident...]
+  Variable,   // [Binder...]
+  In,         // [Open, Variable or Attribute, command]
+  Attribute,  // [Group of Modifier, Ident...]
+  Notation,   // marks the scope in which identifiers with this `origin` are resolved
+  Mutual,     // [commands...]
+  Modifier,   // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...];
+              // `number` is the Reach of an attribute or of "instance". "-instance" erases, and
+             // "no_extraction" stands for the option `compiler.extract_closed false`.
   Definition,   // name, "" for an unnamed instance [Group of Binder, type?, value?, Group of Modifier]
                 // The keyword is a Modifier: "def" "abbrev" "instance" [priority?] "opaque" "axiom"
                 // "theorem"; local definitions have none. `deriving C` is the Modifier "deriving" [Ident...].
@@ -109,6 +112,9 @@ enum class Kind : uint8_t {
 };
 
 enum class BinderStyle : uint8_t { Explicit, Implicit, Instance };
+
+// Where an attribute or a notation holds: everywhere, where its namespace is open, or in its section.
+enum class Reach : uint8_t { Global, Scoped, Local };
 
 struct Node {
   Kind kind = Kind::Error;

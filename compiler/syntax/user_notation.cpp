@@ -9,7 +9,7 @@ const Node* Grammar::notation_command(const Nodes& modifiers) {
   const uint32_t begin = token_.begin;
   const std::string_view keyword = token_.text;
   advance();
-  Notation notation{.reach = notation_reach(modifiers)};
+  Notation notation{.reach = reach_of(modifiers)};
   if (keyword != "notation" && !at(":")) expected("':' and a precedence");
   const int level = notation_level(-1);
   while (at("(")) token_ = after_group(token_);  // (name := ..) and (priority := ..)
@@ -37,14 +37,6 @@ const Node* Grammar::notation_command(const Nodes& modifiers) {
   const Node* result = notation.command;
   notations_.declare(arena_, std::move(notation));
   return result;
-}
-
-Notation::Reach Grammar::notation_reach(const Nodes& modifiers) {
-  for (const Node* modifier : modifiers) {
-    if (modifier->text == "local") return Notation::Reach::Local;
-    if (modifier->text == "scoped") return Notation::Reach::Scoped;
-  }
-  return Notation::Reach::Global;
 }
 
 // Once its parts are read. `level` is negative if none is written.
