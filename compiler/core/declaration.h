@@ -34,6 +34,8 @@ struct Attributes {
   bool is_partial = false;  // never unfolded in types
   bool match_pattern = false;
   bool ignores_expected_type = false;  // elab_without_expected_type
+  bool never_extract = false;
+  bool extracts_closed = true;  // the option `compiler.extract_closed`, where it was declared
   std::string extern_name;
   std::string builtin;
   const Declaration* implemented_by = nullptr;  // if given with the declaration, and so for all its uses
