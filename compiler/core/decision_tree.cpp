@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/core/declaration.h"
+#include "compiler/support/budget.h"
 
 namespace beans::core {
 namespace {
@@ -127,6 +128,7 @@ class TreeBuilder {
   }
 
   std::unique_ptr<Decision> build(Rows rows) {
+budget::spend(budget::kMaking * std::ssize(rows));
     auto node = std::make_unique<Decision>();
     if (budget_ == 0 || --budget_ == 0 || rows.empty()) return node;
     if (!rows[0].tests.empty()) {

@@ -1,6 +1,8 @@
 // Weak head reduction, as far as types need it.
 #include "compiler/core/reduce.h"
 
+#include "compiler/support/budget.h"
+
 #include <gmpxx.h>
 
 #include <optional>
@@ -52,6 +54,7 @@ class Reducer {
 
  private:
   const Term* step(const Term* term, Unfold unfold) {
+budget::spend();
     const Term* head = head_of(term);
     auto applied = [&](const Term* value) {
       return value == nullptr ? nullptr : beta(value, arguments_of(term));

@@ -10,7 +10,7 @@
 namespace beans::core {
 
 // Replaces variables all at once, renaming binders where needed. Applications of a substituted
-// function of types are reduced. Throws CompileError, with no span, for a term of millions of parts.
+// function of types are reduced.
 class Substitution {
  public:
   void add(const Var* var, const Term* value);
@@ -24,7 +24,6 @@ class Substitution {
   std::vector<std::pair<const Var*, const Term*>> entries_;
   uint64_t domain_mask_ = 0;
   uint64_t value_mask_ = 0;
-  uint32_t steps_ = 0;
 };
 
 const Term* substitute(const Term* term, const Var* var, const Term* value);

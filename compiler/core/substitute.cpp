@@ -3,12 +3,10 @@
 #include <unordered_set>
 
 #include "compiler/core/reduce.h"
-#include "compiler/support/diagnostics.h"
+#include "compiler/support/budget.h"
 
 namespace beans::core {
 namespace {
-
-constexpr uint32_t kLargestTerm = 4'000'000;
 
 // Maps the items into `mapped`, and tells whether any changed.
 template <typename Map>
@@ -172,7 +170,9 @@ class PartFinder {
     if (term == nullptr) return false;
     term = resolve(term);
     // Small terms are the rule, and cheaper to walk than to remember.
-    if (++visits_ > 200 && !seen_.insert(term).second) return false;
+    const bool remembers = ++visits_ > 200;
+    budget::spend(remembers ? budget::kMaking : 1);
+    if (remembers && !seen_.insert(term).second) return false;
     if (test_(term)) return true;
     bool binds = term->is(TermKind::Lambda) || term->is(TermKind::Pi) || term->is(TermKind::Let);
     if (binds && find(term->var->type)) return true;
@@ -206,7 +206,7 @@ void Substitution::add(const Var* var, const Term* value) {
 const Term* Substitution::apply(const Term* term) {
   if (term == nullptr || entries_.empty()) return term;
   if (!term->has_meta && (term->var_mask & domain_mask_) == 0) return term;
-  if (++steps_ > kLargestTerm) throw CompileError({}, "a type here has more than 4,000,000 parts");
+  budget::spend(2);
   size_t outer = entries_.size();
   const Term* result = rebuild(term);
   entries_.resize(outer);

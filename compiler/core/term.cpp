@@ -6,6 +6,7 @@
 
 #include "compiler/core/declaration.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/budget.h"
 
 namespace beans::core {
 namespace {
@@ -42,6 +43,7 @@ void absorb(Term* term, const Pattern& pattern) {
 }
 
 Term* make(TermKind kind, Span span = {}, const Term* head = nullptr, const Term* body = nullptr) {
+budget::spend(budget::kMaking);
   Term* term = new (allocate<Term>()) Term;
   term->kind = kind;
   term->span = span;
@@ -54,6 +56,7 @@ Term* make(TermKind kind, Span span = {}, const Term* head = nullptr, const Term
 
 void set_items(Term* term, std::span<const Term* const> first, std::span<const Term* const> second = {}) {
   size_t count = first.size() + second.size();
+  budget::spend(static_cast<int64_t>(count));
   const Term** items = allocate<const Term*>(count);
   std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), items));
   term->items = {items, count};

@@ -1,10 +1,14 @@
 // The compiler's stages, from a source file to text.
 #include "compiler/driver/compilation.h"
 
+#include <fmt/core.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
+#include <chrono>
+#include <fstream>
 #include <future>
 #include <memory>
 #include <optional>
@@ -17,6 +21,7 @@
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
 #include "compiler/lower/lower.h"
+#include "compiler/support/budget.h"
 
 namespace beans::driver {
 namespace {
@@ -24,6 +29,15 @@ namespace {
 // The stages recurse over trees. Only the pages that they touch cost memory.
 constexpr size_t kLargestStack = size_t{4} << 30;
 constexpr size_t kSmallestStack = size_t{64} << 20;
+// Of all stages together. It leaves room, below 2 GB, for what is touched between two looks.
+constexpr size_t kMostMegabytes = 1700;
+constexpr std::chrono::milliseconds kBetweenLooks{10};
+
+// The passes do not say where they are, and their cost is mostly that of this function.
+Span largest_function(const ir::Program& program) {
+  auto size = [](const ir::Function& function) { return function.span.is_users() ? function.vars.size() : 0; };
+  return std::ranges::max_element(program.functions, {}, size)->span;
+}
 
 class Compilation {
  public:
@@ -31,12 +45,17 @@ class Compilation {
       : source_(source), options_(options), output_(output) {}
 
   Compiled run() {
+    budget::renew({});
     try {
       std::optional<ir::Program> program = boost::iends_with(source_.path, ".lrc") ? read_ir() : read_lean();
       if (program) result_.text = finish(*program);
     } catch (const CompileError& error) {
       diagnostics_.report(error);
       if (!diagnostics_.failed()) throw;
+    } catch (const budget::Exhausted& exhausted) {
+      diagnostics_.report(exhausted.error);
+    } catch (const std::bad_alloc&) {
+      diagnostics_.report({budget::place(), "the compiler ran out of memory here"});
     }
     if (diagnostics_.failed()) throw SourceErrors(diagnostics_.render());
     return std::move(result_);
@@ -44,7 +63,8 @@ class Compilation {
 
  private:
   std::optional<ir::Program> read_ir() {
-    ir::Program program = ir::parse(ir_file_.emplace(source_.path, source_.bytes));
+    budget::renew({&ir_file_.emplace(source_.path, source_.bytes)});
+    ir::Program program = ir::parse(*ir_file_);
     ir::check(program);
     if (program.stage == ir::Stage::Rc && (output_ == Output::Lowered || output_ == Output::Pure)) {
       throw Failure("'" + source_.path + "' holds λRC, which comes after that stage");
@@ -66,6 +86,7 @@ class Compilation {
     if (main == nullptr && output_ == Output::Nothing) return std::nullopt;
     if (main == nullptr)
       throw CompileError({files.back()}, "there is no 'main'; define 'def main : IO Unit'");
+    budget::renew(main->span);
     ir::Program program = lower::lower_program(*main, front_end_->prelude());
     if (diagnostics_.failed()) return std::nullopt;
     if (options_.passes.check) ir::check(program);
@@ -74,6 +95,7 @@ class Compilation {
 
   std::string finish(ir::Program& program) const {
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };
+    budget::move_to(largest_function(program));
     if (output_ == Output::Lowered) return ir::print(program);
     program.source_map = ir::SourceMap(program);
     if (output_ == Output::Explanation) return pipeline::explain(program, options_.passes);
@@ -102,7 +124,27 @@ class Compilation {
 
 using Job = std::packaged_task<Compiled()>;
 
-bool run_with_stack(Job& job, size_t bytes) {
+size_t resident_megabytes() {
+  size_t mapped_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE) >> 20;
+}
+
+// Returns when the result is there. The stages cannot be stopped from outside, so if they take too much
+// memory the process ends; it has nothing to clean up while they run.
+void watch_memory(const std::future<Compiled>& result) {
+  while (result.wait_for(kBetweenLooks) != std::future_status::ready) {
+    if (resident_megabytes() <= kMostMegabytes) continue;
+    Diagnostics diagnostics;
+    diagnostics.report({budget::place(), fmt::format("compiling this takes more than the limit of {} MB of memory; "
+                                                     "a term or a type here is too large", kMostMegabytes)});
+    fmt::print(stderr, "{}", diagnostics.render());
+    _exit(1);
+  }
+}
+
+std::optional<pthread_t> start_with_stack(Job& job, size_t bytes) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, bytes);
@@ -113,17 +155,22 @@ bool run_with_stack(Job& job, size_t bytes) {
   pthread_t thread{};
   bool started = pthread_create(&thread, &attributes, start, &job) == 0;
   pthread_attr_destroy(&attributes);
-  if (started) pthread_join(thread, nullptr);
-  return started;
+  return started ? std::optional(thread) : std::nullopt;
 }
 
 }  // namespace
 
 Compiled compile(const Source& source, const BuildOptions& options, Output output) {
-  Job job([&] { return Compilation(source, options, output).run(); });
+  // It outlives the job, since the watch may name a place in its files.
+  Compilation compilation(source, options, output);
+  Job job([&] { return compilation.run(); });
   std::future<Compiled> result = job.get_future();
   for (size_t bytes = kLargestStack; bytes >= kSmallestStack; bytes /= 4) {
-    if (run_with_stack(job, bytes)) return result.get();
+    std::optional<pthread_t> thread = start_with_stack(job, bytes);
+    if (!thread) continue;
+    watch_memory(result);
+    pthread_join(*thread, nullptr);
+    return result.get();
   }
   throw Failure("there is not enough memory for the compiler's stack");
 }

@@ -17,7 +17,8 @@ struct Compiled {
   std::vector<std::string> absent_paths;  // where an import was looked for first
 };
 
-// Throws SourceErrors. With Output::Nothing a file needs no `main`.
+// Throws SourceErrors, or ends the process with an error if it needs too much memory.
+// With Output::Nothing a file needs no `main`.
 Compiled compile(const Source& source, const BuildOptions& options, Output output);
 
 }  // namespace beans::driver

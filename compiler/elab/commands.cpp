@@ -8,6 +8,7 @@
 #include "compiler/elab/inductives.h"
 #include "compiler/elab/modifiers.h"
 #include "compiler/elab/names.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -58,6 +59,7 @@ class CommandRunner {
 
   void run_each(const Nodes& commands) {
     for (const Node* command : commands) {
+      budget::renew(command->span);
       try {
         run(command);
       } catch (const CompileError& error) {

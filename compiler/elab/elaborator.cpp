@@ -3,12 +3,14 @@
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
 using namespace core;
 
 Typed Elaborator::infer(const Node* node, const Term* expected) {
+budget::move_to(node->span);
   if (expected != nullptr && is_proposition(expected)) return skip_proof(*this, node, expected);
 
   return run_or_postpone(node->span, expected,
@@ -91,6 +93,7 @@ void Elaborator::bind(Var* var) {
 Var* Elaborator::find_local(const std::string& name) {
   if (!local_names_.contains(name)) return nullptr;
   for (const Local* local = context.locals; local != nullptr; local = local->outer) {
+    budget::spend();
     if (local->var->name != name) continue;
     if (local->var->type->has_meta) consulted.push_back(local->var->type);
     return local->var;

@@ -5,6 +5,7 @@
 
 #include "compiler/elab/modules.h"
 #include "compiler/elab/prelude_index.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -13,6 +14,7 @@ struct FrontEnd::State {
 
   void reporting_errors(const std::function<void()>& work) {
     try {
+      budget::renew({});
       work();
     } catch (const CompileError& error) {
       diagnostics.report(error);

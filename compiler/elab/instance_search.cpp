@@ -4,6 +4,7 @@
 
 #include "compiler/core/print.h"
 #include "compiler/elab/names.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -35,6 +36,7 @@ bool decides_unfinished_predicate(const Term* goal) {
 
 // Equal up to which holes are open: a goal that recurs so inside itself would loop.
 bool is_variant(const Term* a, const Term* b) {
+budget::spend();
   a = resolve(a);
   b = resolve(b);
   if (a == b || (a->is(TermKind::Meta) && b->is(TermKind::Meta))) return true;

@@ -9,6 +9,7 @@
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
 #include "compiler/syntax/builder.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -30,6 +31,7 @@ class Operators {
   explicit Operators(Elaborator& elaborator) : elaborator_(elaborator) {}
 
   Tree collect(const Node* node) {
+budget::spend();
     while (node->is(Kind::Paren)) node = (*node)[0];
     if (!node->is(Kind::Arithmetic)) return {node, elaborator_.infer(node, nullptr)};
     Tree tree{node};

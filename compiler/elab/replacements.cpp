@@ -4,6 +4,7 @@
 
 #include "compiler/core/reduce.h"
 #include "compiler/elab/names.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -35,6 +36,7 @@ void Replacements::carry_out(Sees sees) {
   sees_ = std::move(sees);
   Terms values;
   for (const Definition& user : definitions_) {
+    budget::renew(user.declaration->span);
     values.push_back(replace_constants(user.declaration->known_value,
                                        [&](const Declaration* constant) { return replace(constant, user); }));
   }

@@ -1,5 +1,7 @@
 #include "compiler/elab/unifier.h"
 
+#include "compiler/support/budget.h"
+
 #include <algorithm>
 #include <optional>
 
@@ -135,6 +137,7 @@ bool Unifier::is_assignable(const Term* term) const {
 }
 
 bool Unifier::equal(const Term* a, const Term* b) {
+budget::spend();
   a = resolve(a);
   b = resolve(b);
   if (a == b) return true;

@@ -174,7 +174,9 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
 }
 
 const Value* Evaluator::unfold(const Value* function, Values arguments, Target* tail) {
-  Restore deeper(unfolding_depth_, unfolding_depth_ + 1);
+  // A long chain of `&&` nests macros and their arguments, and is no recursion.
+  bool is_macro = function->is(ValueKind::ByName) || function->declaration->attributes.macro_inline;
+  Restore deeper(unfolding_depth_, unfolding_depth_ + (is_macro ? 0 : 1));
   if (unfolding_depth_ > kDeepestUnfolding) {
     refuse(fmt::format(
         "'{}' gives a type, an instance or a polymorphic function by recursion, or nests more than "

@@ -5,6 +5,7 @@
 
 #include "compiler/core/reduce.h"
 #include "compiler/lower/evaluator.h"
+#include "compiler/support/budget.h"
 
 namespace beans::lower {
 
@@ -54,6 +55,8 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
   for (;;) {
     term = resolve(term);
     site_.span = span_within(term);
+    budget::move_to(site_.span);
+    budget::spend(budget::kMaking);
     switch (term->kind) {
       case TermKind::App: {
         if (is_retyping(term)) {

@@ -5,6 +5,7 @@
 
 #include "compiler/syntax/grammar.h"
 #include "compiler/syntax/limits.h"
+#include "compiler/support/budget.h"
 
 namespace beans::syntax {
 namespace {
@@ -58,6 +59,7 @@ Nodes Grammar::commands() {
 }
 
 void Grammar::recovering_command(Nodes& commands) {
+budget::renew(here());
   const Token start = token_;
   try {
     if (const Node* parsed = command()) commands.push_back(parsed);
@@ -72,7 +74,7 @@ void Grammar::recovering_command(Nodes& commands) {
 const Node* Grammar::command() {
   const Token start = token_;
   const Nested nested(*this);
-  deepen();
+  lengthen();
   context_.column = 0;
   placeholders_.clear();
   group_ends_.clear();

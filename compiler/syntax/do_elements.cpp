@@ -88,7 +88,7 @@ void Grammar::element(Nodes& elements) {
 const Node* Grammar::sole_element() {
   const uint32_t begin = token_.begin;
   const Nested nested(*this);
-  deepen();
+  lengthen();
   // The nested actions of a plain term run just before it, so they can join the enclosing block.
   if (!at("let") && !at("have")) return bare_element();
   Nodes elements;
@@ -255,7 +255,7 @@ const Node* Grammar::do_for() {
   std::string proof_name;
   std::vector<std::pair<const Node*, const Node*>> sources;
   do {
-    deepen();
+    lengthen();
     advance();
     if (sources.empty()) proof_name = evidence();
     const Node* pattern = term();
@@ -335,7 +335,7 @@ const Node* Grammar::do_catch() {
 
 const Node* Grammar::action_or_assignment() {
   const uint32_t begin = token_.begin;
-  const Node* first = term();
+  const Node* first = unnested_term();
   if (first->is(Kind::Do) && first->number == 1) return first;
   const Node* type = nullptr;
   if (at(":") && is_simple_name(first)) {

@@ -104,7 +104,8 @@ void Grammar::forbid_actions(const char* place) {
 }
 
 void Grammar::deepen() {
-  if (++context_.nesting > limits::nesting) {
+  // The outermost term is inside nothing.
+  if (context_.nesting++ > limits::nesting) {
     throw CompileError(here(), fmt::format("nested deeper than the limit of {} levels", limits::nesting));
   }
 }
@@ -112,7 +113,7 @@ void Grammar::deepen() {
 void Grammar::lengthen() {
   if (++context_.chain > limits::chain) {
     throw CompileError(here(),
-                       fmt::format("longer than the limit of {} steps in one term or block", limits::chain));
+                       fmt::format("longer than the limit of {} links in one term or block", limits::chain));
   }
 }
 

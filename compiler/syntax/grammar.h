@@ -112,7 +112,8 @@ class Grammar {
   // Operators and applications: terms.cpp.
   const Node* term(int level = 0);
   const Node* term_before(std::string_view terminator);
-  const Node* continuation();
+  const Node* unnested_term(int level = 0);
+  const Node* continuation(int level = 0);
   Nodes terms();
   static const Opening* opening(std::string_view symbol);
   bool at_term(int level = 0) const;

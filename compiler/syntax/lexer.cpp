@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/syntax/notations.h"
+#include "compiler/support/budget.h"
 
 namespace beans::syntax {
 namespace {
@@ -78,6 +79,7 @@ std::string identifier_text(std::string_view spelling) {
 }
 
 Token Lexer::read(const Token& current, uint32_t offset) {
+budget::spend(budget::kMaking);
   Token token;
   token.previous_end = offset;
   token.begin = token.end = skip_space(offset);

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "compiler/support/diagnostics.h"
 #include "compiler/syntax/lexer.h"
-#include "compiler/syntax/limits.h"
 
 namespace beans::syntax {
 namespace {
@@ -107,9 +105,6 @@ class Hygiene {
 struct Substitution {
   const Node* apply(const Node* node) {
     if (node == nullptr) return nullptr;
-    if (++copied > limits::notation_nodes) {
-      throw CompileError(span, fmt::format("notations expand to more than {} terms", limits::notation_nodes));
-    }
     const Builder make(arena, span);
     const std::string_view text = node->text;
     const size_t dot = text.find('.');
@@ -130,7 +125,6 @@ struct Substitution {
 
   Arena& arena;
   Span span;
-  size_t& copied;
   std::unordered_map<std::string_view, const Node*> arguments;
 };
 
@@ -222,7 +216,7 @@ const Node* Notations::expand(Arena& arena, const Notation& notation, const Node
     use->origin = notation.command;
     return use;
   }
-  Substitution substitution{arena, span, expanded_nodes_};
+  Substitution substitution{arena, span};
   auto argument = arguments.begin();
   for (const Notation::Part& part : notation.parts) {
     if (!part.is_token) substitution.arguments.emplace(part.text, *argument++);

@@ -86,7 +86,6 @@ class Notations {
   std::array<std::vector<const Symbol*>, 256> by_first_byte_;  // punctuation, longest first
   std::deque<Notation> notations_;
   std::vector<Scope> scopes_;
-  size_t expanded_nodes_ = 0;
 };
 
 // The scope of `open ... in` and its like.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/support/source.h"
+#include "compiler/support/budget.h"
 
 namespace beans::syntax {
 
@@ -134,6 +135,7 @@ struct Node {
 class Arena {
  public:
   Node* make(Kind kind, Span span, std::string text = {}, std::vector<const Node*> kids = {}) {
+budget::spend(budget::kMaking);
     return &nodes_.emplace_back(Node{kind, false, span, 0, std::move(text), std::move(kids)});
   }
   std::string fresh_name(const std::string& stem) { return stem + "✝" + std::to_string(++names_); }

@@ -91,6 +91,12 @@ const Grammar::Opening* Grammar::opening(std::string_view symbol) {
 const Node* Grammar::term(int level) {
   const Nested nested(*this);
   deepen();
+  return unnested_term(level);
+}
+
+// An operand, an argument or an action, which nobody thinks of as nested. The caller counts a link for it.
+const Node* Grammar::unnested_term(int level) {
+  const Nested nested(*this);
   const uint32_t begin = token_.begin;
   Term left = leading(level);
   while (extend(left, begin, level)) lengthen();
@@ -103,12 +109,11 @@ const Node* Grammar::term_before(std::string_view terminator) {
   return term();
 }
 
-// The rest of a chain, such as the body of a `let`, which nobody thinks of as nested.
-const Node* Grammar::continuation() {
+// The rest of a chain, such as the body of a `let` or what follows `::`.
+const Node* Grammar::continuation(int level) {
   const Nested nested(*this);
-  --context_.nesting;
   lengthen();
-  return term();
+  return unnested_term(level);
 }
 
 Nodes Grammar::terms() {
@@ -146,7 +151,7 @@ bool Grammar::extend(Term& left, uint32_t begin, int level) {
     if (const Operator* infix = token_.symbol->infix) {
       if (infix->level < level || left.level < infix->left) return false;
       advance();
-      const Node* right = term(infix->right);
+      const Node* right = continuation(infix->right);
       left = {infix->expand(from(begin), left.node, right), infix->level};
       return true;
     }
@@ -216,7 +221,7 @@ Nodes Grammar::arguments() {
       expect(")");
       result.push_back(from(begin).argument(std::move(parameter), value));
     } else {
-      result.push_back(term(precedence::argument));
+      result.push_back(unnested_term(precedence::argument));
     }
   }
   return result;

@@ -1,0 +1,47 @@
+// One bound on the work that any input can cause. A few lines can stand for a term or a type of any
+// size, in more ways than could each have a limit. So every walk over syntax, terms or types counts steps.
+//
+// Steps are counted and not timed, so a program fares alike on every machine. One thread at a time may spend.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+
+#include "compiler/support/diagnostics.h"
+
+namespace beans::budget {
+
+// For reading one command, for elaborating it, or for lowering the program.
+inline constexpr int64_t kSteps = 300'000'000;
+// What a step counts as if it makes something, which takes about so many times longer than a look.
+inline constexpr int64_t kMaking = 10;
+
+// No CompileError, since nothing may recover from it and try another way.
+struct Exhausted : std::exception {
+  explicit Exhausted(CompileError error) : error(std::move(error)) {}
+  const char* what() const noexcept override { return error.what(); }
+
+  CompileError error;
+};
+
+// Begins a piece of work at `place`, with a full budget. It is also over when the thread's stack is.
+void renew(Span place, int64_t steps = kSteps);
+// Says where the work has got to, unless that is outside the user's files.
+void move_to(Span place);
+// The last such place. Any thread may ask.
+Span place();
+
+namespace detail {
+inline int64_t steps_left = kSteps;
+inline thread_local uintptr_t stack_floor = 0;
+[[noreturn]] void give_up();
+}  // namespace detail
+
+// Throws Exhausted.
+inline void spend(int64_t steps = 1) {
+  detail::steps_left -= steps;
+  if (detail::steps_left < 0 || reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < detail::stack_floor)
+    detail::give_up();
+}
+
+}  // namespace beans::budget
