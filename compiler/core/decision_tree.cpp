@@ -128,7 +128,7 @@ class TreeBuilder {
   }
 
   std::unique_ptr<Decision> build(Rows rows) {
-budget::spend(budget::kMaking * std::ssize(rows));
+    budget::spend(budget::kMaking * std::ssize(rows));
     auto node = std::make_unique<Decision>();
     if (budget_ == 0 || --budget_ == 0 || rows.empty()) return node;
     if (!rows[0].tests.empty()) {

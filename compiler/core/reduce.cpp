@@ -54,7 +54,7 @@ class Reducer {
 
  private:
   const Term* step(const Term* term, Unfold unfold) {
-budget::spend();
+    budget::spend();
     const Term* head = head_of(term);
     auto applied = [&](const Term* value) {
       return value == nullptr ? nullptr : beta(value, arguments_of(term));

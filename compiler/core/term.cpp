@@ -5,8 +5,8 @@
 #include <memory_resource>
 
 #include "compiler/core/declaration.h"
-#include "compiler/support/diagnostics.h"
 #include "compiler/support/budget.h"
+#include "compiler/support/diagnostics.h"
 
 namespace beans::core {
 namespace {
@@ -43,7 +43,7 @@ void absorb(Term* term, const Pattern& pattern) {
 }
 
 Term* make(TermKind kind, Span span = {}, const Term* head = nullptr, const Term* body = nullptr) {
-budget::spend(budget::kMaking);
+  budget::spend(budget::kMaking);
   Term* term = new (allocate<Term>()) Term;
   term->kind = kind;
   term->span = span;

@@ -35,7 +35,9 @@ constexpr std::chrono::milliseconds kBetweenLooks{10};
 
 // The passes do not say where they are, and their cost is mostly that of this function.
 Span largest_function(const ir::Program& program) {
-  auto size = [](const ir::Function& function) { return function.span.is_users() ? function.vars.size() : 0; };
+  auto size = [](const ir::Function& function) {
+    return function.span.is_users() ? function.vars.size() : 0;
+  };
   return std::ranges::max_element(program.functions, {}, size)->span;
 }
 
@@ -137,8 +139,10 @@ void watch_memory(const std::future<Compiled>& result) {
   while (result.wait_for(kBetweenLooks) != std::future_status::ready) {
     if (resident_megabytes() <= kMostMegabytes) continue;
     Diagnostics diagnostics;
-    diagnostics.report({budget::place(), fmt::format("compiling this takes more than the limit of {} MB of memory; "
-                                                     "a term or a type here is too large", kMostMegabytes)});
+    diagnostics.report(
+        {budget::place(), fmt::format("compiling this takes more than the limit of {} MB of memory; "
+                                      "a term or a type here is too large",
+                                      kMostMegabytes)});
     fmt::print(stderr, "{}", diagnostics.render());
     _exit(1);
   }

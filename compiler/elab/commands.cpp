@@ -59,7 +59,7 @@ class CommandRunner {
 
   void run_each(const Nodes& commands) {
     for (const Node* command : commands) {
-      budget::renew(command->span);
+      budget::renew_for_command(command->span);
       try {
         run(command);
       } catch (const CompileError& error) {

@@ -25,6 +25,9 @@ void append_type_names(const Term* type, std::string& name) {
 }
 
 std::string name_for_instance(Environment& environment, const Term* type, const Scope& scope) {
+  // The prelude's instances of the class take their names first.
+  if (const Declaration* type_class = class_of(type); type_class != nullptr && !scope.in_prelude())
+    environment.instances.of(type_class);
   std::string stem = "inst";
   append_type_names(type, stem);
   stem = qualify(scope.current_namespace, stem);

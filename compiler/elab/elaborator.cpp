@@ -10,7 +10,7 @@ namespace beans::elab {
 using namespace core;
 
 Typed Elaborator::infer(const Node* node, const Term* expected) {
-budget::move_to(node->span);
+  budget::move_to(node->span);
   if (expected != nullptr && is_proposition(expected)) return skip_proof(*this, node, expected);
 
   return run_or_postpone(node->span, expected,

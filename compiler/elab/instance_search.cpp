@@ -36,7 +36,7 @@ bool decides_unfinished_predicate(const Term* goal) {
 
 // Equal up to which holes are open: a goal that recurs so inside itself would loop.
 bool is_variant(const Term* a, const Term* b) {
-budget::spend();
+  budget::spend();
   a = resolve(a);
   b = resolve(b);
   if (a == b || (a->is(TermKind::Meta) && b->is(TermKind::Meta))) return true;

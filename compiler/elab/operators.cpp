@@ -8,8 +8,8 @@
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"
-#include "compiler/syntax/builder.h"
 #include "compiler/support/budget.h"
+#include "compiler/syntax/builder.h"
 
 namespace beans::elab {
 
@@ -31,7 +31,7 @@ class Operators {
   explicit Operators(Elaborator& elaborator) : elaborator_(elaborator) {}
 
   Tree collect(const Node* node) {
-budget::spend();
+    budget::spend();
     while (node->is(Kind::Paren)) node = (*node)[0];
     if (!node->is(Kind::Arithmetic)) return {node, elaborator_.infer(node, nullptr)};
     Tree tree{node};

@@ -137,7 +137,7 @@ bool Unifier::is_assignable(const Term* term) const {
 }
 
 bool Unifier::equal(const Term* a, const Term* b) {
-budget::spend();
+  budget::spend();
   a = resolve(a);
   b = resolve(b);
   if (a == b) return true;

@@ -56,7 +56,7 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
     term = resolve(term);
     site_.span = span_within(term);
     budget::move_to(site_.span);
-    budget::spend(budget::kMaking);
+    budget::spend(2 * budget::kMaking);
     switch (term->kind) {
       case TermKind::App: {
         if (is_retyping(term)) {

@@ -9,6 +9,11 @@
 namespace beans::budget {
 namespace {
 
+constexpr int64_t kStepsOfCommand = 50'000'000;
+constexpr int64_t kStepsPerByte = 500;
+
+int64_t steps_granted = kMostSteps;
+
 // A reader that pairs the file of one place with the offset of another only names a wrong line. The file is
 // stored with release, which pairs with the acquire in `place`, so that its text is there to read.
 std::atomic<const SourceFile*> current_file;
@@ -29,9 +34,14 @@ uintptr_t find_stack_floor() {
 
 void renew(Span place, int64_t steps) {
   if (detail::stack_floor == 0) detail::stack_floor = find_stack_floor();
-  detail::steps_left = steps;
+  detail::steps_left = steps_granted = steps;
   current_file.store(place.file, std::memory_order_release);
   current_offset.store(place.begin, std::memory_order_relaxed);
+}
+
+void renew_for_command(Span place) {
+  const int64_t bytes = place.file == nullptr ? 0 : std::ssize(place.file->text());
+  renew(place, std::min(kMostSteps, kStepsOfCommand + kStepsPerByte * bytes));
 }
 
 void move_to(Span place) {
@@ -43,18 +53,18 @@ void move_to(Span place) {
 Span place() {
   const SourceFile* file = current_file.load(std::memory_order_acquire);
   if (file == nullptr) return {};
-  const auto offset =
-      static_cast<uint32_t>(std::min<size_t>(current_offset.load(std::memory_order_relaxed), file->text().size()));
+  const auto offset = static_cast<uint32_t>(
+      std::min<size_t>(current_offset.load(std::memory_order_relaxed), file->text().size()));
   return {file, offset, offset};
 }
 
 void detail::give_up() {
   const bool is_too_deep = steps_left >= 0;
-  steps_left = kSteps;
-  throw Exhausted({place(), is_too_deep ? "this is nested too deeply for the compiler's stack; split it up"
-                                        : fmt::format("compiling this takes more than the limit of {} million steps; "
-                                                      "a term or a type here is too large",
-                                                      kSteps / 1'000'000)});
+  throw Exhausted({place(), is_too_deep
+                                ? "this is nested too deeply for the compiler's stack; split it up"
+                                : fmt::format("compiling this takes more than the limit of {} million steps; "
+                                              "a term or a type here is too large",
+                                              steps_granted / 1'000'000)});
 }
 
 }  // namespace beans::budget

@@ -11,8 +11,8 @@
 
 namespace beans::budget {
 
-// For reading one command, for elaborating it, or for lowering the program.
-inline constexpr int64_t kSteps = 300'000'000;
+// For lowering a program, and at most for reading or elaborating one command.
+inline constexpr int64_t kMostSteps = 300'000'000;
 // What a step counts as if it makes something, which takes about so many times longer than a look.
 inline constexpr int64_t kMaking = 10;
 
@@ -24,15 +24,17 @@ struct Exhausted : std::exception {
   CompileError error;
 };
 
-// Begins a piece of work at `place`, with a full budget. It is also over when the thread's stack is.
-void renew(Span place, int64_t steps = kSteps);
+// Begins a piece of work at `place`. It ends early when the steps are spent, or the thread's stack is.
+void renew(Span place, int64_t steps = kMostSteps);
+// The same for a command, whose steps grow with its file: so a short one that doubles a term fails soon.
+void renew_for_command(Span place);
 // Says where the work has got to, unless that is outside the user's files.
 void move_to(Span place);
 // The last such place. Any thread may ask.
 Span place();
 
 namespace detail {
-inline int64_t steps_left = kSteps;
+inline int64_t steps_left = kMostSteps;
 inline thread_local uintptr_t stack_floor = 0;
 [[noreturn]] void give_up();
 }  // namespace detail

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "compiler/support/budget.h"
 #include "compiler/syntax/grammar.h"
 #include "compiler/syntax/limits.h"
-#include "compiler/support/budget.h"
 
 namespace beans::syntax {
 namespace {
@@ -59,7 +59,7 @@ Nodes Grammar::commands() {
 }
 
 void Grammar::recovering_command(Nodes& commands) {
-budget::renew(here());
+  budget::renew_for_command(here());
   const Token start = token_;
   try {
     if (const Node* parsed = command()) commands.push_back(parsed);

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <utf8.h>
 
+#include "compiler/support/budget.h"
 #include "compiler/syntax/limits.h"
 
 namespace beans::syntax {
@@ -14,6 +15,7 @@ Grammar::Grammar(const SourceFile& file, Arena& arena, Notations& notations, Dia
       notations_(notations),
       diagnostics_(diagnostics),
       lexer_(file, notations, diagnostics) {
+  budget::renew({&file});
   seek(0);
 }
 

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "compiler/syntax/notations.h"
 #include "compiler/support/budget.h"
+#include "compiler/syntax/notations.h"
 
 namespace beans::syntax {
 namespace {
@@ -79,7 +79,7 @@ std::string identifier_text(std::string_view spelling) {
 }
 
 Token Lexer::read(const Token& current, uint32_t offset) {
-budget::spend(budget::kMaking);
+  budget::spend(budget::kMaking);
   Token token;
   token.previous_end = offset;
   token.begin = token.end = skip_space(offset);

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/support/source.h"
 #include "compiler/support/budget.h"
+#include "compiler/support/source.h"
 
 namespace beans::syntax {
 
@@ -85,21 +85,21 @@ enum class Kind : uint8_t {
 
   // Commands. Theorems leave only their name, and a statement `@f = @g` as their type. Examples, #eval,
   // options and universes leave nothing.
-  Import,     // module name
-  Namespace,  // dotted name
-  Section,    // name or ""
-  End,        // name or ""
-  Open,       // [OpenItem...]; `open scoped` concerns only the parser and instances: `number` is 1
-  OpenItem,   // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
-  Export,     // namespace [Ident...]
-  Variable,   // [Binder...]
-  In,         // [Open, Variable or Attribute, command]
-  Attribute,  // [Group of Modifier, Ident...]
-  Notation,   // marks the scope in which identifiers with this `origin` are resolved
-  Mutual,     // [commands...]
-  Modifier,   // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...];
-              // `number` is the Reach of an attribute or of "instance". "-instance" erases, and
-             // "no_extraction" stands for the option `compiler.extract_closed false`.
+  Import,       // module name
+  Namespace,    // dotted name
+  Section,      // name or ""
+  End,          // name or ""
+  Open,         // [OpenItem...]; `open scoped` concerns only the parser and instances: `number` is 1
+  OpenItem,     // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
+  Export,       // namespace [Ident...]
+  Variable,     // [Binder...]
+  In,           // [Open, Variable or Attribute, command]
+  Attribute,    // [Group of Modifier, Ident...]
+  Notation,     // marks the scope in which identifiers with this `origin` are resolved
+  Mutual,       // [commands...]
+  Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...];
+                // `number` is the Reach of an attribute or of "instance". "-instance" erases, and
+                // "no_extraction" stands for the option `compiler.extract_closed false`.
   Definition,   // name, "" for an unnamed instance [Group of Binder, type?, value?, Group of Modifier]
                 // The keyword is a Modifier: "def" "abbrev" "instance" [priority?] "opaque" "axiom"
                 // "theorem"; local definitions have none. `deriving C` is the Modifier "deriving" [Ident...].
@@ -135,7 +135,7 @@ struct Node {
 class Arena {
  public:
   Node* make(Kind kind, Span span, std::string text = {}, std::vector<const Node*> kids = {}) {
-budget::spend(budget::kMaking);
+    budget::spend(budget::kMaking);
     return &nodes_.emplace_back(Node{kind, false, span, 0, std::move(text), std::move(kids)});
   }
   std::string fresh_name(const std::string& stem) { return stem + "✝" + std::to_string(++names_); }

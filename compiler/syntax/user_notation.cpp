@@ -124,7 +124,8 @@ Nodes Grammar::notation_arguments(const Notation& notation, const Node* left) {
     }
     const Nested nested(*this);
     if (index + 1 < parts.size() && parts[index + 1].is_token) context_.terminator = parts[index + 1].text;
-    operands.push_back(index + 1 == parts.size() ? continuation(parts[index].level) : term(parts[index].level));
+    operands.push_back(index + 1 == parts.size() ? continuation(parts[index].level)
+                                                 : term(parts[index].level));
   }
   return operands;
 }

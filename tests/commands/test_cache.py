@@ -3,8 +3,19 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Callable
 
 from harness import BEANS, HELLO, CommandTest
+
+DAMAGES: dict[str, Callable[[bytes], bytes]] = {
+    "empty": lambda data: b"",
+    "half": lambda data: data[:len(data) // 2],
+    "zeroed": lambda data: bytes(len(data)),
+    "one bit": lambda data: data[:20] + bytes([data[20] ^ 1]) + data[21:],
+}
+# Root gives up the capability by which it writes anywhere.
+BOUND_BY_PERMISSIONS = (["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+                        if os.geteuid() == 0 else [])
 
 
 class Cache(CommandTest):
@@ -67,9 +78,42 @@ class Cache(CommandTest):
         self.assertEqual([self.output(file), self.builds()], ["hello\n", 2])
         self.assertFalse(scratch.exists())
 
-    def test_emptied_entries_are_built_again(self):
+    def test_damaged_entries_are_built_again(self) -> None:
         file = self.write("hello.lean", HELLO)
         self.output(file)
-        for pattern in ("*.index", "*.program"):
-            next(self.cache.glob(pattern)).write_bytes(b"")
-            self.assertEqual(self.output(file), "hello\n")
+        (index,), (program,) = self.cache.glob("*.index"), self.cache.glob("*.program")
+        for name, damage in DAMAGES.items():
+            with self.subTest(name):
+                before = self.builds()
+                sound_index = index.read_bytes()
+                index.write_bytes(damage(sound_index))
+                self.assertEqual([self.output(file), self.builds()], ["hello\n", before])
+                self.assertEqual(index.read_bytes(), sound_index)
+                program.write_bytes(damage(program.read_bytes()))
+                self.assertEqual([self.output(file), self.builds()], ["hello\n", before + 1])
+
+    def test_damaged_program_is_not_copied(self) -> None:
+        file = self.write("hello.lean", HELLO)
+        self.output(file)
+        (program,) = self.cache.glob("*.program")
+        program.write_bytes(DAMAGES["half"](program.read_bytes()))
+        self.beans("build", "-O0", file, "-o", "hello")
+        self.assertEqual([self.execute("./hello").stdout, self.builds()], ["hello\n", 2])
+
+    def test_read_only_cache_serves_what_it_has(self) -> None:
+        file = self.write("hello.lean", HELLO)
+        self.output(file)
+        temporary = self.directory / "temporary"
+        temporary.mkdir()
+        self.environment["TMPDIR"] = str(temporary)
+        for path in [*self.cache.iterdir(), self.cache]:
+            path.chmod(0o555)
+        self.addCleanup(self.cache.chmod, 0o755)
+        self.execute(*BOUND_BY_PERMISSIONS, "touch", self.cache / "new", status=1)
+
+        def run(name: str) -> str:
+            return str(self.execute(*BOUND_BY_PERMISSIONS, BEANS, "run", "-O0", name).stdout)
+
+        self.assertEqual([run(file), self.builds(), list(temporary.iterdir())], ["hello\n", 1, []])
+        other = self.write("other.lean", HELLO.replace("hello", "other"))
+        self.assertEqual([run(other), run(other), self.builds()], ["other\n", "other\n", 2])

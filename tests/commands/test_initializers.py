@@ -11,6 +11,15 @@ class Initializers(CommandTest):
             with self.subTest(name):
                 self.assertEqual(self.beans("run", "-O0", f"--no-pass={name}", source).stdout, expected)
 
+    def test_attribute_makes_one(self) -> None:
+        file = self.write("marked.lean", """
+            def load : IO Nat := IO.println "load" *> pure 7
+            @[init] def greet : IO Unit := IO.println "greet"
+            @[init load] opaque loaded : Nat
+            def main : IO Unit := greet *> IO.println (loaded + loaded)
+        """)
+        self.assertEqual(self.beans("run", "-O0", file).stdout, "greet\nload\ngreet\n14\n")
+
     def test_one_that_gives_a_function_runs_once(self):
         # There is no record, as Lean's own C code for such a constant does not link.
         file = self.write("functions.lean", """

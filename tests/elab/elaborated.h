@@ -17,6 +17,8 @@ class Elaborated {
   std::string errors() const { return diagnostics_.render(); }
   size_t error_count() const { return diagnostics_.errors().size(); }
 
+  const core::Declaration& operator[](const std::string& name) const { return *front_end_.find(name); }
+
   std::string type_of(const std::string& name) const {
     const core::Declaration* declaration = front_end_.find(name);
     return diagnostics_.failed() || declaration == nullptr ? errors() : core::to_string(declaration->type);

@@ -48,6 +48,24 @@ constexpr Mistake kMistakes[] = {
      "2:36", "expected: T Bool.true"},
     {"SyntaxWithoutRules", "syntax \"one\" : term\ndef n : Nat := one", "2:16", "no 'macro_rules'"},
     {"DataByTactic", "def n : Nat := by constructor", "1:16", "tactic block that builds data"},
+    {"UnknownAttribute", "@[inline, inlien] def f := 1", "1:11", "unknown attribute 'inlien'"},
+    {"UnknownLocalAttribute", "def f := g where @[fast] g := 1", "1:20", "unknown attribute 'fast'"},
+    {"UnknownOption", "set_option compiler.extract_close false", "1:12",
+     "unknown option 'compiler.extract_close'"},
+    {"OptionOfAnotherType", "set_option compiler.extract_closed 0", "1:36", "'true' or 'false'"},
+    {"CompilerPass", "def p := 1\nattribute [cpass] p", "2:12", "runs code at compile time"},
+    {"EquationWithParameters", "@[csimp] theorem t (n : Nat) : id n = n := rfl", "1:3",
+     "must state '@f = @g'"},
+    {"EquationWithUnknownSide", "def f := 1\n@[csimp] theorem t : f = Nat.rare := sorry\ndef g := f", "2:26",
+     "'Nat.rare' is no known constant"},
+    {"ImplementationOfAnotherType", "def s := \"\"\n@[implemented_by s] def n := 1", "2:3",
+     "but 'n' has the type"},
+    {"ImplementationOfLibrary", "attribute [implemented_by Nat.mul] Nat.add", "1:12", "only in its own file"},
+    {"ImplementationsInACircle",
+     "def a := 1\n@[implemented_by a] def b := 2\nattribute [implemented_by b] a\ndef c := a", "2:25",
+     "implemented by itself"},
+    {"InitializerOfAnotherType", "def a : IO Nat := pure 1\n@[init a] opaque s : String", "2:3", "IO String"},
+    {"LocalInstanceAttribute", "def f := g where @[instance] g := 1", "1:20", "on a local function"},
     {"ForeignFunction", "@[extern \"sin\"] opaque s : Float → Float", "1:3", "foreign functions"},
     {"Mathlib", "import Mathlib.Data.Nat.Basic\ndef f := ℕ", "1:8", "Mathlib is outside the fragment"},
     {"UnknownModule", "import No.Such", "1:8", "unknown module 'No.Such'"},
@@ -112,6 +130,18 @@ TEST_F(Modules, AreFoundFromTheRootAndReadOnce) {
   Elaborated program("import Lib.Left\nimport Lib.Right\ndef all := (base, left, right)",
                      root_ / "App/Main.lean");
   EXPECT_EQ(program.type_of("all"), "Char × Nat × String");
+}
+
+TEST_F(Modules, ExportTheirReplacementsToThoseThatImportThem) {
+  write("Base.lean", "def slow := 1\ndef fast := 1\ndef other := 1\n");
+  write("Fast.lean",
+        "import Base\n@[csimp] theorem a : slow = fast := rfl\n@[local csimp] theorem b : slow = other := "
+        "rfl\n");
+  write("Between.lean", "import Fast\n");
+  write("Sibling.lean", "import Base\ndef beside := slow\n");
+  Elaborated program("import Between\nimport Sibling\ndef below := slow", root_ / "Main.lean");
+  EXPECT_EQ(core::to_string(program["below"].value()), "fast");
+  EXPECT_EQ(core::to_string(program["beside"].value()), "slow");
 }
 
 TEST_F(Modules, KeepTheirPrivateNames) {

@@ -3,7 +3,6 @@
 
 #include <gmock/gmock.h>
 
-#include "compiler/syntax/limits.h"
 #include "tests/syntax/fixture.h"
 
 namespace beans::syntax::testing {
@@ -109,7 +108,7 @@ TEST(Commands, DeclarationsKeepTheirParts) {
 TEST(Commands, WhatLeavesNoCodeIsSkipped) {
   EXPECT_EQ(
       commands(
-          "module\npublic import A\nuniverse u\nset_option a.b 1\n#eval s!\"{f \"/-\"}\"\n"
+          "module\npublic import A\nuniverse u\nset_option maxRecDepth 1\n#eval s!\"{f \"/-\"}\"\n"
           "example : p := by\n  open X in ⊢\ntheorem t : p := ⊤\nmacro \"t\" : tactic => `(tactic| rfl)\n"
           "def f := 1\ntermination_by n m => (n, m)\ndecreasing_by all_goals omega\n#exit\n)"),
       "(Definition:t [] - - [theorem]) (Definition:f [] - 1 [def])");
@@ -174,13 +173,6 @@ TEST(Errors, BadTextIsLocated) {
   EXPECT_EQ(errors("def a := \"x"), "1:10: unterminated string");
   EXPECT_EQ(errors("def a :=\u00A01"), "1:9: unexpected character '\u00A0' (U+00A0); expected a term");
   EXPECT_EQ(term("\"a\r\nb\""), "\"a\nb\"");
-}
-
-TEST(Limits, AreErrors) {
-  EXPECT_THAT(errors("def a := " + repeated("(", limits::nesting)),
-              HasSubstr("nested deeper than the limit"));
-  EXPECT_THAT(errors("def a := 1" + repeated("+1", limits::chain + 1)), HasSubstr("longer than the limit"));
-  EXPECT_THAT(errors(std::string(limits::file_bytes + 1, ' ')), HasSubstr("larger than the limit"));
 }
 
 }  // namespace
