@@ -18,7 +18,6 @@ namespace {
 constexpr uint32_t kMostGrowth = 16;
 constexpr uint32_t kMostUnrolling = 64;
 constexpr uint32_t kMostSpecialisationsOfOne = 20'000;
-constexpr size_t kMostFunctions = 500'000;
 
 std::string name_of(const Value* function) {
   const std::string& owner = function->declaration->name;
@@ -139,9 +138,6 @@ ir::Function Evaluator::declare_function(const Value* function) {
         "specialisation limit: '{}' is needed at more than {} combinations of types and instances",
         name_of(function), kMostSpecialisationsOfOne));
   }
-  if (program_.functions.size() >= kMostFunctions) {
-    refuse(fmt::format("specialisation limit: the program needs more than {} functions", kMostFunctions));
-  }
   ir::Function declared{.name = name_of(function), .lean_name = owner->name, .span = owner->span};
   if (function->is(ValueKind::Recursive)) declared.lean_name = declared.name;
   declared.is_lambda = !function->is(ValueKind::Recursive) && !function->is(ValueKind::Constant);
@@ -160,6 +156,7 @@ ir::Function Evaluator::declare_function(const Value* function) {
   if (const Term* body = body_of(function); body->span.file != nullptr) declared.span = body->span;
   if (function->is(ValueKind::Recursive)) {
     declared.specialize = attributes.specialize || attributes.is_inline;
+    declared.never_extract = function->term->items[function->index]->var->never_extract;
   } else if (attributes.is_instance && attributes.is_inline) {
     declared.inline_hint = ir::InlineHint::Always;
   }

@@ -117,8 +117,8 @@ class Budget(CommandTest):
 
     def test_type_that_doubles_by_lets(self) -> None:
         lets = lines(lambda i: f"  let x{i + 1} := (x{i}, x{i})", 40)
-        self.assert_refused(f"def f (x0 : Nat) : IO Unit := do\n{lets}  IO.println x40{'.1' * 40}\n",
-                            range(2, 43), "steps")
+        head = "def main (args : List String) : IO Unit := do\n  let x0 := args.length\n"
+        self.assert_refused(f"{head}{lets}  IO.println x40{'.1' * 40}\n", range(3, 44), "steps")
 
     def test_code_that_doubles_as_it_is_lowered(self) -> None:
         self.assert_refused(printing(nested("square", 40), "@[macro_inline] def square (n : Nat) := n * n"),

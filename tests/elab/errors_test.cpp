@@ -62,7 +62,7 @@ constexpr Mistake kMistakes[] = {
      "but 'n' has the type"},
     {"ImplementationOfLibrary", "attribute [implemented_by Nat.mul] Nat.add", "1:12", "only in its own file"},
     {"ImplementationsInACircle",
-     "def a := 1\n@[implemented_by a] def b := 2\nattribute [implemented_by b] a\ndef c := a", "2:25",
+     "def a := 1\n@[implemented_by a] def b := 2\nattribute [implemented_by b] a\ndef c := a", "1:5",
      "implemented by itself"},
     {"InitializerOfAnotherType", "def a : IO Nat := pure 1\n@[init a] opaque s : String", "2:3", "IO String"},
     {"LocalInstanceAttribute", "def f := g where @[instance] g := 1", "1:20", "on a local function"},
