@@ -19,7 +19,8 @@ class Floats(CommandTest):
         self.assert_output("clang++", "-O3")
 
     def test_gcc_fuses_no_product_though_it_may(self) -> None:
-        if shutil.which("g++") is None or "fma" not in Path("/proc/cpuinfo").read_text(encoding="utf-8").split():
+        features = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
+        if shutil.which("g++") is None or "fma" not in features:
             self.skipTest("there is no g++, or the processor has no FMA")
         self.write("compiler", '#!/bin/sh\nexec g++ "$@" -mfma -ffp-contract=fast\n')
         (self.directory / "compiler").chmod(0o755)

@@ -10,7 +10,8 @@ MEMORY_BOUND_KILOBYTES = 2_000_000
 
 
 def printing(term: str, declarations: str = "") -> str:
-    return f"{declarations}\ndef main (args : List String) : IO Unit := let n := args.length; IO.println ({term})\n"
+    main = f"def main (args : List String) : IO Unit := let n := args.length; IO.println ({term})"
+    return f"{declarations}\n{main}\n"
 
 
 def lines(line: Callable[[int], str], count: int) -> str:
@@ -84,14 +85,29 @@ class StatedLimits(CommandTest):
             with self.subTest(program(2)):
                 self.assert_limit(2_000, program, "(nested deeper|scopes are open)")
 
+    def test_depths_in_an_lrc_file(self) -> None:
+        entry = "lrc 1 pure\nentry main\ndef main(a: array<string>, w: world) -> u32 {\nr: u32 = 0\nret r }\n"
+
+        def types(depth: int) -> str:
+            return f"def f(x: {'array<' * depth}nat{'>' * depth}, b: bool) -> bool {{ ret b }}"
+
+        def blocks(depth: int) -> str:
+            cases = "case b | false { ret b } | true {\n" * depth
+            return "def f(b: bool) -> bool {\n" + cases + "ret b" + "}" * (depth + 1)
+
+        for limit, function in ((1_000, types), (200_000, blocks)):
+            self.assertIn(f"{limit:,}", page("docs/lrc.md"))
+            self.beans("check", self.write("within.lrc", entry + function(limit)))
+            past = self.beans("check", self.write("past.lrc", entry + function(limit + 1)), status=1)
+            self.assertRegex(past.stderr, r"^past\.lrc:\d+:\d+: error: .*nested too deeply")
+
     def test_chain(self) -> None:
-        # The definition is the first link, and its list's first item is free.
         self.assert_limit(200_000, lambda items: "def f (n : Nat) := [" + ", ".join("n" * items) + "]",
                           "longer than the limit")
 
     def test_chains_to_the_right_are_not_nesting(self) -> None:
-        for term in ("(" + "n :: " * 3_000 + "[]).length", "Nat.succ <| " * 3_000 + "n", "n +++ " * 3_000 + "n",
-                     "args.isEmpty && " * 11_000 + "true"):
+        for term in ("(" + "n :: " * 3_000 + "[]).length", "Nat.succ <| " * 3_000 + "n",
+                     "n +++ " * 3_000 + "n", "args.isEmpty && " * 11_000 + "true"):
             with self.subTest(term[:20]):
                 self.beans("check", self.write("long.lean", printing(term, 'infixr:60 " +++ " => Nat.add')))
 
@@ -109,7 +125,8 @@ class Budget(CommandTest):
         self.assertLess(usage.ru_maxrss, MEMORY_BOUND_KILOBYTES)
 
     def test_notation_that_doubles_its_argument(self) -> None:
-        self.assert_refused(printing(nested("dbl", 40), 'notation "dbl " x:max => x + x'), range(2, 3), "steps")
+        self.assert_refused(printing(nested("dbl", 40), 'notation "dbl " x:max => x + x'),
+                            range(2, 3), "steps")
 
     def test_macros_that_double_each_other(self) -> None:
         macros = lines(lambda i: f'macro "m{i + 1}%" : term => `(m{i}% + m{i}%)', 40)
