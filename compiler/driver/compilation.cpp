@@ -55,7 +55,7 @@ class Compilation {
       diagnostics_.report(error);
       if (!diagnostics_.failed()) throw;
     } catch (const budget::Exhausted& exhausted) {
-      diagnostics_.report(exhausted.error);
+      diagnostics_.report({exhausted.span, exhausted.message});
     } catch (const std::bad_alloc&) {
       diagnostics_.report({budget::place(), "the compiler ran out of memory here"});
     }

@@ -60,11 +60,11 @@ Span place() {
 
 void detail::give_up() {
   const bool is_too_deep = steps_left >= 0;
-  throw Exhausted({place(), is_too_deep
-                                ? "this is nested too deeply for the compiler's stack; split it up"
-                                : fmt::format("compiling this takes more than the limit of {} million steps; "
-                                              "a term or a type here is too large",
-                                              steps_granted / 1'000'000)});
+  throw Exhausted(place(), is_too_deep
+                               ? "this is nested too deeply for the compiler's stack; split it up"
+                               : fmt::format("compiling this takes more than the limit of {} million steps; "
+                                             "a term or a type here is too large",
+                                             steps_granted / 1'000'000));
 }
 
 }  // namespace beans::budget

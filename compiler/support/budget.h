@@ -6,8 +6,10 @@
 
 #include <cstdint>
 #include <exception>
+#include <string>
+#include <utility>
 
-#include "compiler/support/diagnostics.h"
+#include "compiler/support/source.h"
 
 namespace beans::budget {
 
@@ -18,10 +20,11 @@ inline constexpr int64_t kMaking = 10;
 
 // No CompileError, since nothing may recover from it and try another way.
 struct Exhausted : std::exception {
-  explicit Exhausted(CompileError error) : error(std::move(error)) {}
-  const char* what() const noexcept override { return error.what(); }
+  Exhausted(Span span, std::string message) : span(span), message(std::move(message)) {}
+  const char* what() const noexcept override { return message.c_str(); }
 
-  CompileError error;
+  Span span;
+  std::string message;
 };
 
 // Begins a piece of work at `place`. It ends early when the steps are spent, or the thread's stack is.
