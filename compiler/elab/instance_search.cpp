@@ -4,6 +4,7 @@
 
 #include "compiler/core/print.h"
 #include "compiler/elab/names.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -35,6 +36,7 @@ bool decides_unfinished_predicate(const Term* goal) {
 
 // Equal up to which holes are open: a goal that recurs so inside itself would loop.
 bool is_variant(const Term* a, const Term* b) {
+  budget::spend();
   a = resolve(a);
   b = resolve(b);
   if (a == b || (a->is(TermKind::Meta) && b->is(TermKind::Meta))) return true;
@@ -168,6 +170,7 @@ bool InstanceSearch::try_candidates(const Term* goal, const Local* locals, const
   for (const Instance* instance : environment_.instances.of(type_class)) {
     if (is_stuck_) break;
     if (!keys_fit(keys, instance->keys) || !is_visible(*instance, *context_.scope)) continue;
+    if (instance->erased && !context_.scope->in_prelude()) continue;
     if (admits && !admits(*instance)) continue;
     if (try_instance(instance->declaration->term, instance->declaration->type, self, locals, accept))
       return true;

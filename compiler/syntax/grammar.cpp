@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <utf8.h>
 
+#include "compiler/support/budget.h"
 #include "compiler/syntax/limits.h"
 
 namespace beans::syntax {
@@ -14,6 +15,7 @@ Grammar::Grammar(const SourceFile& file, Arena& arena, Notations& notations, Dia
       notations_(notations),
       diagnostics_(diagnostics),
       lexer_(file, notations, diagnostics) {
+  budget::renew({&file});
   seek(0);
 }
 
@@ -104,7 +106,8 @@ void Grammar::forbid_actions(const char* place) {
 }
 
 void Grammar::deepen() {
-  if (++context_.nesting > limits::nesting) {
+  // The outermost term is inside nothing.
+  if (context_.nesting++ > limits::nesting) {
     throw CompileError(here(), fmt::format("nested deeper than the limit of {} levels", limits::nesting));
   }
 }
@@ -112,7 +115,7 @@ void Grammar::deepen() {
 void Grammar::lengthen() {
   if (++context_.chain > limits::chain) {
     throw CompileError(here(),
-                       fmt::format("longer than the limit of {} steps in one term or block", limits::chain));
+                       fmt::format("longer than the limit of {} links in one term or block", limits::chain));
   }
 }
 
