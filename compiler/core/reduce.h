@@ -10,7 +10,7 @@
 namespace beans::core {
 
 // Replaces variables all at once, renaming binders where needed. Applications of a substituted
-// function of types are reduced. Throws CompileError, with no span, for a term of millions of parts.
+// function of types are reduced.
 class Substitution {
  public:
   void add(const Var* var, const Term* value);
@@ -24,7 +24,6 @@ class Substitution {
   std::vector<std::pair<const Var*, const Term*>> entries_;
   uint64_t domain_mask_ = 0;
   uint64_t value_mask_ = 0;
-  uint32_t steps_ = 0;
 };
 
 const Term* substitute(const Term* term, const Var* var, const Term* value);
@@ -34,6 +33,10 @@ const Term* beta(const Term* head, std::span<const Term* const> arguments);
 
 // The same term with no filled hole in it. The types of its binders are rewritten in place.
 const Term* fill_metas(const Term* term);
+
+// The same term with each constant of its code mapped. The types of its binders stay as they are.
+const Term* replace_constants(const Term* term,
+                              const std::function<const Declaration*(const Declaration*)>& map);
 
 // Whether `test` holds of some part of `term`, looking through filled holes and at binders' types.
 bool any_part(const Term* term, const std::function<bool(const Term*)>& test);

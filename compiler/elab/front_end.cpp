@@ -5,6 +5,7 @@
 
 #include "compiler/elab/modules.h"
 #include "compiler/elab/prelude_index.h"
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 
@@ -13,6 +14,7 @@ struct FrontEnd::State {
 
   void reporting_errors(const std::function<void()>& work) {
     try {
+      budget::renew({});
       work();
     } catch (const CompileError& error) {
       diagnostics.report(error);
@@ -61,6 +63,9 @@ void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
         environment, file, state_->parser.parse(file), state_->diagnostics,
         [&](const Node* command, const CommandPlace& place) { declare_now(environment, command, place); });
   });
+  if (state_->diagnostics.failed()) return;
+  state_->reporting_errors(
+      [&] { environment.replacements.carry_out(std::bind_front(&Modules::sees, &state_->modules)); });
 }
 
 void FrontEnd::check_prelude() {

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "compiler/support/budget.h"
 #include "compiler/syntax/notations.h"
 
 namespace beans::syntax {
@@ -78,6 +79,7 @@ std::string identifier_text(std::string_view spelling) {
 }
 
 Token Lexer::read(const Token& current, uint32_t offset) {
+  budget::spend(budget::kMaking);
   Token token;
   token.previous_end = offset;
   token.begin = token.end = skip_space(offset);

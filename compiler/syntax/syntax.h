@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/support/budget.h"
 #include "compiler/support/source.h"
 
 namespace beans::syntax {
@@ -82,7 +83,8 @@ enum class Kind : uint8_t {
   DoAssert,    // [condition, the panic]
   DoTrace,     // [message]
 
-  // Commands. Theorems leave only their name; examples, #eval, options and universes leave nothing.
+  // Commands. Theorems leave only their name, and a statement `@f = @g` as their type. Examples, #eval,
+  // options and universes leave nothing.
   Import,       // module name
   Namespace,    // dotted name
   Section,      // name or ""
@@ -91,11 +93,13 @@ enum class Kind : uint8_t {
   OpenItem,     // namespace [Group of the only Ident?, Group of hidden Ident?, Group of Field renamings?]
   Export,       // namespace [Ident...]
   Variable,     // [Binder...]
-  In,           // [Open or Variable, command]
+  In,           // [Open, Variable or Attribute, command]
   Attribute,    // [Group of Modifier, Ident...]
   Notation,     // marks the scope in which identifiers with this `origin` are resolved
   Mutual,       // [commands...]
-  Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...]
+  Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...];
+                // `number` is the Reach of an attribute or of "instance". "-instance" erases, and
+                // "no_extraction" stands for the option `compiler.extract_closed false`.
   Definition,   // name, "" for an unnamed instance [Group of Binder, type?, value?, Group of Modifier]
                 // The keyword is a Modifier: "def" "abbrev" "instance" [priority?] "opaque" "axiom"
                 // "theorem"; local definitions have none. `deriving C` is the Modifier "deriving" [Ident...].
@@ -109,6 +113,9 @@ enum class Kind : uint8_t {
 };
 
 enum class BinderStyle : uint8_t { Explicit, Implicit, Instance };
+
+// Where an attribute or a notation holds: everywhere, where its namespace is open, or in its section.
+enum class Reach : uint8_t { Global, Scoped, Local };
 
 struct Node {
   Kind kind = Kind::Error;
@@ -128,6 +135,7 @@ struct Node {
 class Arena {
  public:
   Node* make(Kind kind, Span span, std::string text = {}, std::vector<const Node*> kids = {}) {
+    budget::spend(budget::kMaking);
     return &nodes_.emplace_back(Node{kind, false, span, 0, std::move(text), std::move(kids)});
   }
   std::string fresh_name(const std::string& stem) { return stem + "✝" + std::to_string(++names_); }
