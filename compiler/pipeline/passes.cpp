@@ -62,7 +62,11 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"push-apply", Pure, &kCalls, on_source<opt::push_apply>},
     {"dead-code", Pure, &kCalls, on_source<opt::dead_code>},
 
-    {"cse", Pure, kOnce, on_source<opt::cse>},
+    {"cse", Pure, &kCopies, on_source<opt::cse>},
+    {"specialize", Pure, &kCopies, on_source<opt::specialize>},
+    {"dead-code", Pure, &kCopies, on_source<opt::dead_code>},
+
+    {"lazy-lets", Pure, kOnce, on_source<opt::lazy_lets>},
 
     {"arity", Pure, &kCalls, on_source<opt::arity>},
     {"inline", Pure, &kCalls, on_source<opt::inline_calls>},
