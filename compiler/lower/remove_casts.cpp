@@ -242,6 +242,7 @@ class CastRemoval {
     const ir::Function& code = program_[callee];
     return helper(fmt::format("{}.boxed.{}", code.name, captured), code.span, [&](Writer& out, FunctionId) {
       out.function().lean_name = code.lean_name;
+      out.function().is_lambda = true;
       Variables arguments;
       TypeId form = form_of(precise);
       while (arguments.size() < code.params.size() && form != box_) {

@@ -57,6 +57,16 @@ Unfolding find_unfolding(const Program& program) {
   return unfolding;
 }
 
+// By function: whether it runs on behalf of one that wants no constants. The optimiser may have moved that
+// one's literals into it.
+std::vector<bool> find_opted_out(const Program& program) {
+  std::vector<uint32_t> marked;
+  for (uint32_t id = 0; id < program.functions.size(); ++id) {
+    if (program.functions[id].never_extract || !program.functions[id].extracts_closed) marked.push_back(id);
+  }
+  return reachable(reference_graph(program), std::move(marked));
+}
+
 class Extractor {
  public:
   explicit Extractor(Workspace& workspace)
@@ -70,6 +80,7 @@ class Extractor {
         group_(find_components(reference_graph(program_)).of),
         panics_(find_panics(program_)),
         unfolding_(find_unfolding(program_)),
+        is_opted_out_(find_opted_out(program_)),
         holds_closure_(
             types_holding(program_.types, [](TypeKind kind) { return kind == TypeKind::Function; })),
         may_grow_(types_holding(program_.types, [](TypeKind kind) {
@@ -87,8 +98,8 @@ class Extractor {
     Function& function = program_[id];
     const bool runs_once = function.is_constant() || id == program_.entry || is_single_call_[id.index];
     // At first even such code is searched, as another place may have the same term.
-    const bool may_extract =
-        function.extracts_closed && !function.is_closed_term && (workspace_.follows_source() || !runs_once);
+    const bool may_extract = function.extracts_closed && !function.is_closed_term &&
+                             (workspace_.follows_source() || (!runs_once && !is_opted_out_[id.index]));
     const std::vector<Updates::Kinds> updated = updates_.later_in(function);
     const std::vector<uint32_t> uses = count_uses(function);
     std::vector<const ClosedTerm*> closed(function.vars.size());
@@ -202,6 +213,7 @@ class Extractor {
   const std::vector<uint32_t> group_;  // by function: its recursive group
   const std::vector<bool> panics_;
   const Unfolding unfolding_;
+  const std::vector<bool> is_opted_out_;
   const std::vector<bool> holds_closure_;  // by type
   const std::vector<bool> may_grow_;
   std::deque<ClosedTerm> terms_;

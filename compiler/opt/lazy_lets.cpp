@@ -275,14 +275,23 @@ class Delayer {
   void gather_arms(Segment& segment, const std::vector<Behaviour>& behaviours) {
     if (segment.exit.kind != ExitKind::Case || segment.children.size() < 3) return;
     std::vector<Segment>& arms = segment.children;
+    std::unordered_set<VarId> costly;  // with what depends on it
     for (size_t i = 0, tries = 0; i < behaviours.size() && tries < kMaxGatherings; ++i) {
-      if (!behaviours[i].is_costly || behaviours[i].acts || segment.steps[i].branches()) continue;
-      const auto uses = uses_between(segment.steps[i].instr.result, arms[0].number, segment.end);
+      const auto is_costly = [&](VarId var) { return costly.contains(var); };
+      const std::vector<VarId> results = segment.steps[i].results();
+      if (behaviours[i].acts || results.empty() ||
+          !(behaviours[i].is_costly || std::ranges::any_of(behaviours[i].operands, is_costly)))
+        continue;
+      costly.insert(results.begin(), results.end());
+      const auto uses = uses_between(results[0], arms[0].number, segment.end);
       const auto span = uses ? arms_between(segment, *uses) : std::nullopt;
       if (!span) continue;
       const auto [first, last] = *span;
       nest_arms(segment, first, last);
-      if (find_targets(segment, behaviours)[i].segment == &arms[first]) return;
+      const std::vector<Target> targets = find_targets(segment, behaviours);
+      for (size_t k = 0; k <= i; ++k) {
+        if (behaviours[k].is_costly && targets[k].segment == &arms[first]) return;
+      }
       unnest_arm(segment, first);
       ++tries;
     }

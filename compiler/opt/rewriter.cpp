@@ -101,7 +101,11 @@ class Rewriter {
  private:
   void enter(Frame frame, const Arrival& start) {
     size_so_far_ += frame.source.size;
-    if (!frame.source.function.extracts_closed) builder_.function().extracts_closed = false;
+    const Function& source = frame.source.function;
+    // Its call was not to become a constant, so its parts must not either.
+    if (!source.extracts_closed || (source.never_extract && source.inline_hint != InlineHint::Always &&
+                                    source.name != builder_.function().name))
+      builder_.function().extracts_closed = false;
     if (frame.source.branches) {
       for (Operand& argument : frame.pending) argument.sole = false;
     }
