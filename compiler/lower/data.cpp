@@ -34,7 +34,9 @@ const Value* Evaluator::construct(const Declaration* constructor, const Values& 
   }
   if (site_.in_type) return values_.erased();
   if (!type->attributes.builtin.empty()) return construct_builtin(constructor, fields);
-  return emit_construct(runtime_type(apply_type_former(type, parameters)), constructor->index, fields);
+  const ir::TypeId result = runtime_type(apply_type_former(type, parameters));
+  if (is_subtype(type)) return values_.dynamic(operand(fields[0], result), result);
+  return emit_construct(result, constructor->index, fields);
 }
 
 const Value* Evaluator::construct_builtin(const Declaration* constructor, const Values& fields) {
@@ -67,6 +69,7 @@ const Value* Evaluator::project(const Value* structure, const Declaration* const
     return boxed_type();
   if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit)
     return values_.erased();
+  if (is_subtype(constructor->owner)) return field == 0 ? structure : values_.erased();
   structure = unbox_as(structure, constructor->owner);
   const ir::Type& type = program_.types[structure->type];
   if (type.kind != ir::TypeKind::Data) {

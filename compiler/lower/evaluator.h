@@ -120,6 +120,10 @@ class Evaluator {
   const Value* in_role(Role role, const Value* value);
   const Value* unknown_type();
   bool is_static_type(const Value* type);
+  static bool is_subtype(const Declaration* type) {
+    return type != nullptr && type->name == "Subtype" && !type->span.is_users();
+  }
+  const Value* without_subtypes(const Value* type);
   ir::TypeId runtime_type(const Value* type);
   ir::TypeId new_runtime_type(const Value* type);
   ir::TypeId define_data_type(const Value* type);
@@ -201,6 +205,7 @@ class Evaluator {
 
   std::unordered_map<const Value*, const Value*> unfolded_;         // closed type synonyms and instances
   std::unordered_map<const Value*, const Value*> representatives_;  // of type functions
+  std::unordered_map<const Value*, const Value*> without_subtypes_;
   std::unordered_map<const Value*, ir::TypeId> runtime_types_;
   std::unordered_map<const Value*, ComputedOnce> computed_once_;
   Boxing boxing_;

@@ -80,6 +80,7 @@ class Evaluator::MatchLowering {
     const Declaration* type = node.kind == Decision::Kind::Constructor ? node.branches[0].constructor->owner
                               : node.type == nullptr                   ? evaluator_.prelude_.get("Nat")
                                                      : core::constant_of(core::whnf(node.type));
+    if (is_subtype(type)) return subject;
     const auto& families = evaluator_.boxing_.families;
     if (auto family = families.find(subject->type); family != families.end() && family->second == type)
       return subject;

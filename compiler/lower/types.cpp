@@ -96,7 +96,18 @@ bool Evaluator::is_static_type(const Value* type) {
          (type->is(ValueKind::Named) && facts_.is_static_structure(type->declaration));
 }
 
+// A value of a subtype is the value itself, so `attach` has nothing to do.
+const Value* Evaluator::without_subtypes(const Value* type) {
+  if (!type->is(ValueKind::Named) && !type->is(ValueKind::Arrow)) return type;
+  if (auto known = without_subtypes_.find(type); known != without_subtypes_.end()) return known->second;
+  Value plain = *type;
+  for (const Value*& part : plain.parts) part = without_subtypes(part);
+  return without_subtypes_[type] =
+             is_subtype(type->declaration) ? plain.parts[0] : values_.intern(std::move(plain));
+}
+
 ir::TypeId Evaluator::runtime_type(const Value* type) {
+  type = without_subtypes(type);
   if (type->is(ValueKind::Erased) || type->is(ValueKind::Placeholder)) return ir::kUnit;
   if (auto known = runtime_types_.find(type); known != runtime_types_.end()) return known->second;
   ir::TypeId result = new_runtime_type(type);

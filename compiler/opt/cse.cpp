@@ -1,11 +1,13 @@
 // Computes equal pure calls once: a call that every path has already made gives the earlier result. That
 // holds inside a lambda too, which then captures the result.
 //
-// Equal values get equal numbers, so `f (x, 1)` is found twice although each builds its own pair. Sharing a
-// result may cost one copy when it is updated, which is no dearer than the call that it saves. So the only
-// calls that stay apart are the library's own on their way to an update, such as two `Array.replicate n 0`.
+// Equal values get equal numbers, so `f (x, 1)` is found twice although each builds its own pair. An `if` or
+// `match` that is written twice is shared whole. Sharing a result may cost one copy when it is updated, which
+// is no dearer than the call that it saves. So the only calls that stay apart are those of the library that
+// each make something new to be updated, such as two `Array.replicate n 0`.
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
@@ -23,12 +25,12 @@ class Sharer {
   explicit Sharer(Program& program)
       : program_(program),
         reach_(program),
+        updates_(program),
         is_nested_(find_nested_lambdas(program)),
         gained_parameters_(program.functions.size()),
         shapes_(program) {
-    const Updates updates(program);
     for (const Function& function : program.functions) {
-      updated_.push_back(updates.later_in(function));
+      updated_.push_back(updates_.later_in(function));
       // Functions are compared before any of them changes.
       for_each_instr(function.body, [&](const Instr& instr) {
         Recipe unused;
@@ -53,6 +55,7 @@ class Sharer {
     FunctionId id;
     Function& function;
     Level* outer;
+    std::vector<bool> loops = find_loops(function);
     std::vector<Number> numbers = std::vector<Number>(function.vars.size());  // 0: equal to no other value
     std::unordered_map<VarId, VarId> replaced;
     std::unordered_map<Number, VarId> captured;
@@ -62,6 +65,7 @@ class Sharer {
   struct Holder {
     Level* level;
     VarId var;
+    bool is_only_new = false;
   };
 
   // Returns the variables that `outer` must now pass first.
@@ -103,39 +107,78 @@ class Sharer {
   }
 
   bool is_worth_sharing(const Level& level, const Instr& instr) const {
-    if (instr.args.empty() || !reach_.is_costly(instr)) return false;
     // An action is inlined where it is applied, but only if it has no other use.
-    if (program_.types.kind(level.function.type_of(instr.result)) == TypeKind::Function &&
-        instr.op == Op::Call && is_within(Horizon::Lean, program_.types, program_[instr.callee]))
-      return false;
-    return reach_.may_run_users_code(level.function, instr) || effects_of(instr).has(kSpawns) ||
-           (updated_[level.id.index][instr.result.index] & Updates::kSequences) == 0;
+    const bool gives_action =
+        program_.types.kind(level.function.type_of(instr.result)) == TypeKind::Function &&
+        instr.op == Op::Call && is_within(Horizon::Lean, program_.types, program_[instr.callee]);
+    return !instr.args.empty() && reach_.is_costly(instr) && !gives_action;
+  }
+
+  // Whether the library makes the result without consuming anything, and it is then updated.
+  bool is_only_new(const Level& level, const Instr& instr) const {
+    for (size_t i = 0; i < instr.args.size(); ++i) {
+      if (updates_.by(level.function, instr, i) != 0) return false;
+    }
+    return !reach_.may_run_users_code(level.function, instr) && !effects_of(instr).has(kSpawns) &&
+           (updated_[level.id.index][instr.result.index] & Updates::kSequences) != 0;
+  }
+
+  Number number_for(Recipe shape) {
+    return numbers_.try_emplace(std::move(shape), ++last_number_).first->second;
   }
 
   // Says whether the instruction is no longer needed.
   bool share(Level& level, Instr& instr, std::vector<Number>& added) {
     std::vector<Number> arguments;
+    arguments.reserve(instr.args.size());
     for (VarId arg : instr.args) arguments.push_back(number_of(level, arg));
+    std::optional<Holder> holder;
+    Number number = 0;
     if (is_repeatable(level, instr)) {
-      Recipe shape{.details = arguments};
-      shape.details.insert(shape.details.begin(), arguments.size());
+      Recipe shape;
       shapes_.describe(instr, level.function.type_of(instr.result), shape);
-      const Number number = numbers_.try_emplace(std::move(shape), ++last_number_).first->second;
-      level.numbers[instr.result.index] = number;
-      if (is_worth_sharing(level, instr)) {
-        if (available_.contains(number)) {
-          level.replaced[instr.result] = fetch(level, number);
-          return true;
-        }
-        // Its own lambda runs before the result is there.
-        enter_lambda(level, instr, arguments);
-        available_[number] = {&level, instr.result};
-        added.push_back(number);
-        return false;
-      }
+      shape.details.insert(shape.details.end(), arguments.begin(), arguments.end());
+      number = level.numbers[instr.result.index] = number_for(std::move(shape));
+      if (is_worth_sharing(level, instr)) holder = {&level, instr.result, is_only_new(level, instr)};
     }
+    if (holder && available_.contains(number) &&
+        !(holder->is_only_new && available_.at(number).is_only_new)) {
+      level.replaced[instr.result] = fetch(level, number);
+      return true;
+    }
+    // Its own lambda runs before the result is there.
     enter_lambda(level, instr, arguments);
+    if (holder && available_.emplace(number, *holder).second) added.push_back(number);
     return false;
+  }
+
+  // Whether `block` only computes, and leaves by `joins` alone. Sets `is_costly` if it is worth sharing.
+  bool only_computes(const Level& level, const Block& block, std::vector<JoinId>& joins,
+                     bool& is_costly) const {
+    for (const Instr& instr : block.instrs) {
+      if (!is_repeatable(level, instr)) return false;
+      is_costly = is_costly || (is_worth_sharing(level, instr) && !is_only_new(level, instr));
+    }
+    const Exit& exit = block.exit;
+    if (exit.kind == ExitKind::Jump) return std::ranges::count(joins, exit.join) != 0;
+    if (exit.kind == ExitKind::Join) joins.push_back(exit.join);
+    return exit.kind != ExitKind::Return && std::ranges::all_of(exit.blocks, [&](const Block& below) {
+             return only_computes(level, below, joins, is_costly);
+           });
+  }
+
+  // Numbers the parameters of a join point whose scope only computes them. Says whether that is costly.
+  bool number_results(Level& level, const Exit& join) {
+    std::vector<JoinId> joins{join.join};
+    bool is_costly = false;
+    if (join.params.empty() || level.loops[join.join.index] ||
+        !only_computes(level, join.scope(), joins, is_costly))
+      return false;
+    const Number whole =
+        number_for(shapes_.of_scope(level.function, join, [&](VarId var) { return number_of(level, var); }));
+    for (uint32_t i = 0; i < join.params.size(); ++i)
+      level.numbers[join.params[i].var.index] = number_for({.details = {UINT32_MAX - 1, whole, i}});
+    return is_costly;
   }
 
   void enter_lambda(Level& level, Instr& instr, const std::vector<Number>& arguments) {
@@ -149,17 +192,39 @@ class Sharer {
       if (auto found = level.replaced.find(var); found != level.replaced.end()) var = found->second;
     };
     std::vector<Number> added;
-    for (Instr& instr : std::exchange(block.instrs, {})) {
-      std::ranges::for_each(instr.args, rename);
-      if (!share(level, instr, added)) block.instrs.push_back(std::move(instr));
+    std::vector<Instr> pending = std::exchange(block.instrs, {});
+    Exit& exit = block.exit;
+    const auto is_available = [&](const Param& param) {
+      return available_.contains(level.numbers[param.var.index]);
+    };
+    bool offers_results = false;
+    while (true) {
+      for (Instr& instr : pending) {
+        std::ranges::for_each(instr.args, rename);
+        if (!share(level, instr, added)) block.instrs.push_back(std::move(instr));
+      }
+      offers_results = exit.kind == ExitKind::Join && number_results(level, exit);
+      if (!offers_results || !std::ranges::all_of(exit.params, is_available)) break;
+      for (const Param& param : exit.params)
+        level.replaced[param.var] = fetch(level, level.numbers[param.var.index]);
+      Block body = std::move(exit.body());
+      pending = std::move(body.instrs);
+      exit = std::move(body.exit);
     }
-    for_each_operand(block.exit, rename);
-    for (Block& below : block.exit.blocks) visit(level, below);
+    for_each_operand(exit, rename);
+    for (Block& below : exit.blocks) {
+      for (size_t i = 0; offers_results && &below == &exit.body() && i < exit.params.size(); ++i) {
+        added.push_back(level.numbers[exit.params[i].var.index]);
+        available_[added.back()] = {&level, exit.params[i].var};
+      }
+      visit(level, below);
+    }
     for (Number number : added) available_.erase(number);
   }
 
   Program& program_;
   const Reach reach_;
+  const Updates updates_;
   const std::vector<bool> is_nested_;
   std::vector<bool> gained_parameters_;
   std::vector<std::vector<Updates::Kinds>> updated_;  // by function and variable

@@ -1,4 +1,4 @@
-// Spells code as numbers. Variables and join points are numbered in the order of their first mention.
+// Spells code as numbers. Variables and join points are numbered in the order of their definitions.
 #include "compiler/opt/shape.h"
 
 #include <algorithm>
@@ -29,22 +29,35 @@ void Shapes::describe(const Instr& instr, TypeId type, Recipe& shape) {
 }
 
 Recipe Shapes::of(const Function& function) {
-  Recipe shape;
+  Recipe shape{.details = {function.result.index, function.never_extract ? 1U : 0U}};
+  spell(function, function.params, function.body, {}, shape);
+  return shape;
+}
+
+Recipe Shapes::of_scope(const Function& function, const Exit& join, const NumberOf& number_of) {
+  Recipe shape{.details = {UINT32_MAX}};  // as no other shape begins
+  spell(function, join.params, join.scope(), number_of, shape);
+  return shape;
+}
+
+void Shapes::spell(const Function& function, const std::vector<Param>& params, const Block& code,
+                   const NumberOf& number_of, Recipe& shape) {
   std::unordered_map<VarId, uint32_t> variables;
   std::unordered_map<JoinId, uint32_t> joins;
   const auto mention = [&](VarId var) {
-    shape.details.push_back(variables.try_emplace(var, variables.size()).first->second);
+    const auto own = variables.find(var);
+    const bool is_own = own != variables.end();
+    shape.details.insert(shape.details.end(), {is_own ? 0U : 1U, is_own ? own->second : number_of(var)});
   };
-  const auto declare = [&](const std::vector<Param>& params) {
-    shape.details.push_back(params.size());
-    for (const Param& param : params) {
-      mention(param.var);
+  const auto declare = [&](const std::vector<Param>& declared) {
+    shape.details.push_back(declared.size());
+    for (const Param& param : declared) {
+      variables.emplace(param.var, variables.size());
       shape.details.push_back(function.type_of(param.var).index);
     }
   };
-  shape.details = {function.result.index, function.never_extract ? 1U : 0U};
-  declare(function.params);
-  for_each_block(function.body, [&](const Block& block) {
+  declare(params);
+  for_each_block(code, [&](const Block& block) {
     const Exit& exit = block.exit;
     for (size_t number : {block.labels.size(), block.instrs.size(), exit.args.size(), exit.blocks.size(),
                           static_cast<size_t>(exit.kind)})
@@ -52,14 +65,16 @@ Recipe Shapes::of(const Function& function) {
     for (uint64_t label : block.labels) append_wide(label, shape);
     for (const Instr& instr : block.instrs) {
       describe(instr, function.type_of(instr.result), shape);
-      for (VarId arg : instr.args) mention(arg);
-      mention(instr.result);
+      std::ranges::for_each(instr.args, mention);
+      variables.emplace(instr.result, variables.size());
     }
-    if (exit.join.valid()) shape.details.push_back(joins.try_emplace(exit.join, joins.size()).first->second);
+    // The join point of the scope itself is the one that is not defined in it.
+    if (exit.kind == ExitKind::Join) joins.emplace(exit.join, joins.size());
+    if (exit.kind == ExitKind::Jump)
+      shape.details.push_back(joins.contains(exit.join) ? joins.at(exit.join) : UINT32_MAX);
     declare(exit.params);
     for_each_operand(exit, mention);
   });
-  return shape;
 }
 
 FunctionId Shapes::representative(FunctionId id) {

@@ -1,6 +1,7 @@
 // Tells when two pieces of code are the same but for their names and places.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -16,8 +17,13 @@ class Shapes {
   // Appends what `instr` does, without its arguments.
   void describe(const Instr& instr, TypeId type, Recipe& shape);
   Recipe of(const Function& function);
+  // The scope of a join point, which jumps to no outer one. Equal values from outside it have equal numbers.
+  using NumberOf = std::function<uint32_t(VarId)>;
+  Recipe of_scope(const Function& function, const Exit& join, const NumberOf& number_of);
 
  private:
+  void spell(const Function& function, const std::vector<Param>& params, const Block& code,
+             const NumberOf& number_of, Recipe& shape);
   FunctionId representative(FunctionId id);
 
   const Program& program_;

@@ -29,6 +29,16 @@ structure Wrapped where
 @[noinline] def fields (n : Nat) := (wrap n).size + ((wrap n).items.push 1).size + ((wrap n).items.push 2).size
 @[noinline] def exposed (n : Nat) := viaInline n 1 + viaInline n 2
 
+-- `foldl` has a default argument that names its array again.
+@[noinline] def byDefault (n : Nat) := (if odd n then #[n] else #[work "default" n, 2]).foldl (· + ·) 0
+@[noinline] def twoTests (n : Nat) :=
+  (match n with | 0 => work "match" n | k + 1 => k) * (match n with | 0 => work "match" n | k + 1 => k)
+
+-- The two pushes are one, or the first would copy the array.
+def grow (a : Array Nat) : Nat → Array Nat
+  | 0 => a
+  | n + 1 => if (a.push n).size > 10000000 then #[] else grow (a.push n) n
+
 @[noinline] def inLoop (n : Nat) : Nat := Id.run do
   let mut total := work "loop" n
   for i in [0:5] do
@@ -49,7 +59,8 @@ partial def Rose.height : Rose → Nat
 
 def main (args : List String) : IO Unit := do
   let n := args.length
-  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, inLoop] do
+  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, byDefault, twoTests, inLoop] do
     report (f n)
   report (← (inState n).run' 4)
   report (Nat.repeat (fun below => Rose.node [below]) (80 + n) (.node [])).height
+  report (grow #[] (500000 + n)).size

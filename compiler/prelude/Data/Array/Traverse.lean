@@ -64,10 +64,10 @@ def count [BEq α] (a : α) (as : Array α) : Nat := as.countP (· == a)
 @[inline] def ofFnM {n : Nat} [Monad m] (f : Fin n → m α) : m (Array α) :=
   Fin.foldlM n (fun (done : Array α) i => done.push <$> f i) (emptyWithCapacity n)
 def zipIdx (xs : Array α) (start : Nat := 0) : Array (α × Nat) := xs.mapIdx fun i a => (a, start + i)
-@[inline] def attach (xs : Array α) : Array { x : α // x ∈ xs } := xs.map fun x => ⟨x, _⟩
+@[inline] def attach (xs : Array α) : Array { x : α // x ∈ xs } := Beans.retype xs
 @[inline] def attachWith (xs : Array α) (P : α → Prop) (H : ∀ x, x ∈ xs → P x) : Array { x : α // P x } :=
-  xs.map fun x => ⟨x, _⟩
-@[inline] def unattach {p : α → Prop} (xs : Array { x : α // p x }) : Array α := xs.map (·.val)
+  Beans.retype xs
+@[inline] def unattach {p : α → Prop} (xs : Array { x : α // p x }) : Array α := Beans.retype xs
 
 @[inline] def filterMapM [Monad m] (f : α → m (Option β)) (as : Array α) (start : Nat := 0)
     (stop : Nat := as.size) : m (Array β) :=

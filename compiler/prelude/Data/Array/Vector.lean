@@ -95,7 +95,7 @@ namespace Vector
 @[inline] def rightpad (k : Nat) (a : α) (xs : Vector α n) : Vector α (max k n) :=
   ⟨xs.toArray.rightpad k a, _⟩
 @[inline] def uget (xs : Vector α n) (i : USize) (h : i.toNat < n) : α := xs.toArray.fetch i.toNat
-@[inline] def attach (xs : Vector α n) : Vector { x : α // x ∈ xs } n := xs.map fun x => ⟨x, _⟩
+@[inline] def attach (xs : Vector α n) : Vector { x : α // x ∈ xs } n := Beans.retype xs
 @[inline] def isEqv (xs ys : Vector α n) (r : α → α → Bool) : Bool := xs.toArray.isEqv ys.toArray r
 @[inline] def findM? [Monad m] (f : α → m Bool) (as : Vector α n) : m (Option α) := as.toArray.findM? f
 @[inline] def findSomeM? [Monad m] (f : α → m (Option β)) (as : Vector α n) : m (Option β) :=

@@ -151,10 +151,10 @@ def eraseIdx (l : List α) (i : Nat) : List α := l.modifyTailIdx i tail
 @[inline] def mapFinIdx (as : List α) (f : (i : Nat) → α → i < as.length → β) : List β :=
   as.mapIdx fun i a => f i a _
 def zipIdx (l : List α) (n : Nat := 0) : List (α × Nat) := mapFrom (fun i a => (a, i)) n l
-@[inline] def attach (l : List α) : List { x : α // x ∈ l } := l.map fun x => ⟨x, _⟩
+@[inline] def attach (l : List α) : List { x : α // x ∈ l } := Beans.retype l
 @[inline] def attachWith (l : List α) (P : α → Prop) (H : ∀ x, x ∈ l → P x) : List { x : α // P x } :=
-  l.map fun x => ⟨x, _⟩
-@[inline] def unattach {p : α → Prop} (l : List { x : α // p x }) : List α := l.map (·.val)
+  Beans.retype l
+@[inline] def unattach {p : α → Prop} (l : List { x : α // p x }) : List α := Beans.retype l
 @[inline] def pmap {P : α → Prop} (f : (a : α) → P a → β) (l : List α) (H : ∀ a, a ∈ l → P a) : List β :=
   l.map fun a => f a _
 
