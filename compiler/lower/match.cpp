@@ -227,6 +227,7 @@ class Evaluator::MatchLowering {
       ir::TypeId element = evaluator_.program_.types[subject->type].args[0];
       return evaluator_.emit_primitive(ir::Prim::array_get, {subject, nat(std::to_string(index))}, element);
     }
+    if (is_subtype(branch.constructor->owner)) return evaluator_.project(subject, branch.constructor, index);
     if (subject->type == ir::kBool) return values_.erased();
     if (subject->type != ir::kInt) return evaluator_.project(subject, branch.constructor, index);
     const Value* magnitude = evaluator_.emit_primitive(ir::Prim::int_nat_abs, {subject}, ir::kNat);

@@ -20,6 +20,11 @@ bool Grammar::opens_binder(const Token& bracket) {
   if (bracket.text != "(" && bracket.text != "{") return false;
   const Token next = after_names(first);
   if (next.begin == first.begin) return false;
+  // `{ x : α // p x }` is a subtype.
+  for (Token token = next; bracket.text == "{" && token.type != Type::End && token.text != "}";
+       token = after_group(token)) {
+    if (token.text == "//") return false;
+  }
   return next.text == ":" || next.text == (bracket.text == "(" ? ":=" : "}");
 }
 
