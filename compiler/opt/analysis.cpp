@@ -9,7 +9,7 @@ bool is_within(Horizon horizon, const TypeTable& types, const Function& function
   if (horizon == Horizon::Everything) return true;
   if (function.inline_hint == InlineHint::Never) return false;
   const bool is_users = function.span.is_users();
-  const bool is_marked = is_users && function.inline_hint == InlineHint::Always;
+  const bool is_marked = function.inline_hint == InlineHint::Always;
   if ((is_users && function.is_lambda) || (is_marked && horizon == Horizon::Lean)) return true;
   if (function.never_extract) return false;
   const auto is_code = [&](TypeId type) { return type == kWorld || types.kind(type) == TypeKind::Function; };

@@ -33,8 +33,9 @@ Node* common_ancestor(Node* a, Node* b) {
   return a;
 }
 
-Builder::Builder(const TypeTable& types, const Function& original)
+Builder::Builder(const TypeTable& types, const Function& original, bool keeps_units)
     : types_(types),
+      keeps_units_(keeps_units),
       function_{.name = original.name,
                 .lean_name = original.lean_name,
                 .span = original.span,
@@ -153,7 +154,9 @@ void Builder::recognise_bound_check(Node* node, Instr& comparison, std::vector<O
 VarId Builder::cell_with_these_fields(Node* node, const Instr& construct, TypeId type) const {
   VarId cell;
   for (size_t i = 0; i < construct.args.size(); ++i) {
-    if (type_of(construct.args[i]) == kUnit) continue;
+    const bool is_plain_unit =
+        type_of(construct.args[i]) == kUnit && defined_by(construct.args[i], Op::Literal) != nullptr;
+    if (is_plain_unit || is_any_unit(type_of(construct.args[i]))) continue;
     const Instr* projection = defined_by(construct.args[i], Op::Project);
     if (projection == nullptr || projection->ctor != construct.ctor || projection->field != i ||
         (cell.valid() && cell != projection->args[0])) {
@@ -178,7 +181,7 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
       return {field.var, field.sole && operands[0].sole};
     }
     assume_label(node, cell, instr.ctor);
-    if (result.type == kUnit) return add(node, {.span = instr.span}, {}, result);
+    if (is_any_unit(result.type)) return add(node, {.span = instr.span}, {}, result);
   } else if (instr.op == Op::Construct) {
     if (VarId cell = cell_with_these_fields(node, instr, result.type); cell.valid()) return {cell};
   } else if (instr.op == Op::Primitive && effects_of(instr).only_reads()) {

@@ -55,9 +55,11 @@ struct Definition {
 class Builder {
  public:
   // The new function has the name and the parameters of `original`.
-  Builder(const TypeTable& types, const Function& original);
+  Builder(const TypeTable& types, const Function& original, bool keeps_units);
 
   const TypeTable& types() const { return types_; }
+  // Whether any value of this type will do for any other.
+  bool is_any_unit(TypeId type) const { return type == kUnit && !keeps_units_; }
   Function& function() { return function_; }
   TypeId type_of(VarId var) const { return function_.type_of(var); }
   Node* root() { return &nodes_.front(); }
@@ -98,6 +100,7 @@ class Builder {
   void write_block(Node& node, Block& block);
 
   const TypeTable& types_;
+  bool keeps_units_;
   Function function_;
   std::deque<Node> nodes_;
   std::deque<Instr> instrs_;

@@ -256,6 +256,10 @@ class Delayer {
         if (!target->is_arm || passes_branches || std::ranges::any_of(behaviours[i].operands, is_needed))
           target.reset();
       }
+      // A program may time its work. So that passes effects for a mere check only where Lean's does.
+      if (target && !target->is_choice && obstacles.act_before(*target) &&
+          (passes_branches || segment.exit.kind != ExitKind::Case))
+        target.reset();
       passes_branches |= step.branches();
       if (target && target->segment != nullptr && !is_held_back(behaviours[i], *target, obstacles))
         targets[i] = *target;

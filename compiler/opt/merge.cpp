@@ -40,7 +40,7 @@ class Merger {
 
   Operand receive(const Column& column, const Expectation& expected) {
     const Variable& variable = expected.variable;
-    if (variable.type == kUnit) return builder_.add(join_.body, {.span = span_}, {}, variable);
+    if (builder_.is_any_unit(variable.type)) return builder_.add(join_.body, {.span = span_}, {}, variable);
     if (all(column, [&](Operand value) { return value.var == column[0].var; })) return {column[0].var};
     const Instr* first = builder_.definition(column[0].var).instr;
     auto is_that_literal = [&](Operand value) {

@@ -85,12 +85,14 @@ std::vector<Expectation> expectations(const Summary& source, const std::vector<P
 class Rewriter {
  public:
   Rewriter(Program& program, const Summary& original, const RewriteOptions& options)
-      : program_(program), options_(options), builder_(program.types, original.function) {}
+      : program_(program),
+        options_(options),
+        builder_(program.types, original.function, options.keeps_units) {}
 
   Function run(const Summary& original) {
     Arrival start{builder_.root()};
     for (const Param& param : builder_.function().params) {
-      bool is_unit = builder_.type_of(param.var) == kUnit && !options_.keeps_units;
+      bool is_unit = builder_.is_any_unit(builder_.type_of(param.var));
       start.values.push_back(is_unit ? builder_.add(start.node, {.span = original.function.span}, {}, {kUnit})
                                      : Operand{param.var});
     }
@@ -385,7 +387,7 @@ class Rewriter {
     // Returning the unit that an effect gave, rather than another, makes that a tail call.
     VarId last = node->last_work;
     bool gave_unit = last.valid() && builder_.type_of(last) == kUnit &&
-                     builder_.type_of(result.var) == kUnit &&
+                     builder_.is_any_unit(builder_.type_of(result.var)) &&
                      must_run(builder_.function(), *builder_.definition(last).instr);
     node->exit = Exit::ret(gave_unit ? last : result.var, invocation.span);
   }

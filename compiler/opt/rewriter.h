@@ -40,7 +40,9 @@ class InliningPolicy {
 struct RewriteOptions {
   InliningPolicy* policy = nullptr;
   bool split_join_points = false;  // as join_points.cpp describes
-  bool keeps_units = false;        // a unit parameter stays a variable: what depends on it is no closed term
+  // A unit is a value like any other: what depends on a unit parameter is no closed term, and a `get` that
+  // gives one is needed if that is.
+  bool keeps_units = false;
 };
 
 Function rewrite(Program& program, const Summary& original, const RewriteOptions& options);

@@ -21,6 +21,8 @@ def report (result : Nat) : IO Unit := do
 @[noinline] def ofPair (n : Nat) := let p := (work "first" n, work "second" n); if odd n then p.1 else p.2
 @[noinline] def ofFold (n : Nat) := let x := (List.range (n + 1)).foldl (fun _ i => work "fold" i) 0; if odd n then x else 0
 
+@[noinline] def asDefault (n : Nat) := #[3].getD n (work "default" n)
+
 @[noinline] def inOption (n : Nat) : Option Nat := do
   let x := work "option" n
   let half ← if odd n then some (n / 2) else none
@@ -54,7 +56,7 @@ def sweep (a : Array Nat) (sum : Nat) : Nat → Nat
 
 def main (args : List String) : IO Unit := do
   for n in [args.length, args.length + 1] do
-    for f in [beforeCall, inOperand, twoOfThree, inLambda, ofPair, ofFold, (inOption · |>.getD 0)] do
+    for f in [beforeCall, inOperand, twoOfThree, inLambda, ofPair, ofFold, asDefault, (inOption · |>.getD 0)] do
       report (f n)
     report (← try pastEffects n catch _ => pure 0)
   report (search #[9, 4] args.length)

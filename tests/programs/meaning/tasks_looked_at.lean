@@ -16,6 +16,14 @@ def countFailures (tasks : List (Task Outcome)) : Nat := (tasks.filter hasFailed
 
 def describe (task : Task Outcome) (n : Nat) : Nat × Bool := (n * n + 1, hasFailed task)
 
+@[noinline] def announce (task : Task Unit) : IO Unit := do
+  IO.print "waiting: "
+  pure task.get
+
+@[noinline] def await (log : IO.Ref Nat) (task : Task Unit) : BaseIO Unit := do
+  log.modify id
+  pure task.get
+
 def main (args : List String) : IO Unit := do
   let log ← IO.mkRef 0
   let start : BaseIO (Task Outcome) := BaseIO.asTask (slowly log *> pure .done)
@@ -25,6 +33,10 @@ def main (args : List String) : IO Unit := do
   if countFailures [← start, ← start] > 0 then IO.println "failed"
   show_ 0
   show_ (describe (← start) args.length).1
+  announce (← BaseIO.asTask (slowly log))
+  show_ 0
+  await log (← BaseIO.asTask (slowly log))
+  show_ 0
   -- Nothing looks at this result, so nothing waits for it.
   let never : IO.Promise Nat ← IO.Promise.new
   let _unused := never.result!.get
