@@ -1,111 +1,103 @@
-// Assembles the generated file from the functions that the entry reaches.
+// Assembles the generated file: structures, prototypes, static data, and then the functions.
 #include "compiler/codegen/codegen.h"
 
-#include "compiler/codegen/functions.h"
-#include "compiler/ir/analysis/calls.h"
-#include "compiler/scheduling/identity.h"
+#include <algorithm>
+
+#include "compiler/codegen/function_writer.h"
 
 namespace beans::codegen {
 
-using namespace ir;
+using namespace lir;
 
 namespace {
 
-// Callees come before their callers, recursion aside.
-std::vector<FunctionId> reachable_functions(const Program& program) {
-  const Graph mentions = reference_graph(program);
-  const std::vector<bool> reached = reachable(mentions, {program.entry.index});
-  std::vector<FunctionId> functions;
-  for (const std::vector<uint32_t>& component : find_components(mentions).members) {
-    for (uint32_t index : component) {
-      if (reached[index]) functions.emplace_back(index);
-    }
+std::string specifiers(const Function& function) {
+  if (function.heat == Heat::Script) return "BEANS_LONG_SCRIPT ";
+  const std::string heat = function.heat == Heat::Cold ? "[[gnu::cold]] " : "";
+  switch (function.inlining) {
+    case Inlining::Never: return heat + "[[gnu::noinline]] ";
+    case Inlining::Always: return "BEANS_INLINE ";
+    case Inlining::Preferred: return heat + "inline ";
+    default: return heat;
   }
-  return functions;
 }
 
-// A small loop that calls nothing is worth a copy in its callers, which the optimiser of λpure does not make.
-bool is_small_leaf(const Module& module, FunctionId id) {
-  constexpr size_t kMostInstructions = 40;
-  size_t size = 0;
-  bool calls = false;
-  for_each_block(module.program[id].body, [&](const Block& block) {
-    if (is_panic(block, module.panics)) return;
-    for (const Instr& instr : block.instrs) {
-      ++size;
-      const bool loops = &instr == tail_call(block) && instr.callee == id;
-      calls |= instr.op == Op::Apply || (instr.op == Op::Call && !instr.args.empty() && !loops);
-    }
-  });
-  return !calls && size <= kMostInstructions;
+void write_array(Names& names, const std::string& name, const Datum& array, const Expressions& contents,
+                 Code& code) {
+  Expressions elements;
+  const auto width = std::ssize(array.slots);
+  for (uint32_t i = 0; i < array.number; ++i)
+    elements.push_back(
+        names.pack(array.slots, {contents.begin() + i * width, contents.begin() + (i + 1) * width}));
+  code.line(
+      "const struct {{ Array header; {0} elements[{1}]; }} {2} = {{static_array_header<{0}>({3}), {{{4}}}}};",
+      names.packed_type(array.slots), std::max(array.number, 1U), name, array.number, join(elements));
 }
 
-// Such as the lambda of a fork, which only calls the function that forked it.
-bool is_wrapper(const Function& function) {
-  constexpr size_t kMostInstructions = 8;
-  return function.body.exit.kind == ExitKind::Return && function.body.instrs.size() <= kMostInstructions;
-}
-
-std::string specifiers(const Module& module, FunctionId id, bool is_recursive) {
-  const Function& function = module.program[id];
-  if (is_long_script(function, is_recursive)) return "BEANS_LONG_SCRIPT ";
-  // A function that traces may still be hot, so only one that does little else is called cold.
-  const bool is_cold =
-      module.panics[id.index] && function.body.exit.kind == ExitKind::Return && id != module.program.entry;
-  const std::string heat = is_cold ? "[[gnu::cold]] " : "";
-  if (function.inline_hint == InlineHint::Never) return heat + "[[gnu::noinline]] ";
-  if (function.role == Role::Guard) return "BEANS_INLINE ";
-  return heat + (is_small_leaf(module, id) || is_wrapper(function) ? "inline " : "");
-}
-
-// The state of a constant that is evaluated at first use, and the function that fills it.
-void declare_lazy_constant(Module& module, FunctionId constant, Code& code) {
-  const std::string name = module.function_name(constant);
-  const Slots& slots = module.slots_of(module.program[constant].result);
-  Statements out(module, code);
-  code.line("Constant {}_constant;", name);
-  code.open(fmt::format("Word {}_boxed()", name));
-  code.line("return {};", out.box(slots, out.bind_packed(slots, name + "()")));
-  code.close();
+void write_datum(Names& names, DatumId id, Code& code) {
+  const Datum& datum = names.program.data[id.index];
+  const std::string name = Names::datum(id.index);
+  Expressions contents;
+  for (Operand operand : datum.contents) contents.push_back(names.constant(operand));
+  Expressions functions;
+  for (FunctionId function : datum.functions)
+    functions.push_back(function.valid() ? names.function(function) : "nullptr");
+  switch (datum.kind) {
+    case Datum::Kind::String:
+      return code.line("BEANS_STATIC_STRING({}, {}, {});", name,
+                       std::ranges::count_if(datum.text, starts_character), quote(datum.text));
+    case Datum::Kind::Cell:
+      return code.line("const struct alignas(8) {{ Object header;{} }} {} = {{static_header({}, {}), {}}};",
+                       Names::members(datum.slots), name, datum.number,
+                       std::ranges::count_if(datum.slots, repr::is_reference), join(contents));
+    case Datum::Kind::Array: return write_array(names, name, datum, contents, code);
+    case Datum::Kind::Table:
+      for (std::string& entry : functions) entry.insert(0, "(Entry)");
+      return code.line("const Entry {}[{}] = {{{}}};", name, std::max<size_t>(functions.size(), 1),
+                       join(functions));
+    case Datum::Kind::Lazy: return code.line("Constant {};", name);
+    case Datum::Kind::Site:
+      return code.line("const Site {} = {{{}, {}, {}, {}}};", name, quote(datum.text), datum.number,
+                       datum.column, quote(datum.name));
+    case Datum::Kind::ForkKind:
+      return code.line("const ForkKind {} = {{{}, {}}};", name, join(functions), contents[0]);
+    case Datum::Kind::Code:
+    case Datum::Kind::Digits: return;
+  }
 }
 
 }  // namespace
 
-std::string generate_cpp(const Program& program, const Options& options) {
-  Module module(program, options);
-  const std::vector<FunctionId> functions = reachable_functions(program);
-  Closures closures(module, functions);
-
-  const Components recursion = find_components(call_graph(program));
-  StaticConstants constants(program.functions.size());
-  Code prototypes;
-  for (FunctionId id : functions) {
-    const Function& function = program[id];
-    if (function.is_constant()) constants[id.index] = evaluate_static(module, closures, constants, function);
-    if (constants[id.index]) continue;
-    prototypes.line("{}{};", specifiers(module, id, recursion.on_cycle[id.index]), prototype(module, id));
-    if (function.is_constant()) declare_lazy_constant(module, id, prototypes);
+std::string generate_cpp(const Program& program) {
+  Names names(program);
+  const Needed needed(program);
+  Code declarations;
+  Code bodies;
+  for (FunctionId id : needed.functions) {
+    FunctionWriter writer(names, id, bodies);
+    declarations.line("{}{};", specifiers(program[id]), writer.head());
+    writer.write();
   }
+  for (DatumId id : needed.data) write_datum(names, id, declarations);
+  return fmt::format(R"(// Generated by beans.
+#include <beans/abi/generated.h>
 
-  const Components groups = tail_call_groups(program);
-  Code bodies(options.line_directives);
-  for (FunctionId id : functions) {
-    const std::vector<uint32_t>& members = groups.members[groups.of[id.index]];
-    if (constants[id.index] || members[0] != id.index) continue;
-    const std::vector<FunctionId> group(members.begin(), members.end());
-    write_group({module, closures, constants}, group, recursion.on_cycle[id.index], prototypes, bodies);
-  }
+namespace lean {{
+using namespace beans;
+namespace {{
 
-  return fmt::format(
-      "// Generated by beans.\n#include <beans/abi/generated.h>\n\nnamespace lean {{\nusing namespace "
-      "beans;\n"
-      "namespace {{\n\n{}\n{}\n{}\n{}\n{}\n"
-      "uint32_t start_program() {{ return {}(program_arguments()); }}\n\n}}  // namespace\n}}  // namespace "
-      "lean\n\n"
-      "int main(int argc, char** argv) {{ {}return beans::run_main(argc, argv, lean::start_program); }}\n",
-      module.types(), prototypes.text() + closures.declarations(), module.data(), closures.definitions(),
-      bodies.text(), module.function_name(program.entry),
-      scheduling::pure_task_may_ask_identity(program) ? "beans::keep_tasks_apart(); " : "");
+{}
+{}
+{}
+uint32_t start_program() {{ return {}(program_arguments()); }}
+
+}}  // namespace
+}}  // namespace lean
+
+int main(int argc, char** argv) {{ {}return beans::run_main(argc, argv, lean::start_program); }}
+)",
+                     names.structures(), declarations.text(), bodies.text(), names.function(program.entry),
+                     program.keeps_tasks_apart ? "beans::keep_tasks_apart(); " : "");
 }
 
 }  // namespace beans::codegen

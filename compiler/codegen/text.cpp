@@ -64,23 +64,13 @@ void Code::open(std::string_view head) {
   ++depth_;
 }
 
-void Code::otherwise() {
-  --depth_;
-  open("} else");
-}
-
 void Code::close() {
   --depth_;
   write("}");
 }
 
-void Code::append(const Code& other) {
-  text_ += other.text_;
-  announced_file_ = nullptr;
-}
-
 void Code::attribute_to(Span span) {
-  if (!line_directives_ || span.file == nullptr) return;
+  if (span.file == nullptr) return;
   file_ = span.file;
   line_ = file_->locate(span.begin).line;
 }

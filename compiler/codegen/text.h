@@ -22,20 +22,16 @@ std::string_view cpp_type(repr::Slot slot);
 // Indented lines of C++, each of which may be attributed to a line of the source.
 class Code {
  public:
-  explicit Code(bool line_directives = false) : line_directives_(line_directives) {}
-
   template <class... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     write(fmt::format(format, std::forward<Args>(args)...));
   }
   // Writes `head {`.
   void open(std::string_view head = {});
-  void otherwise();
   void close();
-  // The following lines belong to `span`, if it has a file.
+  // The following lines belong to `span`, if it has a file, so that debuggers and sanitizers show Lean's
+  // lines.
   void attribute_to(Span span);
-
-  void append(const Code& other);
 
   const std::string& text() const { return text_; }
 
@@ -44,7 +40,6 @@ class Code {
 
   std::string text_;
   int depth_ = 0;
-  bool line_directives_;
   const SourceFile* file_ = nullptr;
   const SourceFile* announced_file_ = nullptr;
   uint32_t line_ = 0;

@@ -111,9 +111,10 @@ class Compilation {
     if (output_ == Output::Nothing) return {};
     if (output_ != Output::Cpp) return ir::print(program);
     ir::name_copies_after_their_users(program);
-    return pipeline::generate_cpp(
+    const lir::Program low = pipeline::to_low_level(
         program, options_.passes,
         {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
+    return codegen::generate_cpp(low);
   }
 
   const Source& source_;

@@ -107,6 +107,10 @@ struct Matcher {
 
 }  // namespace
 
+bool TypePattern::is_scalar() const {
+  return name == "unit" || name == "world" || std::ranges::count(kFixedWidth, name) != 0;
+}
+
 const std::vector<Primitive>& all_primitives() {
   static const std::vector<Primitive> table = [] {
     const std::initializer_list<Row> rows = {

@@ -85,6 +85,8 @@ struct TypePattern {
   bool borrowed = false;
 
   bool is_variable() const { return name.size() == 1; }
+  // A fixed number of bits, or none.
+  bool is_scalar() const;
 };
 
 struct Primitive : Row {

@@ -33,7 +33,15 @@ void ownership_versions(State& state) {
 
 void borrow(State& state) { state.reasons = rc::borrow(state.program, state.options.enables("reuse")); }
 
-void small_numbers(State& state) { state.code.small_numbers = true; }
+template <void (*Transform)(lir::Translation&)>
+void on_translation(State& state) {
+  Transform(*state.low);
+}
+
+template <void (*Transform)(lir::Program&)>
+void on_low(State& state) {
+  Transform(state.low->program);
+}
 
 // The rounds that a program needs follow the nesting of its loops and monads, not its length.
 // These bound the time all the same.
@@ -131,7 +139,18 @@ constexpr auto kPasses = std::to_array<Pass>({
     // λRC from a file may lack polls, without which its tasks would stall one another.
     {"polls", Rc, kOnce, on_program<scheduling::polls>, Presence::EvenOnRc},
 
-    {"small-numbers", Cpp, kOnce, small_numbers},
+    // Loops are made before numbers are assumed small, so that their turns keep what they know. Cells are
+    // spelt
+    // out last: the passes before that see the reuse of one as a single step.
+    {"slots", Low, kOnce, on_translation<lir::slots>, Presence::Required},
+    {"closures", Low, kOnce, on_translation<lir::closures>, Presence::Required},
+    {"fork-frames", Low, kOnce, on_translation<lir::fork_frames>, Presence::Required},
+    {"static-data", Low, kOnce, on_translation<lir::static_data>, Presence::Required},
+    {"tail-calls", Low, kOnce, on_low<lir::tail_calls>, Presence::Required},
+    {"small-numbers", Low, kOnce, on_low<lir::small_numbers>},
+    {"late-loads", Low, kOnce, on_low<lir::late_loads>},
+    {"cells", Low, kOnce, on_low<lir::cells>, Presence::Required},
+    {"dead-slots", Low, kOnce, on_low<lir::dead_slots>},
 });
 
 }  // namespace

@@ -1,11 +1,11 @@
-// The table of passes, from λpure to C++.
+// The table of passes, from λpure to the low-level IR.
 #pragma once
 
 #include <optional>
 #include <span>
 #include <string_view>
 
-#include "compiler/codegen/codegen.h"
+#include "compiler/lir/passes.h"
 #include "compiler/opt/workspace.h"
 #include "compiler/pipeline/pipeline.h"
 #include "compiler/rc/borrowing.h"
@@ -18,7 +18,7 @@ struct State {
   const PassOptions& options;
   std::optional<opt::Workspace> workspace;  // from the first pass on λpure
   rc::OwnershipReasons reasons;
-  codegen::Options code;
+  std::optional<lir::Translation> low;  // in the last stage
 };
 
 // Neighbouring rows of one group are a round. A turn of the group repeats that until the program stops

@@ -8,6 +8,8 @@
 
 #include "compiler/ir/check.h"
 #include "compiler/ir/print.h"
+#include "compiler/lir/check.h"
+#include "compiler/lir/print.h"
 #include "compiler/pipeline/passes.h"
 #include "compiler/report/costs.h"
 #include "compiler/support/diagnostics.h"
@@ -103,13 +105,16 @@ class Runner {
   void after(std::string_view name) const {
     const PassOptions& options = state.options;
     if (is_among(options.dump_after, name))
-      fmt::print(stderr, "-- after {}\n{}\n", name, ir::print(state.program));
+      fmt::print(stderr, "-- after {}\n{}\n", name,
+                 state.low ? lir::print(state.low->program) : ir::print(state.program));
     if (options.after) options.after(name);
     if (!options.check) return;
     try {
-      ir::check(state.program);
+      state.low ? lir::check(state.low->program) : ir::check(state.program);
     } catch (const CompileError& error) {
       throw std::logic_error(fmt::format("after {}: {}", name, error.message));
+    } catch (const std::logic_error& error) {
+      throw std::logic_error(fmt::format("after {}: {}", name, error.what()));
     }
   }
 
@@ -173,11 +178,12 @@ std::string explain(Program& program, const PassOptions& options) {
   return report::explain(program, runner.state.reasons);
 }
 
-std::string generate_cpp(Program& program, const PassOptions& options, codegen::Options code) {
+lir::Program to_low_level(Program& program, const PassOptions& options, lir::Options checks) {
   Runner runner(program, options);
-  runner.state.code = code;
-  runner.run(Stage::Cpp);
-  return codegen::generate_cpp(program, runner.state.code);
+  lir::Program& low = runner.state.low.emplace(program, checks).program;
+  runner.run(Stage::Low);
+  if (options.check) lir::check_finished(low);
+  return std::move(low);
 }
 
 }  // namespace beans::pipeline

@@ -6,13 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/codegen/codegen.h"
 #include "compiler/ir/ir.h"
+#include "compiler/lir/passes.h"
 
 namespace beans::pipeline {
 
-// What a pass works towards: λpure that says all that its Lean source meant, optimised λpure, λRC, or C++.
-enum class Stage : uint8_t { Lowered, Pure, Rc, Cpp };
+// What a pass works towards: λpure that says all that its Lean source meant, optimised λpure, λRC, or the
+// low-level IR that a back end takes.
+enum class Stage : uint8_t { Lowered, Pure, Rc, Low };
 
 struct PassOptions {
   std::vector<std::string> disabled;    // names from pass_names(), or "all"
@@ -39,7 +40,7 @@ void run_passes(ir::Program& program, ir::Stage until, const PassOptions& option
 // Runs the passes on a program in λpure, and reports by source line what it borrows, reuses and allocates.
 std::string explain(ir::Program& program, const PassOptions& options);
 
-// The C++ for a program that run_passes has taken to λRC. The last passes complete `code`.
-std::string generate_cpp(ir::Program& program, const PassOptions& options, codegen::Options code);
+// Takes a program that run_passes has taken to λRC on to what a back end takes.
+lir::Program to_low_level(ir::Program& program, const PassOptions& options, lir::Options checks);
 
 }  // namespace beans::pipeline

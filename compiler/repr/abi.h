@@ -20,6 +20,9 @@ inline constexpr size_t kDigitsAlwaysSmall = (kSmallBits - 1) * 3 / 10;
 // In words. A larger cell is a block of its own, whose header cannot be given to another constructor.
 inline constexpr uint32_t kLargestReusedCell = 63;
 
+// What the runtime keeps at the start of a fork's frame, before the arguments.
+inline constexpr uint32_t kForkWords = 4;
+
 // The value of a literal of type nat or int, if it is small.
 std::optional<int64_t> small_value(ir::TypeId type, std::string_view decimal);
 

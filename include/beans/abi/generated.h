@@ -16,13 +16,11 @@
 // These are macros because static data needs them, and because they are cheaper to compile.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define BEANS_SMALL(number) ((::beans::Word)(uintptr_t{number} * 2 + 1))
-// The slot that lies `offset` bytes after a cell's header.
-#define BEANS_SLOT(Type, cell, offset) (*(Type*)((char*)(cell) + 8 + offset))
+// The slot that lies `offset` bytes after an address.
+#define BEANS_AT(Type, address, offset) (*(Type*)((char*)(address) + offset))
 // A closure's table, tagged so that the runtime takes it for a small value.
 #define BEANS_TABLE(table) ((::beans::Word)((const char*)table + 1))
 // NOLINTEND(bugprone-macro-parentheses)
-// The version of a function that takes over when a number is not small.
-#define BEANS_GENERAL_VERSION [[gnu::cold, gnu::noinline]]
 
 // A function too long to optimise.
 #ifdef __clang__
@@ -92,7 +90,7 @@ BEANS_INLINE Word array_to_fill(size_t size) {
   return array;
 }
 
-// A slot on its way from the fast version of a function to the general one.
+// The bits of a slot, and a slot from bits.
 template <class T>
 BEANS_INLINE uint64_t save(T value) {
   uint64_t bits = 0;

@@ -1,0 +1,183 @@
+// Closure conversion. A closure is an ordinary cell: a tagged pointer to a table of entries, then its
+// captures.
+//
+// Entry n of the table takes the closure and n arguments, as slots, and does whatever that number calls for:
+// it builds a larger closure, calls the function, or calls it and applies the result. The whole program is
+// known, so only the entries that some application can reach are written, a call tests no arity, and where a
+// type has only one kind of closure the call is direct.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "compiler/lir/builder.h"
+#include "compiler/lir/passes.h"
+
+namespace beans::lir {
+namespace {
+
+using Kind = ir::ClosureKind;
+
+class ClosureConverter {
+ public:
+  explicit ClosureConverter(Translation& translation)
+      : translation_(translation),
+        source_(translation.source),
+        program_(translation.program),
+        kinds_(source_, translation.reached) {}
+
+  void run() {
+    for_each_entry([&](ir::TypeId type, Kind kind, size_t count) {
+      std::vector<FunctionId>& table = tables_[kind];
+      table.resize(std::max(table.size(), count));
+      table[count - 1] = program_.add(
+          {.name = fmt::format("{} with {} apply {}", source_[kind.function].name, kind.captured, count),
+           .result = translation_.slots_of(source_.types.result_after(type, count))});
+    });
+    for_each_entry([&](ir::TypeId type, Kind kind, size_t count) { write_entry(type, kind, count); });
+    for (FunctionId id : translation_.reached)
+      expand_instrs(program_, program_[id],
+                    [&](Builder& out, const Instr& instr) { return convert(out, instr); });
+  }
+
+ private:
+  template <class Visit>
+  void for_each_entry(Visit visit) const {
+    for (const auto& [type, kinds] : kinds_.by_type()) {
+      for (Kind kind : kinds) {
+        for (size_t count : kinds_.argument_counts(type)) visit(type, kind, count);
+      }
+    }
+  }
+
+  bool convert(Builder& out, const Instr& instr) {
+    if (instr.op == Op::MakeClosure) out.assign(instr.results, {build(out, *instr.closure.kind, instr.args)});
+    if (instr.op == Op::Apply) out.assign(instr.results, apply(out, instr.closure, instr.number, instr.args));
+    if (instr.op == Op::Adapter) out.assign(instr.results, {adapter(instr.closure)});
+    return info(instr.op).removed_by == "closures";
+  }
+
+  // Field 0 is the table, which passes for a small value, and field 1 all the captures.
+  const Record& record_of(Kind kind) {
+    Slots captures;
+    for (size_t i = 0; i < kind.captured; ++i) {
+      const Slots& slots = translation_.slots_of(source_[kind.function], i);
+      captures.insert(captures.end(), slots.begin(), slots.end());
+    }
+    return program_.record_of({{Slot::Number}, captures});
+  }
+
+  Operand build(Builder& out, Kind kind, const Value& captures) {
+    const Record& record = record_of(kind);
+    const Operand table =
+        program_.intern({.kind = Datum::Kind::Table, .functions = tables_[kind]}, Slot::Number);
+    if (captures.empty())
+      return program_.intern({.kind = Datum::Kind::Cell, .slots = record.slots, .contents = {table}},
+                             Slot::Pointer);
+    return out.new_cell(0, record, arrange(record, {{table}, captures}));
+  }
+
+  // `operands` are the closure, and then the slots of its `count` arguments.
+  Value apply(Builder& out, const ClosureUse& closure, size_t count, const Value& operands) {
+    const Slots& result = translation_.slots_of(source_.types.result_after(closure.type, count));
+    const std::set<Kind>& kinds = kinds_.of(closure.type);
+    if (!closure.kind && kinds.size() != 1)
+      return out.add({.op = Op::CallEntry, .args = operands, .number = static_cast<uint32_t>(count)}, result);
+    const Kind kind = closure.kind ? *closure.kind : *kinds.begin();
+    return out.add({.op = Op::Call, .args = operands, .callee = tables_.at(kind)[count - 1]}, result);
+  }
+
+  // The closure and the arguments are owned.
+  void write_entry(ir::TypeId type, Kind kind, size_t count) {
+    Builder out(program_, program_[tables_[kind][count - 1]]);
+    const BlockId entry = out.function().entry;
+    const ir::Function& function = source_[kind.function];
+    const size_t arity = function.params.size();
+    const Operand closure = out.parameters(entry, {Slot::Pointer}, "closure")[0];
+    std::vector<Value> args;
+    const bool keeps_closure = take_captures(out, kind, closure, kind.captured + count < arity, args);
+    for (; args.size() < kind.captured + count; type = source_.types[type].args[1])
+      args.push_back(out.parameters(entry, translation_.slots_of(source_.types[type].args[0])));
+    if (args.size() < arity) return out.ret({build(out, {kind.function, args.size()}, concatenate(args))});
+
+    std::vector<Value> extra(args.begin() + static_cast<ptrdiff_t>(arity), args.end());
+    args.resize(arity);
+    const Value result = out.add({.op = Op::Call, .args = concatenate(args), .callee = kind.function},
+                                 translation_.slots_of(function.result));
+    for (size_t i = keeps_closure ? kind.captured : 0; i < arity; ++i) {
+      if (function.params[i].borrowed) out.dec(args[i]);
+    }
+    if (keeps_closure) out.dec({closure});
+    out.ret(extra.empty()
+                ? result
+                : apply(out, {function.result}, extra.size(), concatenate({result, concatenate(extra)})));
+  }
+
+  // Appends the captures to `args`. If the function only borrows the objects among them, they stay in the
+  // closure and are not counted, and this says so.
+  bool take_captures(Builder& out, Kind kind, Operand closure, bool hands_over, std::vector<Value>& args) {
+    const ir::Function& function = source_[kind.function];
+    const Record& record = record_of(kind);
+    const bool is_static = record.slots.size() == 1;
+    if (!is_static) out.run(Op::CheckLive, {closure});
+    const Value captures = out.load_field(closure, record, 1);
+    bool lends = false;
+    auto next = captures.begin();
+    for (size_t i = 0; i < kind.captured; ++i) {
+      const Slots& slots = translation_.slots_of(function, i);
+      args.emplace_back(next, next + std::ssize(slots));
+      next += std::ssize(slots);
+      if (std::ranges::any_of(slots, repr::may_hold_others))
+        (function.params[i].borrowed ? lends : hands_over) = true;
+    }
+    if (!lends || hands_over) {
+      if (!is_static)
+        out.open_cell(closure, without_table(record), std::vector<bool>(record.slots.size(), true));
+      return false;
+    }
+    for (size_t i = 0; i < kind.captured; ++i) {
+      if (!function.params[i].borrowed) out.inc(args[i]);
+    }
+    return true;
+  }
+
+  // The table needs no count.
+  const Record& without_table(Record record) {
+    record.slots[0] = Slot::U64;
+    return program_.keep(std::move(record));
+  }
+
+  // The function through which the runtime applies a closure.
+  Operand adapter(const ClosureUse& closure) {
+    const auto [known, is_new] = adapters_.try_emplace({closure.type, closure.kind, closure.is_boxed});
+    if (is_new) {
+      known->second =
+          program_.add({.name = fmt::format("run closure {}", adapters_.size()), .result = {Slot::Word}});
+      Builder out(program_, program_[known->second]);
+      const BlockId entry = out.function().entry;
+      std::vector<Value> operands{out.parameters(entry, {Slot::Pointer}, "closure")};
+      ir::TypeId type = closure.type;
+      for (const bool is_boxed : closure.is_boxed) {
+        const Slots& slots = translation_.slots_of(source_.types[type].args[0]);
+        operands.push_back(is_boxed ? out.from_word(slots, out.parameters(entry, {Slot::Word})[0])
+                                    : out.parameters(entry, slots));
+        type = source_.types[type].args[1];
+      }
+      out.ret({out.to_word(apply(out, closure, closure.is_boxed.size(), concatenate(operands)))});
+    }
+    return program_.intern({.kind = Datum::Kind::Code, .functions = {known->second}}, Slot::Address);
+  }
+
+  Translation& translation_;
+  const ir::Program& source_;
+  Program& program_;
+  const ir::ClosureKinds kinds_;
+  std::map<Kind, std::vector<FunctionId>> tables_;
+  std::map<std::tuple<ir::TypeId, std::optional<Kind>, std::vector<bool>>, FunctionId> adapters_;
+};
+
+}  // namespace
+
+void closures(Translation& translation) { ClosureConverter(translation).run(); }
+
+}  // namespace beans::lir

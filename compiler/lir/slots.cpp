@@ -1,0 +1,235 @@
+// Splits each value of λRC into the slots of its layout, and turns the tree of blocks into a graph. Building
+// and taking apart a flat value then takes no instruction.
+#include <algorithm>
+#include <unordered_set>
+
+#include "compiler/ir/analysis/calls.h"
+#include "compiler/lir/splitter.h"
+#include "compiler/scheduling/identity.h"
+
+namespace beans::lir {
+namespace {
+
+std::vector<FunctionId> reachable_functions(const ir::Program& program) {
+  const ir::Graph mentions = reference_graph(program);
+  const std::vector<bool> reached = ir::reachable(mentions, {program.entry.index});
+  std::vector<FunctionId> functions;
+  for (const std::vector<uint32_t>& component : ir::find_components(mentions).members) {
+    for (uint32_t index : component) {
+      if (reached[index]) functions.emplace_back(index);
+    }
+  }
+  return functions;
+}
+
+// A small loop that calls nothing is worth a copy in its callers, which the optimiser of λpure does not make.
+bool is_small_leaf(const ir::Function& function, FunctionId id, const std::vector<bool>& panics) {
+  constexpr size_t kMostInstructions = 40;
+  size_t size = 0;
+  bool calls = false;
+  for_each_normal_block(function, panics, [&](const ir::Block& block) {
+    for (const ir::Instr& instr : block.instrs) {
+      ++size;
+      const bool loops = &instr == tail_call(block) && instr.callee == id;
+      calls |= effects_of(instr).has(ir::kCalls) && !instr.args.empty() && !loops;
+    }
+  });
+  return !calls && size <= kMostInstructions;
+}
+
+// Such as the lambda of a fork, which only calls the function that forked it.
+bool is_wrapper(const ir::Function& function) {
+  constexpr size_t kMostInstructions = 8;
+  return function.body.exit.kind == ir::ExitKind::Return && function.body.instrs.size() <= kMostInstructions;
+}
+
+size_t longest_path(const ir::Block& block) {
+  size_t below = 0;
+  for (const ir::Block& next : block.exit.blocks) {
+    below = block.exit.kind == ir::ExitKind::Join ? below + longest_path(next)
+                                                  : std::max(below, longest_path(next));
+  }
+  return block.instrs.size() + below;
+}
+
+void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& panics, Function& function) {
+  constexpr size_t kLongestOptimisedPath = 3000;
+  const ir::Function& source = program[id];
+  // A function that traces may still be hot, so only one that does little else is called cold.
+  if (panics[id.index] && source.body.exit.kind == ir::ExitKind::Return && id != program.entry)
+    function.heat = Heat::Cold;
+  if (!function.recurs && std::ranges::count(find_loops(source), true) == 0 &&
+      longest_path(source.body) > kLongestOptimisedPath) {
+    function.heat = Heat::Script;
+  } else if (source.inline_hint == ir::InlineHint::Never) {
+    function.inlining = Inlining::Never;
+  } else if (source.role == ir::Role::Guard) {
+    function.inlining = Inlining::Always;
+  } else if (is_small_leaf(source, id, panics) || is_wrapper(source)) {
+    function.inlining = Inlining::Preferred;
+  }
+}
+
+bool causes_events(const ir::Instr& instr) {
+  return instr.op != ir::Op::Literal && instr.op != ir::Op::Project && instr.op != ir::Op::Hole;
+}
+
+}  // namespace
+
+Splitter::Splitter(Translation& translation, const CallFacts& calls, FunctionId id)
+    : translation_(translation),
+      calls_(calls),
+      id_(id),
+      source_(translation.source[id]),
+      definitions_(source_),
+      out_(translation.program, translation.program[id]),
+      values_(source_.vars.size()),
+      joins_(source_.join_count),
+      token_uses_(source_.vars.size()) {}
+
+void Splitter::run() {
+  survey_tokens();
+  define_parameters(out_.function().entry, source_.params);
+  write_block(source_.body, source_.span);
+}
+
+std::vector<Value> Splitter::values_of(const std::vector<ir::VarId>& vars, size_t first) const {
+  std::vector<Value> values;
+  for (size_t i = first; i < vars.size(); ++i) values.push_back(value(vars[i]));
+  return values;
+}
+
+void Splitter::define(ir::VarId var, Value value) {
+  for (size_t i = 0; i < value.size(); ++i) {
+    value[i].slot = slots_of(var)[i];
+    if (!value[i].is_register()) continue;
+    std::string& name = out_.function().registers[value[i].value].name;
+    if (name.empty()) name = name_of(var);
+  }
+  values_[var.index] = std::move(value);
+}
+
+void Splitter::define_parameters(BlockId block, const std::vector<ir::Param>& params) {
+  for (const ir::Param& param : params) define(param.var, out_.parameters(block, slots_of(param.var)));
+}
+
+// Code inlined from the prelude counts for `user_span`, the last place in the user's own source.
+void Splitter::write_block(const ir::Block& block, Span user_span) {
+  const auto attribute_to = [&](Span span) {
+    if (span.is_users()) user_span = span;
+    out_.span = user_span.is_users() ? user_span : span;
+  };
+  out_.block().panics |= is_panic(block, calls_.panics);
+  std::optional<Operand> current_site;
+  for (const ir::Instr& instr : block.instrs) {
+    attribute_to(instr.span);
+    if (translation_.options.sites && user_span.is_users() && causes_events(instr)) {
+      if (const Operand place = site(user_span); std::exchange(current_site, place) != place)
+        out_.run(Op::AtSite, {place});
+      if (!effects_of(instr).only_computes()) current_site.reset();
+    }
+    if (&instr == tail_call(block) &&
+        calls_.tail_groups.of[instr.callee.index] == calls_.tail_groups.of[id_.index]) {
+      const Instr call{.op = Op::Call,
+                       .args = concatenate(values_of(instr.args)),
+                       .callee = instr.callee,
+                       .is_tail = true};
+      return out_.ret(out_.add(call, slots_of(instr.result)));
+    }
+    write(instr);
+  }
+
+  const ir::Exit& exit = block.exit;
+  attribute_to(exit.span);
+  switch (exit.kind) {
+    case ir::ExitKind::Return: return out_.ret(value(exit.value));
+    case ir::ExitKind::Jump: return out_.jump(joins_[exit.join.index], concatenate(values_of(exit.args)));
+    case ir::ExitKind::Case: return write_case(exit, user_span);
+    case ir::ExitKind::Unreachable: return out_.end({});
+    case ir::ExitKind::Join: break;
+  }
+  const BlockId body = joins_[exit.join.index] = out_.new_block();
+  define_parameters(body, exit.params);
+  write_block(exit.scope(), user_span);
+  out_.continue_in(body);
+  write_block(exit.body(), user_span);
+}
+
+// What the labels of a Case on `var` are compared with. For a Nat it is the word, so a big one matches none.
+Operand Splitter::selector(ir::VarId var) {
+  const Operand last = value(var).back();
+  if (!layout_of(var).boxed) return last;
+  if (last.slot == Slot::Pointer) return out_.compute(Op::Load, Slot::U16, {last}, kTagOffset);
+  return out_.compute(Op::Constructor, Slot::U64, {last});
+}
+
+std::pair<Operand, bool> Splitter::test(ir::VarId var, uint64_t label) {
+  const repr::Layout& layout = layout_of(var);
+  const Operand last = value(var).back();
+  const auto equals = [&](Operand a, Operand b) {
+    return std::pair(out_.compute(Op::Equal, Slot::U8, {a, b}), true);
+  };
+  if (source_.type_of(var) == ir::kBool) return {last, label != 0};
+  if (source_.type_of(var) == ir::kNat) return equals(last, Operand::small(label));
+  if (layout.boxed) {
+    const bool is_cell = layout.constructors[label].words > 0;
+    const auto is_alike = [&](const Record& record) { return (record.words > 0) == is_cell; };
+    if (std::ranges::count_if(layout.constructors, is_alike) == 1)
+      return {out_.compute(Op::AllSmall, Slot::U8, {last}), !is_cell};
+    if (!is_cell) return equals(last, Operand::small(label));
+  }
+  const Operand selected = selector(var);
+  return equals(selected, Operand::bits(selected.slot, label));
+}
+
+void Splitter::write_case(const ir::Exit& exit, Span user_span) {
+  const std::vector<ir::Block>& arms = exit.blocks;
+  const ir::TypeId type = source_.type_of(exit.value);
+  if (arms.empty()) return out_.end({});
+  if (arms.size() == 1 || translation_.source.types[type].constructors.size() == 1)
+    return write_block(arms[0], user_span);
+  if (translation_.options.count_borrows && layout_of(exit.value).boxed)
+    out_.run(Op::CheckLive, value(exit.value));
+
+  std::vector<BlockId> targets(arms.size());
+  std::ranges::generate(targets, [&] { return out_.new_block(); });
+  if (arms.size() == 2 && arms[0].labels.size() == 1) {
+    const auto [condition, is_first] = test(exit.value, arms[0].labels[0]);
+    out_.end({.kind = ExitKind::Branch,
+              .args = {condition},
+              .targets = {targets[is_first ? 0 : 1], targets[is_first ? 1 : 0]}});
+  } else {
+    Exit choice{.kind = ExitKind::Switch, .args = {selector(exit.value)}, .targets = targets};
+    for (size_t i = 0; i + 1 < arms.size(); ++i) {
+      for (uint64_t& label : choice.labels.emplace_back(arms[i].labels))
+        label = type == ir::kNat ? Operand::small(label).value : label;
+    }
+    out_.end(std::move(choice));
+  }
+  for (size_t i = 0; i < arms.size(); ++i) {
+    out_.continue_in(targets[i]);
+    write_block(arms[i], user_span);
+  }
+}
+
+void slots(Translation& translation) {
+  const ir::Program& source = translation.source;
+  Program& program = translation.program;
+  const CallFacts calls{find_panics(source), tail_call_groups(source)};
+  const std::vector<bool> recurs = ir::find_components(call_graph(source)).on_cycle;
+  translation.reached = reachable_functions(source);
+  program.functions.resize(source.functions.size());
+  program.entry = source.entry;
+  program.keeps_tasks_apart = scheduling::pure_task_may_ask_identity(source);
+  for (FunctionId id : translation.reached) {
+    program[id] = {.name = source[id].name,
+                   .span = source[id].span,
+                   .result = translation.slots_of(source[id].result),
+                   .recurs = recurs[id.index],
+                   .may_speculate = !source[id].is_constant()};
+    advise(source, id, calls.panics, program[id]);
+    Splitter(translation, calls, id).run();
+  }
+}
+
+}  // namespace beans::lir
