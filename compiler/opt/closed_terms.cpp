@@ -22,6 +22,8 @@ namespace {
 // The bounds of a small term: its instructions, and the digits of a number in it.
 constexpr size_t kMaxSmallSize = 12;
 constexpr size_t kMaxSmallDigits = 3;
+// A term with several uses is copied into a constant for each, unless it has more instructions than this.
+constexpr size_t kMaxCopied = 40;
 
 // An instruction whose arguments are all closed.
 struct ClosedTerm {
@@ -31,6 +33,7 @@ struct ClosedTerm {
   bool is_heavy = false;  // it is costly, or holds a constant that may be large
   bool has_work = false;  // outside constants, and more than the library's on small literals
   size_t size = 0;        // beyond kMaxSmallSize if it is not the library's work on small literals
+  size_t copied = 1;      // the instructions that a constant would get for it, up to just over kMaxCopied
 };
 
 // What Lean does with a function before it looks for closed terms.
@@ -88,8 +91,12 @@ class Extractor {
         })) {}
 
   void run() {
+    const bool any_opts_out = !std::ranges::all_of(program_.functions, &Function::extracts_closed);
     for (size_t id = 0; id < is_nested_.size(); ++id) {
-      if (!is_nested_[id]) enter(FunctionId(id), {});
+      // The option is that of the function into which this one is about to be inlined.
+      const bool waits = any_opts_out && workspace_.horizon == Horizon::Plumbing &&
+                         program_.functions[id].inline_hint == InlineHint::Always;
+      if (!is_nested_[id] && !waits) enter(FunctionId(id), {});
     }
   }
 
@@ -112,6 +119,8 @@ class Extractor {
           shows_mark(instr, args))
         return;
       ClosedTerm& term = describe(function, instr, std::move(args));
+      const bool is_too_long = term.copied > kMaxCopied && uses[instr.result.index] > 1;
+      term.is_heavy |= is_too_long;
       if (is_worth_a_constant(term, (updated[instr.result.index] & Updates::kSequences) != 0)) {
         instr = {.op = Op::Call,
                  .result = instr.result,
@@ -120,7 +129,8 @@ class Extractor {
         term = {instr, term.variable, {}, true, false, term.size};
       }
       // A constant gets a copy of its term, and work that is still needed here would so be done twice.
-      if (!term.has_work || uses[instr.result.index] == 1) closed[instr.result.index] = &term;
+      if ((!term.has_work && term.copied <= kMaxCopied) || uses[instr.result.index] == 1)
+        closed[instr.result.index] = &term;
     });
   }
 
@@ -159,6 +169,7 @@ class Extractor {
     for (const ClosedTerm* arg : term.args) {
       term.is_heavy |= arg->is_heavy;
       term.has_work |= arg->has_work;
+      term.copied = std::min(term.copied + arg->copied, kMaxCopied + 1);
       term.size = std::min(term.size + arg->size, kMaxSmallSize + 1);
     }
     term.has_work |= !is_constant && reach_.is_costly(instr) && term.size > kMaxSmallSize;

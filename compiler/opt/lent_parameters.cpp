@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/ir/analysis/closure_kinds.h"
 #include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/analysis/recursive_types.h"
 
@@ -32,9 +33,11 @@ bool takes_as_in_lean(const Instr& call, size_t position) {
 
 class TakenVariables {
  public:
-  TakenVariables(const Program& program, const Components& cycles)
+  TakenVariables(const Program& program, const Components& cycles, const std::vector<bool>& holders)
       : program_(program),
         cycles_(cycles),
+        holders_(holders),
+        closures_(program),
         first_(first_variables(program)),
         takes_(first_.back()),
         becomes_(first_.back()) {
@@ -69,6 +72,21 @@ class TakenVariables {
     if (is_counted(var)) takes_[premise].push_back(node(var));
   }
 
+  // The library may put a path into an error, or a bound into a range, where Lean's only reads them. And in
+  // the user's code Lean takes a part for a new cell from the whole that it borrows.
+  void store(VarId var, bool is_part) {
+    if (holders_[function().type_of(var).index] || (function().span.is_users() && !is_part)) take(var);
+  }
+
+  // Lean copies a loop of the library for its lambda, which so gets the elements as a known function would.
+  void pass_to_lambdas(const Instr& apply, size_t position) {
+    for (const ClosureKind& kind : closures_.of(function().type_of(apply.args[0]))) {
+      const size_t receiver = kind.captured + position - 1;
+      if (receiver < program_[kind.function].params.size())
+        take_with(parameter(kind.function, receiver), apply.args[position]);
+    }
+  }
+
   void survey() {
     const Definitions definitions(function());
     // To apply a closure is to take it, unless the application is inlined where the closure is known.
@@ -78,10 +96,10 @@ class TakenVariables {
       if (applies_unknown && is_closure(param.var)) take(param.var);
     }
     for_each_block(function().body, [&](const Block& block) {
-      for (const Instr& instr : block.instrs) survey(instr);
+      for (const Instr& instr : block.instrs) survey(instr, definitions);
       const Exit& exit = block.exit;
       // A closure that is returned is the rest of a do-block. Its caller says what becomes of it.
-      if (exit.kind == ExitKind::Return && !is_closure(exit.value)) take(exit.value);
+      if (exit.kind == ExitKind::Return && !is_closure(exit.value)) store(exit.value, false);
       for (size_t i = 0; i < exit.args.size(); ++i) {
         const uint32_t param = node(definitions.params_of(exit.join)[i].var);
         take_with(param, exit.args[i]);
@@ -90,7 +108,7 @@ class TakenVariables {
     });
   }
 
-  void survey(const Instr& instr) {
+  void survey(const Instr& instr, const Definitions& definitions) {
     if (instr.op == Op::Project ||
         (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed)) {
       take_with(node(instr.result), instr.args[0]);
@@ -109,6 +127,10 @@ class TakenVariables {
       if (is_closure(instr.result)) take_with(node(instr.result), arg);
       if (names_callee) {
         if (!program_[instr.callee].params[i].borrowed) take_with(parameter(instr.callee, i), arg);
+      } else if (instr.op == Op::Construct) {
+        store(arg, definitions.of(arg) != nullptr || function().is_lambda);
+      } else if (instr.op == Op::Apply && i > 0 && !function().span.is_users()) {
+        pass_to_lambdas(instr, i);
       } else if (instr.op == Op::Primitive ? takes_as_in_lean(instr, i) : instr.op != Op::Apply || i > 0) {
         take(arg);
       }
@@ -125,6 +147,8 @@ class TakenVariables {
 
   const Program& program_;
   const Components& cycles_;
+  const std::vector<bool>& holders_;  // by type
+  const ClosureKinds closures_;
   const std::vector<uint32_t> first_;
   Graph takes_;    // to take the one variable is to take the other
   Graph becomes_;  // the one's value, or a part, reaches the other within a recursion
@@ -144,7 +168,7 @@ bool is_context(const Graph& parts, const Function& function, VarId param) {
 
 std::vector<std::vector<size_t>> find_lent_parameters(const Program& program, const Components& cycles,
                                                       const std::vector<bool>& of_interest) {
-  const TakenVariables taken(program, cycles);
+  const TakenVariables taken(program, cycles, of_interest);
   const Graph parts = parts_of_types(program.types);
   std::vector<std::vector<size_t>> lent(program.functions.size());
   for (size_t index = 0; index < lent.size(); ++index) {

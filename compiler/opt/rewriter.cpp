@@ -105,8 +105,8 @@ class Rewriter {
     size_so_far_ += frame.source.size;
     const Function& source = frame.source.function;
     // Its call was not to become a constant, so its parts must not either.
-    if (!source.extracts_closed || (source.never_extract && source.inline_hint != InlineHint::Always &&
-                                    source.name != builder_.function().name))
+    if ((!source.extracts_closed || source.never_extract) && source.inline_hint != InlineHint::Always &&
+        source.name != builder_.function().name)
       builder_.function().extracts_closed = false;
     if (frame.source.branches) {
       for (Operand& argument : frame.pending) argument.sole = false;

@@ -54,7 +54,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"unwrap", Pure, kOnce, on_source<opt::unwrap>},
     {"simplify", Pure, kOnce, on_source<opt::simplify>},
     {"cse", Pure, kOnce, on_source<opt::cse>},
-    {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
+    {"closed-terms", Pure, kOnce, on_workspace<opt::closed_terms, opt::Horizon::Plumbing>},
     {"lazy-lets", Pure, kOnce, on_source<opt::lazy_lets>},
 
     {"arity", Pure, &kCalls, on_source<opt::arity>},

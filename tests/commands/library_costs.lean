@@ -33,6 +33,7 @@ abbrev Case := (size rounds : Nat) → Nat
 @[noinline] def refuse (i : Nat) (word : String) : Option Nat := if word.length ≤ i + 9 then none else some i
 
 def views : List (String × Case) := [
+  ("array order", looks array fun a i => (decide (a < #[toString i])).toNat + (decide (#[toString i] ≤ a)).toNat),
   ("array attach", looks array fun a i => (a.attach[i]?.map (·.val.length)).getD 0),
   ("list attach", looks words fun l i => (l.attach.any fun ⟨w, _⟩ => w.length < i + 2).toNat),
   ("HashMap.iter", looks hashMap fun m i => (m.iter.take (i % 3)).length + (m.keysIter.take (i % 3)).length +

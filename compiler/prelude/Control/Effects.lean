@@ -89,10 +89,11 @@ instance : STWorld σ (EST ε σ) := ⟨⟩
 instance : STWorld IO.RealWorld BaseIO := ⟨⟩
 instance : STWorld IO.RealWorld (EIO ε) := ⟨⟩
 
-@[inline] def runST (f : (σ : Type) → ST σ α) : α := f Unit (newWorld ())
-@[inline] def runEST (f : (σ : Type) → EST ε σ α) : Except ε α := f Unit (newWorld ())
-@[inline] def unsafeBaseIO (fn : BaseIO α) : α := fn (newWorld ())
-@[inline] def unsafeEIO (fn : EIO ε α) : Except ε α := fn (newWorld ())
+-- As calls, these are pure: they are shared, delayed and made constants like any other.
+@[noinline, specialize] def runST (f : (σ : Type) → ST σ α) : α := f Unit (newWorld ())
+@[noinline, specialize] def runEST (f : (σ : Type) → EST ε σ α) : Except ε α := f Unit (newWorld ())
+@[noinline, specialize] def unsafeBaseIO (fn : BaseIO α) : α := fn (newWorld ())
+@[inline] def unsafeEIO (fn : EIO ε α) : Except ε α := unsafeBaseIO fun world => fn world
 @[inline] def unsafeIO (fn : IO α) : Except IO.Error α := unsafeEIO fn
 
 @[inline] def BaseIO.toEIO (act : BaseIO α) : EIO ε α := fun world => .ok (act world)

@@ -54,7 +54,9 @@ opaque le (a b : Float) : Prop
 @[inline] def isNaN (a : Float) : Bool := !beq a a
 @[inline] def isFinite (a : Float) : Bool := !isNaN (sub a a)
 @[inline] def isInf (a : Float) : Bool := !a.isFinite && !a.isNaN
-def scaleB (x : Float) (i : Int) : Float := scale x (Int32.ofIntClamp i)
+def scaleB (x : Float) (i : Int) : Float :=
+  let exponent := Int32.ofIntClamp i
+  if exponent.toInt != i && (i < 0 || x == 0) then 0 else scale x exponent
 def frExp (x : Float) : Float × Int := (scale x (-x.exponent), x.exponent.toInt)
 
 end Float
@@ -138,7 +140,9 @@ opaque le (a b : Float32) : Prop
 @[inline] def isNaN (a : Float32) : Bool := !beq a a
 @[inline] def isFinite (a : Float32) : Bool := !isNaN (sub a a)
 @[inline] def isInf (a : Float32) : Bool := !a.isFinite && !a.isNaN
-def scaleB (x : Float32) (i : Int) : Float32 := scale x (Int32.ofIntClamp i)
+def scaleB (x : Float32) (i : Int) : Float32 :=
+  let exponent := Int32.ofIntClamp i
+  if exponent.toInt != i && (i < 0 || x == 0) then 0 else scale x exponent
 def frExp (x : Float32) : Float32 × Int := (scale x (-x.exponent), x.exponent.toInt)
 
 end Float32

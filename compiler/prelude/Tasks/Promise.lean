@@ -26,7 +26,7 @@ namespace IO.Promise
 
 def isResolved {α : Type} (promise : IO.Promise α) : BaseIO Bool := IO.hasFinished (result? promise)
 
-@[noinline] private def brokenResult {α : Type} (message : String) : BaseIO (Task α) := do
+@[noinline, never_extract] private def brokenResult {α : Type} (message : String) : Task α := unsafeBaseIO do
   let _ ← EIO.toBaseIO (IO.eprintln message)
   let never : IO.Promise (Task α) ← new
   Runtime.forget never
@@ -36,7 +36,7 @@ def isResolved {α : Type} (promise : IO.Promise α) : BaseIO Bool := IO.hasFini
 def result! {α : Type} (promise : IO.Promise α) : Task α :=
   Task.bind (result? promise) (sync := true) fun
     | some value => Task.pure value
-    | none => unsafeBaseIO (brokenResult "PANIC: the result! of a promise is needed, but the promise died unresolved")
+    | none => brokenResult "PANIC: the result! of a promise is needed, but the promise died unresolved"
 
 end IO.Promise
 

@@ -34,6 +34,10 @@ structure Wrapped where
 @[noinline] def twoTests (n : Nat) :=
   (match n with | 0 => work "match" n | k + 1 => k) * (match n with | 0 => work "match" n | k + 1 => k)
 
+@[noinline] def ofFound (n : Nat) := work "found" #[some 1][n]!.get! + work "found" #[some 1][n]!.get!
+@[noinline] def inRun (n : Nat) :=
+  (runST fun _ => pure (work "run" n)) + (runST fun _ => pure (work "run" n))
+
 -- The two pushes are one, or the first would copy the array.
 def grow (a : Array Nat) : Nat → Array Nat
   | 0 => a
@@ -59,7 +63,7 @@ partial def Rose.height : Rose → Nat
 
 def main (args : List String) : IO Unit := do
   let n := args.length
-  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, byDefault, twoTests, inLoop] do
+  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, byDefault, twoTests, ofFound, inRun, inLoop] do
     report (f n)
   report (← (inState n).run' 4)
   report (Nat.repeat (fun below => Rose.node [below]) (80 + n) (.node [])).height

@@ -43,9 +43,16 @@ def plain (k n : Nat) : Nat := (table "plain" k).size + n
 set_option compiler.extract_closed false in
 @[noinline] def optedOut (n : Nat) := work "opted out" 1 + n
 
-def main (args : List String) : IO Unit := do
+@[inline] def lookUpFor (n : Nat) : Nat := (table "for caller" 2)[n]!
+
+set_option compiler.extract_closed false in
+@[noinline] def callerOptedOut (n : Nat) := lookUpFor n
+
+@[noinline] unsafe def readOnce (n : Nat) := n + unsafeBaseIO (runs.modify (·.push "unsafe") *> pure 1)
+
+unsafe def main (args : List String) : IO Unit := do
   for n in [args.length, args.length + 1] do
     for f in [allocating, inlined, inTail, inTwoPlaces, ofLoop, ofTask, neverRun, large] do
       report (f n)
-    for f in [direct, throughOthers, withVariable, optedOut] do
+    for f in [direct, throughOthers, withVariable, optedOut, callerOptedOut, readOnce] do
       report (f n)

@@ -39,3 +39,4 @@ def main (args : List String) : IO Unit := do
     differences (fun x => x * x - 0.1) (fun x => Float.ofBits (x * x).toBits - 0.1)]
   IO.println [(0 / 0 : Float).toBits, (z / z).toBits, (-(z / z)).toBits, (Float.sqrt (-1)).toBits]
   IO.println [(Float.ofBits 0x7ff0000000000001).pow z, (Float32.pow 1 (.ofBits 0x7f800001)).toFloat]
+  IO.println ([5000000000, -5000000000].map fun (e : Int) => [(-0.0 : Float), -1.0].map (·.scaleB e))

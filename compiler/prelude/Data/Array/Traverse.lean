@@ -10,8 +10,11 @@ instance : Functor Array where
 instance [BEq α] : BEq (Array α) := ⟨fun as bs => as.isEqv bs (· == ·)⟩
 instance [DecidableEq α] : DecidableEq (Array α) := fun as bs => Beans.decidableOfBool (as == bs)
 instance [Ord α] : Ord (Array α) := ⟨Array.compareLex compare⟩
-instance [LT α] : LT (Array α) := ⟨fun as bs => as.toList < bs.toList⟩
-instance [LT α] : LE (Array α) := ⟨fun as bs => as.toList ≤ bs.toList⟩
+-- Not by `toList`, or the decision for lists would fit too, and copy both arrays.
+protected opaque Array.lt [LT α] (as bs : Array α) : Prop
+protected opaque Array.le [LT α] (as bs : Array α) : Prop
+instance [LT α] : LT (Array α) := ⟨Array.lt⟩
+instance [LT α] : LE (Array α) := ⟨Array.le⟩
 instance [BEq α] (a : α) (as : Array α) : Decidable (a ∈ as) := Beans.decidableOfBool (as.contains a)
 instance [DecidableEq α] [LT α] [DecidableLT α] (a b : Array α) : Decidable (a < b) :=
   Beans.decidableOfBool (a.lex b fun x y => decide (x < y))
