@@ -215,6 +215,12 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   if (site_.inlined.empty()) site_.inline_fuel = kInlineFuel;
   if (site_.inline_fuel == 0 || !facts_.is_trivial(body_of(function))) return nullptr;
   if (std::find(site_.inlined.begin(), site_.inlined.end(), function) != site_.inlined.end()) return nullptr;
+  // Two calls of the wrapper can be shared, but not two of what it wraps.
+  const auto is_marked = [](const Term* part) {
+    return part->is(TermKind::Const) && part->declaration->attributes.never_extract;
+  };
+  if (std::ranges::any_of(arguments, &Value::open) && core::any_part(body_of(function), is_marked))
+    return nullptr;
 
   --site_.inline_fuel;
   site_.inlined.push_back(function);

@@ -233,8 +233,6 @@ size_t TermFacts::count_applications(const Term* term) {
     case TermKind::Match: return kNotTrivial;
     case TermKind::ListLit:
     case TermKind::ArrayLit: return term->items.empty() ? 0 : kNotTrivial;
-    // Once its call is gone, the wrapper could not be shared.
-    case TermKind::Const: return term->declaration->attributes.never_extract ? kNotTrivial : 0;
     case TermKind::App: break;
     default: return 0;
   }

@@ -12,7 +12,9 @@ bool is_within(Horizon horizon, const TypeTable& types, const Function& function
   const bool is_marked = function.inline_hint == InlineHint::Always;
   if ((is_users && function.is_lambda) || (is_marked && horizon == Horizon::Lean)) return true;
   if (function.never_extract) return false;
-  const auto is_code = [&](TypeId type) { return type == kWorld || types.kind(type) == TypeKind::Function; };
+  const auto is_code = [&](TypeId type) {
+    return types.kind(type) == TypeKind::Function || (type == kWorld && (is_marked || function.is_lambda));
+  };
   const auto takes_code = [&](const Param& param) { return is_code(function.type_of(param.var)); };
   if ((!is_users || is_marked) &&
       (is_code(function.result) || std::ranges::any_of(function.params, takes_code)))

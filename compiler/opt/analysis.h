@@ -1,6 +1,8 @@
 // Questions that several passes ask about instructions and functions.
 #pragma once
 
+#include <algorithm>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/ir/analysis/definitions.h"
@@ -34,6 +36,24 @@ template <class E, class Visit>
 void for_each_operand(E& exit, Visit&& visit) {
   if (exit.kind == ExitKind::Return || exit.kind == ExitKind::Case) visit(exit.value);
   for (auto& arg : exit.args) visit(arg);
+}
+
+// Whether the scope of a join point is left only by jumps to that, and has only instructions and exits that
+// are allowed. It asks about them in order, and stops at the first that is not.
+template <class AllowsInstr, class AllowsExit>
+bool only_computes_parameters(const Exit& join, AllowsInstr allows_instr, AllowsExit allows_exit) {
+  std::unordered_set<JoinId> own{join.join};
+  for (std::vector<const Block*> pending{&join.scope()}; !pending.empty();) {
+    const Block& block = *pending.back();
+    pending.pop_back();
+    const Exit& exit = block.exit;
+    if (exit.kind == ExitKind::Join) own.insert(exit.join);
+    if (exit.kind == ExitKind::Return || (exit.kind == ExitKind::Jump && !own.contains(exit.join)) ||
+        !std::ranges::all_of(block.instrs, allows_instr) || !allows_exit(exit))
+      return false;
+    for (size_t i = exit.blocks.size(); i-- > 0;) pending.push_back(&exit.blocks[i]);
+  }
+  return true;
 }
 
 // By function: how many calls and closures name it. The roots count as named once more.

@@ -6,12 +6,14 @@
 // hold little memory are extracted: `counting 1` may be an endless stream where the source has `counting n`.
 #include <algorithm>
 #include <deque>
-#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/analysis/reach.h"
 #include "compiler/ir/analysis/updates.h"
+#include "compiler/opt/constant_writer.h"
+#include "compiler/opt/extraction_marks.h"
 #include "compiler/opt/nesting.h"
 #include "compiler/opt/passes.h"
 #include "compiler/opt/shape.h"
@@ -24,51 +26,6 @@ constexpr size_t kMaxSmallSize = 12;
 constexpr size_t kMaxSmallDigits = 3;
 // A term with several uses is copied into a constant for each, unless it has more instructions than this.
 constexpr size_t kMaxCopied = 40;
-
-// An instruction whose arguments are all closed.
-struct ClosedTerm {
-  Instr instr;
-  Variable variable;
-  std::vector<const ClosedTerm*> args;
-  bool is_heavy = false;  // it is costly, or holds a constant that may be large
-  bool has_work = false;  // outside constants, and more than the library's on small literals
-  size_t size = 0;        // beyond kMaxSmallSize if it is not the library's work on small literals
-  size_t copied = 1;      // the instructions that a constant would get for it, up to just over kMaxCopied
-};
-
-// What Lean does with a function before it looks for closed terms.
-struct Unfolding {
-  std::vector<bool> is_inlined;
-  std::vector<bool> shows_mark;  // it is `@[never_extract]`, or its call is replaced by code with such a call
-};
-
-Unfolding find_unfolding(const Program& program) {
-  Graph references = reference_graph(program);
-  const std::vector<bool> recurs = find_components(references).on_cycle;
-  Unfolding unfolding;
-  for (size_t id = 0; id < references.size(); ++id) {
-    const Function& function = program.functions[id];
-    unfolding.is_inlined.push_back(!recurs[id] && !function.is_constant() &&
-                                   is_within(Horizon::Lean, program.types, function));
-    // A `.lrc` file need not mark its `panic`.
-    const auto reports = [](const Instr& instr) { return effects_of(instr).has(kReports); };
-    unfolding.shows_mark.push_back(function.never_extract ||
-                                   std::ranges::any_of(function.body.instrs, reports));
-    if (!unfolding.is_inlined.back()) references[id].clear();
-  }
-  unfolding.shows_mark = reaching(references, std::move(unfolding.shows_mark));
-  return unfolding;
-}
-
-// By function: whether it runs on behalf of one that wants no constants. The optimiser may have moved that
-// one's literals into it.
-std::vector<bool> find_opted_out(const Program& program) {
-  std::vector<uint32_t> marked;
-  for (uint32_t id = 0; id < program.functions.size(); ++id) {
-    if (program.functions[id].never_extract || !program.functions[id].extracts_closed) marked.push_back(id);
-  }
-  return reachable(reference_graph(program), std::move(marked));
-}
 
 class Extractor {
  public:
@@ -101,37 +58,85 @@ class Extractor {
   }
 
  private:
+  // A function that is being searched.
+  struct Search {
+    FunctionId id;
+    Function& function;
+    bool may_extract;
+    std::vector<Updates::Kinds> updated;
+    std::vector<uint32_t> uses = count_uses(function);
+    std::vector<bool> loops = find_loops(function);
+    std::vector<const ClosedTerm*> closed = std::vector<const ClosedTerm*>(function.vars.size());  // or null
+  };
+
   void enter(FunctionId id, const std::vector<const ClosedTerm*>& arguments) {
     Function& function = program_[id];
     const bool runs_once = function.is_constant() || id == program_.entry || is_single_call_[id.index];
     // At first even such code is searched, as another place may have the same term.
     const bool may_extract = function.extracts_closed && !function.is_closed_term &&
                              (workspace_.follows_source() || (!runs_once && !is_opted_out_[id.index]));
-    const std::vector<Updates::Kinds> updated = updates_.later_in(function);
-    const std::vector<uint32_t> uses = count_uses(function);
-    std::vector<const ClosedTerm*> closed(function.vars.size());
-    for (size_t i = 0; i < arguments.size(); ++i) closed[function.params[i].var.index] = arguments[i];
-    for_each_instr(function.body, [&](Instr& instr) {
-      std::vector<const ClosedTerm*> args;
-      for (VarId arg : instr.args) args.push_back(closed[arg.index]);
-      if (names_function(instr) && is_nested_[instr.callee.index]) enter(instr.callee, args);
-      if (!may_extract || std::ranges::count(args, nullptr) != 0 || !may_be_closed(id, instr) ||
-          shows_mark(instr, args))
-        return;
-      ClosedTerm& term = describe(function, instr, std::move(args));
-      const bool is_too_long = term.copied > kMaxCopied && uses[instr.result.index] > 1;
-      term.is_heavy |= is_too_long;
-      if (is_worth_a_constant(term, (updated[instr.result.index] & Updates::kSequences) != 0)) {
-        instr = {.op = Op::Call,
-                 .result = instr.result,
-                 .span = instr.span,
-                 .callee = constant_for(term, function)};
-        term = {instr, term.variable, {}, true, false, term.size};
+    Search search{id, function, may_extract, updates_.later_in(function)};
+    for (size_t i = 0; i < arguments.size(); ++i) search.closed[function.params[i].var.index] = arguments[i];
+    for_each_block(function.body, [&](Block& block) {
+      for (size_t next = 0; true;) {
+        for (; next < block.instrs.size(); ++next) visit(search, block.instrs[next]);
+        if (!may_extract || !has_closed_scope(search, block.exit)) break;
+        const VarId result = block.exit.params[0].var;
+        ConstantWriter writer(function, function.type_of(result), block.exit.span);
+        block.instrs.push_back(use_of(writer.returning(block.exit, search.closed), result));
+        search.closed[result.index] = &terms_.emplace_back(term_of_constant(function, block.instrs[next++]));
+        Block body = std::move(block.exit.body());
+        std::ranges::move(body.instrs, std::back_inserter(block.instrs));
+        block.exit = std::move(body.exit);
       }
-      // A constant gets a copy of its term, and work that is still needed here would so be done twice.
-      if ((!term.has_work && term.copied <= kMaxCopied) || uses[instr.result.index] == 1)
-        closed[instr.result.index] = &term;
     });
+  }
+
+  void visit(Search& search, Instr& instr) {
+    const uint32_t result = instr.result.index;
+    std::vector<const ClosedTerm*> args;
+    args.reserve(instr.args.size());
+    for (VarId arg : instr.args) args.push_back(search.closed[arg.index]);
+    if (names_function(instr) && is_nested_[instr.callee.index]) enter(instr.callee, args);
+    if (!search.may_extract || std::ranges::count(args, nullptr) != 0 || !may_be_closed(search.id, instr) ||
+        shows_mark(instr, args))
+      return;
+    ClosedTerm& term = describe(search.function, instr, std::move(args));
+    term.is_heavy |= term.copied > kMaxCopied && search.uses[result] > 1;
+    if (is_worth_a_constant(term, (search.updated[result] & Updates::kSequences) != 0)) {
+      instr = use_of(ConstantWriter(search.function, term.variable.type, instr.span).returning(term),
+                     instr.result);
+      term = term_of_constant(search.function, instr);
+    }
+    // A constant gets a copy of its term, and work that is still needed here would so be done twice.
+    if ((!term.has_work && term.copied <= kMaxCopied) || search.uses[result] == 1)
+      search.closed[result] = &term;
+  }
+
+  // An `if` or `match` of closed terms that would not just be folded, as in `sizes.getD "rows" 10`.
+  bool has_closed_scope(const Search& search, const Exit& join) const {
+    if (join.kind != ExitKind::Join || join.params.size() != 1 || search.loops[join.join.index] ||
+        !workspace_.follows_source() || holds_closure_[search.function.type_of(join.params[0].var).index])
+      return false;
+    std::unordered_set<VarId> inner;
+    bool is_heavy = false;
+    const auto is_closed = [&](VarId var) {
+      const ClosedTerm* term = search.closed[var.index];
+      is_heavy = is_heavy || (term != nullptr && term->is_heavy);
+      return term != nullptr || inner.contains(var);
+    };
+    const auto allows_instr = [&](const Instr& instr) {
+      inner.insert(instr.result);
+      is_heavy = is_heavy || reach_.is_costly(instr);
+      const bool is_marked = names_function(instr) && unfolding_.shows_mark[instr.callee.index];
+      return std::ranges::all_of(instr.args, is_closed) && may_be_closed(search.id, instr) && !is_marked;
+    };
+    const auto allows_exit = [&](const Exit& exit) {
+      for (const Param& param : exit.params) inner.insert(param.var);
+      return (exit.kind != ExitKind::Case || is_closed(exit.value)) &&
+             std::ranges::all_of(exit.args, is_closed);
+    };
+    return only_computes_parameters(join, allows_instr, allows_exit) && is_heavy;
   }
 
   bool may_be_closed(FunctionId id, const Instr& instr) const {
@@ -192,26 +197,19 @@ class Extractor {
     return workspace_.follows_source() || (!may_grow_[type.index] && !is_recursive(program_.types, type));
   }
 
-  static VarId copy_term(const ClosedTerm& term, Function& constant,
-                         std::unordered_map<const ClosedTerm*, VarId>& copied) {
-    if (auto found = copied.find(&term); found != copied.end()) return found->second;
-    Instr instr = term.instr;
-    for (size_t i = 0; i < term.args.size(); ++i) instr.args[i] = copy_term(*term.args[i], constant, copied);
-    instr.result = constant.new_var(term.variable.type, term.variable.name);
-    return copied[&term] = constant.body.instrs.emplace_back(std::move(instr)).result;
-  }
-
-  FunctionId constant_for(const ClosedTerm& term, const Function& owner) {
-    Function constant{.name = owner.name,
-                      .lean_name = owner.lean_name,
-                      .span = term.instr.span,
-                      .result = term.variable.type,
-                      .is_closed_term = true};
-    std::unordered_map<const ClosedTerm*, VarId> copied;
-    constant.body.exit = Exit::ret(copy_term(term, constant, copied), term.instr.span);
+  // The instruction that gives `result` the value of this constant, or of an equal one.
+  Instr use_of(Function constant, VarId result) {
+    const Span span = constant.span;
     const auto [entry, is_new] = workspace_.derived.try_emplace(shapes_.of(constant));
     if (is_new) entry->second = workspace_.add(std::move(constant));
-    return entry->second;
+    return {.op = Op::Call, .result = result, .span = span, .callee = entry->second};
+  }
+
+  static ClosedTerm term_of_constant(const Function& function, const Instr& use) {
+    return {.instr = use,
+            .variable = function.vars[use.result.index],
+            .is_heavy = true,
+            .size = kMaxSmallSize + 1};
   }
 
   Workspace& workspace_;

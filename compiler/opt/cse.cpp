@@ -152,27 +152,15 @@ class Sharer {
     return false;
   }
 
-  // Whether `block` only computes, and leaves by `joins` alone. Sets `is_costly` if it is worth sharing.
-  bool only_computes(const Level& level, const Block& block, std::vector<JoinId>& joins,
-                     bool& is_costly) const {
-    for (const Instr& instr : block.instrs) {
-      if (!is_repeatable(level, instr)) return false;
-      is_costly = is_costly || (is_worth_sharing(level, instr) && !is_only_new(level, instr));
-    }
-    const Exit& exit = block.exit;
-    if (exit.kind == ExitKind::Jump) return std::ranges::count(joins, exit.join) != 0;
-    if (exit.kind == ExitKind::Join) joins.push_back(exit.join);
-    return exit.kind != ExitKind::Return && std::ranges::all_of(exit.blocks, [&](const Block& below) {
-             return only_computes(level, below, joins, is_costly);
-           });
-  }
-
   // Numbers the parameters of a join point whose scope only computes them. Says whether that is costly.
   bool number_results(Level& level, const Exit& join) {
-    std::vector<JoinId> joins{join.join};
     bool is_costly = false;
+    const auto is_pure = [&](const Instr& instr) {
+      is_costly = is_costly || (is_worth_sharing(level, instr) && !is_only_new(level, instr));
+      return is_repeatable(level, instr);
+    };
     if (join.params.empty() || level.loops[join.join.index] ||
-        !only_computes(level, join.scope(), joins, is_costly))
+        !only_computes_parameters(join, is_pure, [](const Exit&) { return true; }))
       return false;
     const Number whole =
         number_for(shapes_.of_scope(level.function, join, [&](VarId var) { return number_of(level, var); }));

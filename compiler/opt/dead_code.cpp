@@ -93,8 +93,11 @@ class Liveness {
 class ArmMerger {
  public:
   explicit ArmMerger(Function& function)
-      : function_(function), constants_(function.vars.size(), kNoConstant) {
+      : function_(function),
+        constants_(function.vars.size(), kNoConstant),
+        is_outcome_(function.vars.size()) {
     for_each_instr(function.body, [&](const Instr& instr) {
+      is_outcome_[instr.result.index] = instr.is(Prim::task_get) && !instr.is_pinned;
       if (!instr.args.empty()) return;
       if (instr.op == Op::Construct) constants_[instr.result.index] = instr.ctor;
       if (instr.op == Op::Literal && function.type_of(instr.result) == kBool)
@@ -126,7 +129,8 @@ class ArmMerger {
 
   bool merge(Exit& cases) const {
     const Exit& first = cases.blocks[0].exit;
-    if (first.kind != ExitKind::Return && first.kind != ExitKind::Jump) return false;
+    if ((first.kind != ExitKind::Return && first.kind != ExitKind::Jump) || is_outcome_[cases.value.index])
+      return false;
     auto only_leaves = [&](const Block& arm) {
       auto is_constant = [&](const Instr& instr) { return constants_[instr.result.index] != kNoConstant; };
       return arm.exit.kind == first.kind && arm.exit.join == first.join &&
@@ -151,6 +155,7 @@ class ArmMerger {
 
   Function& function_;
   std::vector<uint64_t> constants_;  // by variable: the label that selects it
+  std::vector<bool> is_outcome_;     // by variable: of a task, which only the look at it would wait for
 };
 
 void remove_unreachable_functions(Workspace& workspace) {

@@ -1,7 +1,8 @@
 // Computes a costly `let` only in the branch that uses it, whatever the test for that branch does. What
 // depends on it moves with it. Three things hold it back:
 //
-//   - It reads a value that is updated on the way, which would then have to be copied.
+//   - It reads a value that is updated on the way, which would then have to be copied, or a stream that
+//     is walked on the way, which could then not be freed behind the walk.
 //   - It gives a task, which is meant to run beside what follows.
 //   - It would pass a wait for a task only to get behind a check for failure, and so lose their overlap.
 //   - It waits for a task, and would pass an effect that may count on that. Then it moves only as Lean's

@@ -95,6 +95,18 @@ TEST(LazyLets, AReadStaysAboveTheUpdateOfAnAlias) {
   EXPECT_THAT(result, Matches("call look.*call grow"));
 }
 
+TEST(LazyLets, AReadStaysAboveTheWalkOfItsStream) {
+  Optimised result("data Stream { next(nat, thunk<Stream>) }" + kCostly + R"(
+    def nth(s: Stream, n: nat) -> nat {
+      case n | 0 { v: nat = proj next[0] s  ret v }
+             | _ { t: thunk<Stream> = proj next[1] s  rest: Stream = prim thunk_get(t)  m: nat = call slow(n)
+                   r: nat = call nth(rest, m)  ret r } }
+    def test(s: Stream, a: nat, b: nat) -> nat {
+      early: nat = call nth(s, a)  late: nat = call nth(s, b)  case late | 0 { ret early } | _ { ret late } })",
+                   {"lazy-lets"});
+  EXPECT_THAT(result, Matches("early: nat = call.*late: nat = call"));
+}
+
 TEST(LazyLets, WorkOverlapsWithATaskThatIsOnlyCheckedForFailure) {
   const std::string start = kCostly + R"(def test(t: task<Result>, a: array<nat>) -> Result {
     x: nat = call count(a)  r: Result = prim task_get(t)

@@ -55,7 +55,7 @@ void Updates::classify(const TypeTable& types) {
       const TypeKind kind = types.kind(TypeId(type));
       if (kind == TypeKind::Array || kind == TypeKind::String)
         own_[type] = Kinds{1} << sequences++ % kSequenceBits;
-      if (kind == TypeKind::Data && components.on_cycle[type])
+      if (kind == TypeKind::Thunk || (kind == TypeKind::Data && components.on_cycle[type]))
         own_[type] = Kinds{1} << (kSequenceBits + cells++ % (64 - kSequenceBits));
       all |= kind == TypeKind::Function || kind == TypeKind::World ? ~Kinds{0} : own_[type];
       for (uint32_t part : parts[type]) all |= within_[part];
@@ -74,7 +74,8 @@ Updates::Kinds Updates::by(const Function& function, const Instr& instr, size_t 
   if (instr.op == Op::Call) return in_parameters_[instr.callee.index][position];
   if (instr.op == Op::Apply) return by_closures_ & within(type);
   const Effects effects = effects_of(instr);
-  if (effects.has(kUpdates)) return position == 0 ? own_[type.index] : 0;
+  // To force a thunk grows it, and a stream by all that its first thunk reaches.
+  if (effects.has(kUpdates) || instr.is(Prim::thunk_get)) return position == 0 ? own_[type.index] : 0;
   // Whoever gets it from the reference or the task may update it.
   const bool hands_over =
       effects.has(kShares | kActs) && type != kWorld && !primitive(instr.primitive).params[position].borrowed;

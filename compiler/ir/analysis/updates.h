@@ -14,7 +14,7 @@ class Updates {
  public:
   // A set of the types whose objects can be updated. In a large program some of them share a bit.
   using Kinds = uint64_t;
-  static constexpr Kinds kSequences = (Kinds{1} << 44U) - 1;  // arrays and strings; the rest are cells
+  static constexpr Kinds kSequences = (Kinds{1} << 44U) - 1;  // arrays and strings; the rest: cells, thunks
 
   explicit Updates(const Program& program);
 

@@ -23,7 +23,7 @@
     (msg : String) : α :=
   panic s!"PANIC at {modName}:{line}:{col}: {msg}"
 
-@[inline, never_extract] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
+@[inline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
 
 @[noinline, specialize, never_extract] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α :=
   f (reporting s ())

@@ -1,4 +1,6 @@
 -- A closed term runs once, unless the source says otherwise. Each line shows a result, and a label for each call that ran.
+import Std.Data.HashMap
+
 initialize runs : IO.Ref (Array String) ← IO.mkRef #[]
 
 @[noinline] unsafe def noteRun (label : String) (n : Nat) : Nat :=
@@ -30,6 +32,9 @@ def plain (k n : Nat) : Nat := (table "plain" k).size + n
   for i in [0:2] do sum := sum + work "loop" i
   return sum
 @[noinline] def ofTask (n : Nat) := (Task.spawn fun _ => work "task" 1).get + n
+def sizes : Std.HashMap String Nat := .ofList [("rows", 2)]
+@[noinline] def ofLookups (n : Nat) :=
+  (table "map" sizes["rows"]!)[n]! + (table "default" (sizes.getD "columns" 1)).size + (table "text" "2".toNat!)[n]!
 @[noinline] def neverRun (n : Nat) := if n > 100 then work "never" 1 else n
 @[noinline] def large (n : Nat) := Id.run do
   let mut sum := 0
@@ -52,7 +57,7 @@ set_option compiler.extract_closed false in
 
 unsafe def main (args : List String) : IO Unit := do
   for n in [args.length, args.length + 1] do
-    for f in [allocating, inlined, inTail, inTwoPlaces, ofLoop, ofTask, neverRun, large] do
+    for f in [allocating, inlined, inTail, inTwoPlaces, ofLoop, ofTask, ofLookups, neverRun, large] do
       report (f n)
     for f in [direct, throughOthers, withVariable, optedOut, callerOptedOut, readOnce] do
       report (f n)

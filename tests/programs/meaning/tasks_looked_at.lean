@@ -37,6 +37,9 @@ def main (args : List String) : IO Unit := do
   show_ 0
   await log (← BaseIO.asTask (slowly log))
   show_ 0
+  let fallible ← IO.asTask (slowly log)
+  try IO.ofExcept fallible.get catch _ => pure ()
+  show_ 0
   -- Nothing looks at this result, so nothing waits for it.
   let never : IO.Promise Nat ← IO.Promise.new
   let _unused := never.result!.get
