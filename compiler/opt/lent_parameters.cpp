@@ -25,8 +25,9 @@ bool is_users_action(const Function& function) {
          function.type_of(function.params.back().var) == kWorld;
 }
 
-// Lean's function for it owns the argument, though the primitive only reads it.
+// Whether Lean's function for the primitive owns the argument.
 bool takes_as_in_lean(const Instr& call, size_t position) {
+  if (call.is(Prim::promise_finish)) return position != 0;
   return !primitive(call.primitive).params[position].borrowed || call.is(Prim::nat_to_string) ||
          call.is(Prim::int_to_string);
 }

@@ -3,7 +3,9 @@
 // Those take structures apart, read their fields early and drop what is not read. That is unseen, but for a
 // resource (ir/analysis/resources.h). So the user's actions get a `keep_alive`, which is an effect and
 // becomes no code, in two places:
-// - At the start of each step of a do-block that looks into a value: for the resources in that value.
+// - At the start of each step of a do-block that looks into a value: for the resources in that value. But
+//   Lean reads all the fields that it needs of a local structure at once, so there only the first read
+//   counts.
 // - After a call of an action: for the arguments that Lean lends to it (lent_parameters.h).
 //
 // Pure code cannot see a resource die, and stays as it is. So does all code on other types.
@@ -68,6 +70,42 @@ std::vector<bool> find_copyable_types(const TypeTable& types) {
   return reaching(parts, std::move(copyable));
 }
 
+// By function and variable: whether it is a lambda's capture of a local value whose fields were read before.
+std::vector<std::vector<bool>> find_opened_captures(const Program& program) {
+  Graph lambdas = reference_graph(program);
+  std::vector<std::vector<bool>> is_opened;
+  std::vector<std::vector<bool>> is_local;  // it is no parameter of the definition, nor a part of one
+  for (size_t id = 0; id < lambdas.size(); ++id) {
+    std::erase_if(lambdas[id], [&](uint32_t callee) { return !program.functions[callee].is_lambda; });
+    const Function& function = program.functions[id];
+    is_opened.emplace_back(function.vars.size());
+    is_local.emplace_back(function.vars.size(), true);
+    for (const Param& param : function.params)
+      is_opened[id][param.var.index] = is_local[id][param.var.index] = function.is_lambda;
+  }
+  const std::vector<std::vector<uint32_t>> inner_first = find_components(lambdas).members;
+  for (size_t left = inner_first.size(); left-- > 0;) {
+    const uint32_t id = inner_first[left][0];
+    std::vector<bool> is_read = is_opened[id];
+    for_each_instr(program.functions[id].body, [&](const Instr& instr) {
+      if (instr.op == Op::Project) {
+        is_read[instr.args[0].index] = true;
+        is_local[id][instr.result.index] = is_local[id][instr.args[0].index];
+      }
+      if ((instr.op != Op::Call && instr.op != Op::Pap) || !program[instr.callee].is_lambda) return;
+      const uint32_t lambda = instr.callee.index;
+      for (size_t i = 0; i < program[instr.callee].params.size(); ++i) {
+        const uint32_t param = program[instr.callee].params[i].var.index;
+        const bool is_given = i < instr.args.size();
+        if (is_given && !is_local[id][instr.args[i].index]) is_local[lambda][param] = false;
+        if (!is_given || !is_read[instr.args[i].index] || !is_local[lambda][param])
+          is_opened[lambda][param] = false;
+      }
+    });
+  }
+  return is_opened;
+}
+
 class UseMarker {
  public:
   UseMarker(Program& program, const std::vector<bool>& holders)
@@ -81,10 +119,12 @@ class UseMarker {
   }
 
   void run() {
-    for (Function& function : program_.functions) {
+    const std::vector<std::vector<bool>> is_opened = find_opened_captures(program_);
+    for (size_t id = 0; id < is_opened.size(); ++id) {
+      Function& function = program_.functions[id];
       if (!function.span.is_users() || !is_action(types_, function)) continue;
       function_ = &function;
-      const std::vector<bool> examined = find_examined();
+      const std::vector<bool> examined = find_examined(is_opened[id]);
       for (const Param& param : function.params) {
         if (examined[param.var.index] && hides_resources(function.type_of(param.var))) keep(param.var);
       }
@@ -97,13 +137,15 @@ class UseMarker {
   using Field = std::pair<TypeId, uint32_t>;
 
   // By variable: whether it is taken apart, here or by a pure function. Inlining may leave nothing of that.
-  std::vector<bool> find_examined() const {
+  std::vector<bool> find_examined(const std::vector<bool>& is_opened) const {
     std::vector<bool> examined(function_->vars.size());
     for_each_block(function_->body, [&](const Block& block) {
       for (const Instr& instr : block.instrs) {
         if (instr.op != Op::Project && (instr.op != Op::Call || is_action(types_, program_[instr.callee])))
           continue;
-        for (VarId arg : instr.args) examined[arg.index] = true;
+        for (VarId arg : instr.args) {
+          if (instr.op != Op::Project || !is_opened[arg.index]) examined[arg.index] = true;
+        }
       }
       if (block.exit.kind == ExitKind::Case) examined[block.exit.value.index] = true;
     });

@@ -43,7 +43,7 @@ COSTS = """
       let backwards := xs.reverse
       IO.println (thrice.length + backwards.length + xs.length)
       let long := upTo (3 * n) []
-      let first := Task.spawn fun _ => xs.length
+      let first := Task.spawn fun _ => xs.sum
       let second := Task.spawn fun _ => long.length
       IO.println (first.get + second.get + long.length)
       let shared ← IO.mkRef (upTo (2 * n) [])

@@ -34,6 +34,23 @@ def all (ss : List Session) : IO Unit := do
   lock.lock
   IO.FS.writeFile "outfile" "abc"
   return ⟨lock, "outfile", toString n, n, #[1, n]⟩
+structure Request where
+  id : Nat
+  reply : IO.Promise Nat
+def answer (r : Request) (done : Task (Option Nat)) : IO Unit := do
+  if r.id % 2 == 0 then r.reply.resolve 1
+  IO.println s!"unanswered promise died: {← IO.hasFinished done}"
+
+-- Of a local structure, a later read of a plain field keeps nothing.
+@[noinline] def Session.log (s : Session) (text : String) : IO Session := do
+  s.lock.putStr text
+  return { s with retries := s.retries + 1 }
+def local_ (n : Nat) : IO Unit := do
+  let s ← (← openSession n).log "abc"
+  IO.print s!"{s.name} read back: "
+  IO.print (← IO.FS.readFile "lockfile")
+  IO.println s!", {s.retries}"
+
 def main (args : List String) : IO Unit := do
   let n := args.length + 2
   flushes (← openSession n)
@@ -43,5 +60,8 @@ def main (args : List String) : IO Unit := do
   walks (← openSession n)
   tests (← openSession n)
   all [← openSession n]
+  let reply ← IO.Promise.new
+  answer ⟨2 * n + 1, reply⟩ reply.result?
+  local_ n
   IO.FS.removeFile "lockfile"
   IO.FS.removeFile "outfile"
