@@ -151,12 +151,16 @@ class Extractor {
   }
 
   bool shows_mark(const Instr& instr, const std::vector<const ClosedTerm*>& args) const {
-    if (instr.op != Op::Call) return false;
-    const auto is_marked_closure = [&](const ClosedTerm* arg) {
-      return arg->instr.op == Op::Pap && unfolding_.shows_mark[arg->instr.callee.index];
+    const auto takes_closure = [&](const std::vector<bool>& marks) {
+      return std::ranges::any_of(args, [&](const ClosedTerm* arg) {
+        return arg->instr.op == Op::Pap && marks[arg->instr.callee.index];
+      });
     };
-    return unfolding_.shows_mark[instr.callee.index] ||
-           (unfolding_.is_inlined[instr.callee.index] && std::ranges::any_of(args, is_marked_closure));
+    // A task or thunk of such a call is little more than the call.
+    if (instr.op == Op::Primitive) return takes_closure(unfolding_.shows_users_mark);
+    return instr.op == Op::Call &&
+           (unfolding_.shows_mark[instr.callee.index] ||
+            (unfolding_.is_inlined[instr.callee.index] && takes_closure(unfolding_.shows_mark)));
   }
 
   ClosedTerm& describe(const Function& function, const Instr& instr, std::vector<const ClosedTerm*> args) {

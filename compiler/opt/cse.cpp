@@ -127,6 +127,13 @@ class Sharer {
     return numbers_.try_emplace(std::move(shape), ++last_number_).first->second;
   }
 
+  Number number_result(Level& level, const Instr& instr) {
+    Recipe shape;
+    shapes_.describe(instr, level.function.type_of(instr.result), shape);
+    for (VarId arg : instr.args) shape.details.push_back(number_of(level, arg));
+    return level.numbers[instr.result.index] = number_for(std::move(shape));
+  }
+
   // Says whether the instruction is no longer needed.
   bool share(Level& level, Instr& instr, std::vector<Number>& added) {
     std::vector<Number> arguments;
@@ -135,10 +142,7 @@ class Sharer {
     std::optional<Holder> holder;
     Number number = 0;
     if (is_repeatable(level, instr)) {
-      Recipe shape;
-      shapes_.describe(instr, level.function.type_of(instr.result), shape);
-      shape.details.insert(shape.details.end(), arguments.begin(), arguments.end());
-      number = level.numbers[instr.result.index] = number_for(std::move(shape));
+      number = number_result(level, instr);
       if (is_worth_sharing(level, instr)) holder = {&level, instr.result, is_only_new(level, instr)};
     }
     if (holder && available_.contains(number) &&
@@ -163,7 +167,9 @@ class Sharer {
         !only_computes_parameters(join, is_pure, [](const Exit&) { return true; }))
       return false;
     const Number whole =
-        number_for(shapes_.of_scope(level.function, join, [&](VarId var) { return number_of(level, var); }));
+        number_for(shapes_.of_scope(level.function, join,
+                                    {[&](VarId var) { return number_of(level, var); },
+                                     [&](const Instr& instr) { number_result(level, instr); }}));
     for (uint32_t i = 0; i < join.params.size(); ++i)
       level.numbers[join.params[i].var.index] = number_for({.details = {UINT32_MAX - 1, whole, i}});
     return is_costly;

@@ -20,9 +20,12 @@ Unfolding find_unfolding(const Program& program) {
     const auto reports = [](const Instr& instr) { return effects_of(instr).has(kReports); };
     unfolding.shows_mark.push_back(function.never_extract ||
                                    std::ranges::any_of(function.body.instrs, reports));
+    unfolding.shows_users_mark.push_back(function.never_extract && function.span.is_users() &&
+                                         !function.specialize);
     if (!unfolding.is_inlined.back()) references[id].clear();
   }
   unfolding.shows_mark = reaching(references, std::move(unfolding.shows_mark));
+  unfolding.shows_users_mark = reaching(references, std::move(unfolding.shows_users_mark));
   return unfolding;
 }
 

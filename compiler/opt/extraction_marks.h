@@ -11,6 +11,7 @@ namespace beans::opt {
 struct Unfolding {
   std::vector<bool> is_inlined;
   std::vector<bool> shows_mark;  // it is `@[never_extract]`, or its call is replaced by code with such a call
+  std::vector<bool> shows_users_mark;  // the same, without `panic` and `dbgTrace`
 };
 
 Unfolding find_unfolding(const Program& program);

@@ -30,24 +30,24 @@ void Shapes::describe(const Instr& instr, TypeId type, Recipe& shape) {
 
 Recipe Shapes::of(const Function& function) {
   Recipe shape{.details = {function.result.index, function.never_extract ? 1U : 0U}};
-  spell(function, function.params, function.body, {}, shape);
+  spell(function, function.params, function.body, nullptr, shape);
   return shape;
 }
 
-Recipe Shapes::of_scope(const Function& function, const Exit& join, const NumberOf& number_of) {
+Recipe Shapes::of_scope(const Function& function, const Exit& join, const Numbering& outside) {
   Recipe shape{.details = {UINT32_MAX}};  // as no other shape begins
-  spell(function, join.params, join.scope(), number_of, shape);
+  spell(function, join.params, join.scope(), &outside, shape);
   return shape;
 }
 
 void Shapes::spell(const Function& function, const std::vector<Param>& params, const Block& code,
-                   const NumberOf& number_of, Recipe& shape) {
+                   const Numbering* outside, Recipe& shape) {
   std::unordered_map<VarId, uint32_t> variables;
   std::unordered_map<JoinId, uint32_t> joins;
   const auto mention = [&](VarId var) {
     const auto own = variables.find(var);
     const bool is_own = own != variables.end();
-    shape.details.insert(shape.details.end(), {is_own ? 0U : 1U, is_own ? own->second : number_of(var)});
+    shape.details.insert(shape.details.end(), {is_own ? 0U : 1U, is_own ? own->second : outside->of(var)});
   };
   const auto declare = [&](const std::vector<Param>& declared) {
     shape.details.push_back(declared.size());
@@ -59,15 +59,21 @@ void Shapes::spell(const Function& function, const std::vector<Param>& params, c
   declare(params);
   for_each_block(code, [&](const Block& block) {
     const Exit& exit = block.exit;
-    for (size_t number : {block.labels.size(), block.instrs.size(), exit.args.size(), exit.blocks.size(),
-                          static_cast<size_t>(exit.kind)})
+    for (size_t number :
+         {block.labels.size(), exit.args.size(), exit.blocks.size(), static_cast<size_t>(exit.kind)})
       shape.details.push_back(number);
     for (uint64_t label : block.labels) append_wide(label, shape);
     for (const Instr& instr : block.instrs) {
+      if (outside != nullptr &&
+          std::ranges::none_of(instr.args, [&](VarId arg) { return variables.contains(arg); })) {
+        outside->add(instr);
+        continue;
+      }
       describe(instr, function.type_of(instr.result), shape);
       std::ranges::for_each(instr.args, mention);
       variables.emplace(instr.result, variables.size());
     }
+    shape.details.push_back(UINT32_MAX);  // as no instruction begins
     // The join point of the scope itself is the one that is not defined in it.
     if (exit.kind == ExitKind::Join) joins.emplace(exit.join, joins.size());
     if (exit.kind == ExitKind::Jump)

@@ -17,13 +17,18 @@ class Shapes {
   // Appends what `instr` does, without its arguments.
   void describe(const Instr& instr, TypeId type, Recipe& shape);
   Recipe of(const Function& function);
-  // The scope of a join point, which jumps to no outer one. Equal values from outside it have equal numbers.
-  using NumberOf = std::function<uint32_t(VarId)>;
-  Recipe of_scope(const Function& function, const Exit& join, const NumberOf& number_of);
+  // Gives equal values equal numbers.
+  struct Numbering {
+    std::function<uint32_t(VarId)> of;
+    std::function<void(const Instr&)> add;
+  };
+  // The scope of a join point, which jumps to no outer one. What it computes from outside values alone counts
+  // as one of those, since the same scope elsewhere may find it computed already.
+  Recipe of_scope(const Function& function, const Exit& join, const Numbering& outside);
 
  private:
   void spell(const Function& function, const std::vector<Param>& params, const Block& code,
-             const NumberOf& number_of, Recipe& shape);
+             const Numbering* outside, Recipe& shape);
   FunctionId representative(FunctionId id);
 
   const Program& program_;

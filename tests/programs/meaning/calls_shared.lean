@@ -38,6 +38,8 @@ structure Wrapped where
 @[noinline] def inRun (n : Nat) :=
   (runST fun _ => pure (work "run" n)) + (runST fun _ => pure (work "run" n))
 
+@[noinline] def ofHead (n : Nat) := if work "head" ([n].tail.headD 0) > 0 then work "head" ([n].tail.headD 0) else 0
+
 -- The two pushes are one, or the first would copy the array.
 def grow (a : Array Nat) : Nat → Array Nat
   | 0 => a
@@ -63,7 +65,7 @@ partial def Rose.height : Rose → Nat
 
 def main (args : List String) : IO Unit := do
   let n := args.length
-  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, byDefault, twoTests, ofFound, inRun, inLoop] do
+  for f in [inOneTerm, afterAnd, inLambda, ofClosure (work "closure"), equalLambdas, fields, exposed, byDefault, twoTests, ofFound, inRun, ofHead, inLoop] do
     report (f n)
   report (← (inState n).run' 4)
   report (Nat.repeat (fun below => Rose.node [below]) (80 + n) (.node [])).height
