@@ -127,6 +127,13 @@ class Sharer {
     return numbers_.try_emplace(std::move(shape), ++last_number_).first->second;
   }
 
+  Number number_result(Level& level, const Instr& instr) {
+    Recipe shape;
+    shapes_.describe(instr, level.function.type_of(instr.result), shape);
+    for (VarId arg : instr.args) shape.details.push_back(number_of(level, arg));
+    return level.numbers[instr.result.index] = number_for(std::move(shape));
+  }
+
   // Says whether the instruction is no longer needed.
   bool share(Level& level, Instr& instr, std::vector<Number>& added) {
     std::vector<Number> arguments;
@@ -135,10 +142,7 @@ class Sharer {
     std::optional<Holder> holder;
     Number number = 0;
     if (is_repeatable(level, instr)) {
-      Recipe shape;
-      shapes_.describe(instr, level.function.type_of(instr.result), shape);
-      shape.details.insert(shape.details.end(), arguments.begin(), arguments.end());
-      number = level.numbers[instr.result.index] = number_for(std::move(shape));
+      number = number_result(level, instr);
       if (is_worth_sharing(level, instr)) holder = {&level, instr.result, is_only_new(level, instr)};
     }
     if (holder && available_.contains(number) &&
@@ -152,30 +156,20 @@ class Sharer {
     return false;
   }
 
-  // Whether `block` only computes, and leaves by `joins` alone. Sets `is_costly` if it is worth sharing.
-  bool only_computes(const Level& level, const Block& block, std::vector<JoinId>& joins,
-                     bool& is_costly) const {
-    for (const Instr& instr : block.instrs) {
-      if (!is_repeatable(level, instr)) return false;
-      is_costly = is_costly || (is_worth_sharing(level, instr) && !is_only_new(level, instr));
-    }
-    const Exit& exit = block.exit;
-    if (exit.kind == ExitKind::Jump) return std::ranges::count(joins, exit.join) != 0;
-    if (exit.kind == ExitKind::Join) joins.push_back(exit.join);
-    return exit.kind != ExitKind::Return && std::ranges::all_of(exit.blocks, [&](const Block& below) {
-             return only_computes(level, below, joins, is_costly);
-           });
-  }
-
   // Numbers the parameters of a join point whose scope only computes them. Says whether that is costly.
   bool number_results(Level& level, const Exit& join) {
-    std::vector<JoinId> joins{join.join};
     bool is_costly = false;
+    const auto is_pure = [&](const Instr& instr) {
+      is_costly = is_costly || (is_worth_sharing(level, instr) && !is_only_new(level, instr));
+      return is_repeatable(level, instr);
+    };
     if (join.params.empty() || level.loops[join.join.index] ||
-        !only_computes(level, join.scope(), joins, is_costly))
+        !only_computes_parameters(join, is_pure, [](const Exit&) { return true; }))
       return false;
     const Number whole =
-        number_for(shapes_.of_scope(level.function, join, [&](VarId var) { return number_of(level, var); }));
+        number_for(shapes_.of_scope(level.function, join,
+                                    {[&](VarId var) { return number_of(level, var); },
+                                     [&](const Instr& instr) { number_result(level, instr); }}));
     for (uint32_t i = 0; i < join.params.size(); ++i)
       level.numbers[join.params[i].var.index] = number_for({.details = {UINT32_MAX - 1, whole, i}});
     return is_costly;
