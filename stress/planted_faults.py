@@ -141,11 +141,11 @@ FAULTS = [
           "for (; missing > 1; --missing)", program("hazards/reset_twice")),
     Fault("reuse-across-sizes", "compiler/rc/reuse.cpp", "offer->words != words",
           "offer->words > words", program("core/reuse_layouts"),
-          ("compiler/codegen/cell_instructions.cpp", "token_uses_[instr.token.index].words != record.words",
+          ("compiler/lir/slots_cells.cpp", "token_uses_[instr.token.index].words != record.words",
            "token_uses_[instr.token.index].words == 0")),
     Fault("lent-argument-also-moved", "compiler/rc/counts.cpp", "use.last && !use.lent &&",
           "use.last &&", program("codegen/lent_and_moved")),
-    Fault("published-fork-keeps-borrowing", "compiler/codegen/forks.cpp", "out.inc(captures[i], args[i]);",
+    Fault("published-fork-keeps-borrowing", "compiler/lir/fork_frames.cpp", "out.inc(args[i]);",
           "continue;", program("codegen/forks")),
 ]
 

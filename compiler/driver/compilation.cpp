@@ -20,6 +20,7 @@
 #include "compiler/ir/check.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
+#include "compiler/lir/print.h"
 #include "compiler/lower/lower.h"
 #include "compiler/support/budget.h"
 
@@ -109,12 +110,12 @@ class Compilation {
     }
     pipeline::run_passes(program, output_ == Output::Pure ? ir::Stage::Pure : ir::Stage::Rc, options_.passes);
     if (output_ == Output::Nothing) return {};
-    if (output_ != Output::Cpp) return ir::print(program);
+    if (output_ != Output::Low && output_ != Output::Cpp) return ir::print(program);
     ir::name_copies_after_their_users(program);
     const lir::Program low = pipeline::to_low_level(
         program, options_.passes,
         {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
-    return codegen::generate_cpp(low);
+    return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
   }
 
   const Source& source_;

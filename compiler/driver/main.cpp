@@ -98,7 +98,11 @@ void describe_commands(CLI::App& app, Request& request) {
   add_choice(
       add_file_command(app, request, "emit", "Print the program as one stage of the compiler leaves it"),
       "--stage", request.stage,
-      {{"lowered", Output::Lowered}, {"pure", Output::Pure}, {"rc", Output::Rc}, {"cpp", Output::Cpp}},
+      {{"lowered", Output::Lowered},
+       {"pure", Output::Pure},
+       {"rc", Output::Rc},
+       {"low", Output::Low},
+       {"cpp", Output::Cpp}},
       "λpure before or after optimisation, λRC (the default), or C++");
   add_file_command(app, request, "explain", "Say what is reused, borrowed and allocated, by source line");
 
