@@ -3,9 +3,12 @@
 // and each push would copy it.
 //
 // The release leaves a hole at the index, so it goes where all that follows either overwrites that
-// index, asks for the size, or runs only if the index is out of range.
+// index, asks for the size, or runs only if the index is out of range. Join points that
+// follow get the array as a parameter.
 #include <algorithm>
+#include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/analysis/liveness.h"
@@ -83,16 +86,38 @@ class Releaser {
         out_of_range_(find_out_of_range_arms(function, definitions_, element)),
         is_array_(only(element.array)),
         liveness_(function, is_array_),
+        loops_(find_loops(function)),
         is_part_(function.vars.size()) {}
 
   void run() {
     find_updates(function_.body);
-    for (const auto& [place, span] : releases_) {
-      if (is_stored_after(place) && !may_see_hole(*place.block, place.position)) release_at(place, span);
+    std::erase_if(releases_, [&](const Release& release) { return !pays_and_is_safe(release); });
+    Joins joins;
+    std::unordered_set<const Block*> below_a_release;
+    for (const Release& release : releases_) {
+      joins.insert(release.joins.begin(), release.joins.end());
+      for (const Block& next : release.place.block->exit.blocks)
+        for_each_block(next, [&](const Block& block) { below_a_release.insert(&block); });
     }
+    for_each_block(function_.body, [&](Block& block) {
+      if (block.exit.kind == ExitKind::Jump && joins.contains(block.exit.join.index))
+        block.exit.args.push_back(element_.array);
+    });
+    for (const Release& release : releases_) {
+      if (!below_a_release.contains(release.place.block)) release_at(release.place, release.span);
+    }
+    for (const auto& [index, join] : joins) join->params.push_back({rename_array({&join->body(), 0})});
   }
 
  private:
+  using Joins = std::map<uint32_t, Exit*>;  // by number
+
+  struct Release {
+    Place place;
+    Span span;
+    Joins joins;  // the outer ones that follow it and use the array
+  };
+
   std::vector<bool> only(VarId var) const {
     std::vector<bool> chosen(function_.vars.size());
     chosen[var.index] = true;
@@ -129,23 +154,40 @@ class Releaser {
     enclosing_.pop_back();
   }
 
-  // The release stands as late as it can while it precedes all later uses of the array.
+  // The release stands right before the update, or before the loop that repeats it.
   void plan_release(Place place, Span span) {
-    for (auto outer = enclosing_.rbegin(); jumps_out_to_a_use(*place.block); ++outer)
+    const auto is_loop = [&](const auto& join) { return loops_[join.first]; };
+    auto outer = enclosing_.rbegin();
+    for (; std::ranges::any_of(joins_after(*place.block, outer), is_loop); ++outer)
       place = {*outer, (*outer)->instrs.size()};
-    if (planned_.insert(place.block).second) releases_.emplace_back(place, span);
+    if (planned_.insert(place.block).second)
+      releases_.push_back({place, span, joins_after(*place.block, outer)});
   }
 
-  bool jumps_out_to_a_use(const Block& top) const {
-    std::unordered_set<JoinId> inner;
-    bool found = false;
-    for_each_block(top, [&](const Block& block) {
-      const Exit& exit = block.exit;
-      if (exit.kind == ExitKind::Join) inner.insert(exit.join);
-      if (exit.kind == ExitKind::Jump && !inner.contains(exit.join))
-        found |= !liveness_.at_join(exit.join).empty();
-    });
-    return found;
+  // `outer` is the block around `top`.
+  Joins joins_after(const Block& top, std::vector<Block*>::reverse_iterator outer) {
+    std::unordered_set<JoinId> targets;
+    const auto note_target = [&](const Block& block) {
+      if (block.exit.kind == ExitKind::Jump) targets.insert(block.exit.join);
+    };
+    for_each_block(top, note_target);
+    Joins joins;
+    for (; outer != enclosing_.rend(); ++outer) {
+      Exit& exit = (*outer)->exit;
+      if (exit.kind != ExitKind::Join || !targets.contains(exit.join) || liveness_.at_join(exit.join).empty())
+        continue;
+      joins[exit.join.index] = &exit;
+      for_each_block(std::as_const(exit.body()), note_target);
+    }
+    return joins;
+  }
+
+  bool pays_and_is_safe(const Release& release) const {
+    std::vector<Place> later{release.place};
+    for (const auto& [index, join] : release.joins) later.push_back({&join->body(), 0});
+    return std::ranges::any_of(later, [&](Place place) { return is_stored_after(place); }) &&
+           std::ranges::none_of(later,
+                                [&](Place place) { return may_see_hole(*place.block, place.position); });
   }
 
   bool is_stored_after(Place place) const {
@@ -169,15 +211,21 @@ class Releaser {
     });
   }
 
-  void release_at(Place place, Span span) {
+  // Gives the array a new variable from `place` on.
+  VarId rename_array(Place place) {
     const Variable array = function_.vars[element_.array.index];
-    const VarId released = function_.new_var(array.type, array.name);
+    const VarId renamed = function_.new_var(array.type, array.name);
     for_each_later_instr(place,
-                         [&](Instr& instr) { std::ranges::replace(instr.args, element_.array, released); });
+                         [&](Instr& instr) { std::ranges::replace(instr.args, element_.array, renamed); });
     for_each_block(*place.block, [&](Block& block) {
-      std::ranges::replace(block.exit.args, element_.array, released);
-      if (block.exit.value == element_.array) block.exit.value = released;
+      std::ranges::replace(block.exit.args, element_.array, renamed);
+      if (block.exit.value == element_.array) block.exit.value = renamed;
     });
+    return renamed;
+  }
+
+  void release_at(Place place, Span span) {
+    const VarId released = rename_array(place);
     std::vector<Instr>& instrs = place.block->instrs;
     instrs.insert(instrs.begin() + static_cast<ptrdiff_t>(place.position),
                   {.op = Op::Primitive,
@@ -194,10 +242,11 @@ class Releaser {
   const std::unordered_set<const Block*> out_of_range_;
   const std::vector<bool> is_array_;
   const Liveness liveness_;
+  const std::vector<bool> loops_;
   std::vector<bool> is_part_;  // may be the element, or read from it
   std::vector<Block*> enclosing_;
   std::unordered_set<const Block*> planned_;
-  std::vector<std::pair<Place, Span>> releases_;
+  std::vector<Release> releases_;
 };
 
 // The elements that the function both reads and overwrites.

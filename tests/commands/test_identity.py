@@ -40,7 +40,9 @@ class Identity(CommandTest):
         self.assertNotIn(CALL, self.generated(ORDINARY))
 
     def test_every_way_from_a_pure_task_is_found(self) -> None:
-        bodies = ["(unsafeBaseIO IO.getTID).toNat + n", "(unsafeBaseIO IO.checkCanceled).toNat + n",
+        # Each action uses `n`: a closed one is a constant, which no task computes.
+        bodies = ["unsafeBaseIO do return (← IO.getTID).toNat + n",
+                  "unsafeBaseIO do return (← IO.checkCanceled).toNat + n",
                   "(unsafeBaseIO actions[n]!).toNat", "(thunks n)[n]!.get"]
         uses = ["IO.println task.get", "IO.cancel task; IO.println task.get"]  # a fork, and a task
         for body, use in ((body, use) for body in bodies for use in uses):
@@ -48,7 +50,7 @@ class Identity(CommandTest):
                 self.assertIn(CALL, self.generated(f"""
                     @[noinline] def actions : Array (BaseIO UInt64) := #[IO.getTID, pure 0]
                     @[noinline] unsafe def thunks (n : Nat) : Array (Thunk Nat) :=
-                      #[Thunk.mk fun _ => (unsafeBaseIO IO.getTID).toNat + n]
+                      #[Thunk.mk fun _ => unsafeBaseIO do return (← IO.getTID).toNat + n]
                     unsafe def main (args : List String) : IO Unit := do
                       let n := args.length
                       let task := Task.spawn fun _ => {body}
