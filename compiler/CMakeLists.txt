@@ -32,5 +32,8 @@ beans_stage(scheduling beans_rc)
 beans_stage(report beans_rc)
 beans_stage(lir beans_scheduling)
 beans_stage(codegen beans_lir)
+beans_stage(bytecode beans_lir)
+# It lays out static data with the runtime's own structures, but calls nothing of it.
+target_include_directories(beans_bytecode PRIVATE ${PROJECT_SOURCE_DIR}/include)
 beans_stage(pipeline beans_opt beans_reshape beans_report beans_codegen)
 add_subdirectory(driver)

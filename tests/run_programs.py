@@ -158,31 +158,42 @@ def first_difference(expected: bytes, actual: bytes) -> str:
     return f"line {line + 1}: expected {wanted[line][:200]!r}, got {got[line][:200]!r}"
 
 
-def run_once(program: Program, executable: Path, options: list[str], schedule: Schedule) -> str | None:
+def run_once(program: Program, command: list[str], options: list[str], schedule: Schedule) -> str | None:
     """What is wrong with one run, if anything."""
     is_checked = any(option.startswith(("--sanitize", "--check-heap", "--stats")) for option in options)
     seconds = CHECKED_RUN_SECONDS if is_checked else RUN_SECONDS
-    with tempfile.TemporaryDirectory(prefix="beans-run-") as directory:
+    with (tempfile.TemporaryDirectory(prefix="beans-run-") as directory,
+          tempfile.TemporaryDirectory(prefix="beans-stats-") as elsewhere):
         if "fifo" in program.arguments:
             os.mkfifo(Path(directory) / "fifo")
-        stats = executable.with_suffix(".json")
-        stats.unlink(missing_ok=True)
+        stats = Path(elsewhere) / "stats.json"
         environment = os.environ | {
             "BEANS_WORKERS": str(schedule[0]), "BEANS_PROMOTION": schedule[1], "BEANS_STATS_FILE": str(stats)}
         try:
-            run = subprocess.run([str(executable), *program.arguments], input=program.stdin, cwd=directory,
+            run = subprocess.run([*command, *program.arguments], input=program.stdin, cwd=directory,
                                  env=environment, capture_output=True, timeout=seconds, check=False)
         except subprocess.TimeoutExpired:
             return f"still running after {seconds} s"
+        counts = read_if_present(stats)
     errors = run.stderr.decode(errors="replace").strip()
     if run.returncode != program.status or "Sanitizer" in errors:
         return f"exit status {run.returncode}, expected {program.status}: {errors}"
     if run.stdout != program.expected:
         return first_difference(program.expected, run.stdout)
     if "--stats" in options and not program.mentions(re.compile(r"Process\.exit")):
-        leaked = json.loads(stats.read_text(encoding="utf-8"))["leaked"]
+        leaked = json.loads(counts)["leaked"]
         return f"leaked {leaked} objects" if leaked != 0 else None
     return None
+
+
+def build(beans: Path, program: Program, options: list[str], executable: Path) -> str | None:
+    try:
+        run = subprocess.run([str(beans), "build", *options, str(program.source), "-o", str(executable)],
+                             capture_output=True, timeout=BUILD_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        return f"still compiling after {BUILD_SECONDS} s"
+    errors = run.stderr.decode(errors="replace").strip()
+    return f"build status {run.returncode}: {errors}" if run.returncode != 0 else None
 
 
 def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
@@ -191,16 +202,13 @@ def check_variant(beans: Path, program: Program, options: list[str]) -> str | No
         is_checked = any(option.startswith(("--sanitize", "--check-heap")) for option in options)
         if is_checked or blocks_more_tasks_than_the_kernel_allows(program):
             program = reduced(program, Path(directory))
-        try:
-            build = subprocess.run([str(beans), "build", *options, str(program.source), "-o",
-                                    str(executable)],
-                                   capture_output=True, timeout=BUILD_SECONDS, check=False)
-        except subprocess.TimeoutExpired:
-            return f"still compiling after {BUILD_SECONDS} s"
-        if build.returncode != 0:
-            return f"build status {build.returncode}: {build.stderr.decode(errors='replace').strip()}"
+        command = [str(executable)]
+        if "--interpret" in options:
+            command = [str(beans), "run", *options, str(program.source)]
+        elif fault := build(beans, program, options, executable):
+            return fault
         for schedule in program.schedules:
-            if fault := run_once(program, executable, options, schedule):
+            if fault := run_once(program, command, options, schedule):
                 return f"BEANS_WORKERS={schedule[0]} BEANS_PROMOTION={schedule[1]}: {fault}"
     return None
 
@@ -232,7 +240,7 @@ def main() -> int:
     failures = 0
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for (program, options), fault in zip(builds,
-                                             pool.map(lambda build: check_variant(beans, *build), builds)):
+                                             pool.map(lambda job: check_variant(beans, *job), builds)):
             if fault is not None:
                 failures += 1
                 shown = " | ".join(fault.splitlines()[:2])[:300] if arguments.brief else fault

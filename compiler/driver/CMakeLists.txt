@@ -7,8 +7,8 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(beans_driver STATIC ${sources})
-target_link_libraries(beans_driver PUBLIC beans_elab beans_lower beans_pipeline beans_codegen Threads::Threads
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(beans_driver PUBLIC beans_elab beans_lower beans_pipeline beans_codegen beans_bytecode
+  Threads::Threads PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 add_executable(beans main.cpp)
 set_target_properties(beans PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,6 +1,6 @@
 // Executables, built on demand and kept by content.
 //
-//   DIGEST.program   an executable, named by its C++ source and the toolchain
+//   DIGEST.program   an executable, named by its C++ source and the toolchain, or an image of bytecode
 //   DIGEST.index     named by the root source, the options and the compiler: the program, and a
 //                    digest of each imported file, or "absent" where one would take an import's place
 //
@@ -19,6 +19,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <iomanip>
 #include <sstream>
 
@@ -168,9 +169,15 @@ std::string writable_cache_directory() {
                                                                     : private_temporary_directory();
 }
 
-std::string cached_executable(const Source& source, const BuildOptions& options) {
-  Toolchain toolchain(options);
-  std::string tools = toolchain.identity();
+namespace {
+
+// Makes the file `program` of the compiler's output, with `scratch` for temporary files.
+using Builder =
+    std::function<void(const std::string& text, const std::string& program, const std::string& scratch)>;
+
+// `tools` changes with all else that decides what `build` makes.
+std::string cached_program(const Source& source, const BuildOptions& options, Output output,
+                           const std::string& tools, const Builder& build) {
   std::string index = digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
                               quote_command(options.passes.disabled), fs::absolute(source.path).string(),
                               source.path, source.bytes}) +
@@ -185,19 +192,39 @@ std::string cached_executable(const Source& source, const BuildOptions& options)
   const std::string directory = writable_cache_directory();
   if (auto program = directory != configured ? look_in(directory) : std::nullopt) return *program;
 
-  Compiled compiled = compile(source, options, Output::Cpp);
+  Compiled compiled = compile(source, options, output);
   std::string name = digest({tools, compiled.text}) + ".program";
   ScratchDirectory scratch(directory);
   std::optional<std::string> program = find_executable(directory, name);
   if (!program && !configured.empty() && configured != directory) program = find_executable(configured, name);
   if (!program) {
-    toolchain.build(compiled.text, scratch.path() + "/program", scratch.path());
+    build(compiled.text, scratch.path() + "/program", scratch.path());
     add_entry(scratch.path() + "/program", directory, name);
   }
   write_file(scratch.path() + "/index", write_index(name, compiled));
   add_entry(scratch.path() + "/index", directory, index);
   remove_stale_entries(directory);
   return program.value_or(directory + "/" + name);
+}
+
+}  // namespace
+
+std::string cached_executable(const Source& source, const BuildOptions& options) {
+  const Toolchain toolchain(options);
+  return cached_program(source, options, Output::Cpp, toolchain.identity(),
+                        std::bind_front(&Toolchain::build, &toolchain));
+}
+
+std::string cached_bytecode(const Source& source, const BuildOptions& options) {
+  const auto store = [](const std::string& image, const std::string& program,
+                        const std::string& /*scratch*/) {
+    write_file(program, image);
+    fs::permissions(program, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                    fs::perm_options::add);
+  };
+  return cached_program(
+      source, options, Output::Bytecode,
+      fmt::format("bytecode {} {} {}", options.stats, options.check_heap, options.all_atomic), store);
 }
 
 }  // namespace beans::driver

@@ -11,17 +11,29 @@
 #include "compiler/driver/cache.h"
 #include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"
+#include "compiler/driver/installation.h"
 #include "compiler/driver/process.h"
+#include "compiler/driver/toolchain.h"
 
 namespace beans::driver {
 namespace {
 
-[[noreturn]] void run(const Invocation& invocation, unsigned workers) {
+[[noreturn]] void run(const Invocation& invocation, unsigned workers, bool interprets) {
   // Else a run that does not stop would seem to show that nothing is copied.
   if (std::getenv("BEANS_STOP_AT_COPY") != nullptr && !invocation.options.stats)
     fmt::print(stderr, "beans: warning: BEANS_STOP_AT_COPY needs --stats\n");
   std::vector<std::string> arguments = invocation.arguments;
-  arguments.insert(arguments.begin(), cached_executable(invocation.source, invocation.options));
+  if (!interprets && !has_cpp_compiler()) {
+    fmt::print(stderr,
+               "beans: note: no C++ compiler was found, so this runs in the interpreter, which is slower\n");
+    interprets = true;
+  }
+  if (interprets) {
+    arguments.insert(arguments.begin(), {interpreter_executable(invocation.options),
+                                         cached_bytecode(invocation.source, invocation.options)});
+  } else {
+    arguments.insert(arguments.begin(), cached_executable(invocation.source, invocation.options));
+  }
   Environment environment;
   if (workers > 0) environment.emplace_back("BEANS_WORKERS", std::to_string(workers));
   become(arguments, environment);
@@ -47,7 +59,7 @@ void print(const std::string& text) {
 int dispatch(const Request& request) {
   Invocation invocation{{request.file, read_file(request.file)}, request.arguments, request.options};
   const std::string& command = request.command;
-  if (command == "run") run(invocation, request.workers);
+  if (command == "run") run(invocation, request.workers, request.interprets);
   if (command == "stress") return stress(invocation, request.stress);
   if (command == "bench") {
     check_output(invocation.source, request.bench.json_path);

@@ -17,6 +17,7 @@ struct Request {
   BuildOptions options;
 
   unsigned workers = 0;       // run; the program's own default if 0
+  bool interprets = false;    // run
   std::string output_path;    // build
   Output stage = Output::Rc;  // emit
   StressOptions stress;

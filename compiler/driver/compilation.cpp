@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 
+#include "compiler/bytecode/assemble.h"
 #include "compiler/codegen/codegen.h"
 #include "compiler/driver/failure.h"
 #include "compiler/driver/installation.h"
@@ -110,11 +111,16 @@ class Compilation {
     }
     pipeline::run_passes(program, output_ == Output::Pure ? ir::Stage::Pure : ir::Stage::Rc, options_.passes);
     if (output_ == Output::Nothing) return {};
-    if (output_ != Output::Low && output_ != Output::Cpp) return ir::print(program);
+    if (output_ == Output::Pure || output_ == Output::Rc) return ir::print(program);
     ir::name_copies_after_their_users(program);
     const lir::Program low = pipeline::to_low_level(
         program, options_.passes,
         {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
+    if (output_ == Output::Bytecode) {
+      return bytecode::assemble(
+          low,
+          {.stats = options_.stats, .check_heap = options_.check_heap, .all_atomic = options_.all_atomic});
+    }
     return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
   }
 

@@ -9,7 +9,7 @@
 
 namespace beans::driver {
 
-enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Low, Cpp, Explanation };
+enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Low, Cpp, Bytecode, Explanation };
 
 struct Compiled {
   std::string text;

@@ -20,6 +20,12 @@ std::string installed(const std::string& relative) {
   return path.string();
 }
 
+std::string variant_for(const BuildOptions& options) {
+  if (options.sanitizer != Sanitizer::None) return options.sanitizer == Sanitizer::Thread ? "_tsan" : "_asan";
+  if (options.stats || options.check_heap) return "_observed";
+  return options.all_atomic ? "_atomic" : "";
+}
+
 }  // namespace
 
 std::string own_executable() { return fs::read_symlink("/proc/self/exe").string(); }
@@ -30,8 +36,12 @@ std::string library_directory() { return installed("share/beans/lib"); }
 
 std::string include_directory() { return fs::path(installed("include/beans")).parent_path().string(); }
 
-std::string runtime_archive(const std::string& variant) {
-  return installed("lib/beans/lib" + variant + ".a");
+std::string runtime_archive(const BuildOptions& options) {
+  return installed("lib/beans/libbeans_runtime" + variant_for(options) + ".a");
+}
+
+std::string interpreter_executable(const BuildOptions& options) {
+  return installed("lib/beans/beans_interpret" + variant_for(options));
 }
 
 }  // namespace beans::driver

@@ -3,13 +3,16 @@
 
 #include <string>
 
+#include "compiler/driver/options.h"
+
 namespace beans::driver {
 
 std::string own_executable();
 std::string prelude_directory();
 std::string library_directory();  // of the modules that any program may import
 std::string include_directory();
-// The archive of a variant of the runtime, such as "beans_runtime_tsan".
-std::string runtime_archive(const std::string& variant);
+// Each for the variant of the runtime that the options need.
+std::string runtime_archive(const BuildOptions& options);
+std::string interpreter_executable(const BuildOptions& options);
 
 }  // namespace beans::driver

@@ -89,6 +89,8 @@ void describe_commands(CLI::App& app, Request& request) {
   CLI::App& run = add_running_command(app, "run", "Compile a program, unless it is cached, and run it");
   run.add_option("-j,--workers", request.workers, "Threads that compute (default: all CPUs)")
       ->check(CLI::Range(1U, kMostWorkers));
+  run.add_flag("--interpret", request.interprets,
+               "Start at once, with no C++ compiler; the program runs slower");
   add_build_options(run, request.options);
 
   add_file_command(app, request, "build", "Make an executable that needs no beans installation")
@@ -103,7 +105,7 @@ void describe_commands(CLI::App& app, Request& request) {
        {"rc", Output::Rc},
        {"low", Output::Low},
        {"cpp", Output::Cpp}},
-      "λpure before or after optimisation, λRC (the default), or C++");
+      "λpure before or after optimisation, λRC (the default), the low-level IR, or C++");
   add_file_command(app, request, "explain", "Say what is reused, borrowed and allocated, by source line");
 
   CLI::App& stress =

@@ -44,15 +44,19 @@ std::vector<std::string> find_compiler() {
   for (const char* name : {BEANS_BUILD_CXX, "c++", "g++", "clang++"}) {
     if (std::optional<std::string> path = find_program(name)) return {*path};
   }
-  throw Failure(
-      "no C++ compiler was found in PATH; install GCC 12 or Clang 14 or newer (on Debian: sudo apt install "
-      "g++), "
-      "or name one in BEANS_CXX");
+  return {};
 }
 
 }  // namespace
 
+bool has_cpp_compiler() { return !find_compiler().empty(); }
+
 Toolchain::Toolchain(const BuildOptions& options) : command_(find_compiler()) {
+  if (command_.empty()) {
+    throw Failure(
+        "no C++ compiler was found in PATH; install GCC 12 or Clang 14 or newer (on Debian: sudo apt install "
+        "g++), or name one in BEANS_CXX");
+  }
   auto add = [&](std::initializer_list<std::string> flags) { command_.insert(command_.end(), flags); };
   add({"-std=c++20", fmt::format("-O{}", options.optimisation), "-g1", "-w", "-pipe", "-fno-strict-aliasing",
        "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops", "-I" + include_directory()});
@@ -62,19 +66,13 @@ Toolchain::Toolchain(const BuildOptions& options) : command_(find_compiler()) {
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});
 
-  std::string variant = options.all_atomic ? "_atomic" : "";
-  if (options.stats || options.check_heap || options.sanitizer != Sanitizer::None) {
-    variant = "_observed";
-    add({"-DBEANS_OBSERVED"});
-  }
+  if (options.stats || options.check_heap || options.sanitizer != Sanitizer::None) add({"-DBEANS_OBSERVED"});
   if (options.sanitizer == Sanitizer::Thread) {
-    variant = "_tsan";
     add({"-fsanitize=thread", "-fno-omit-frame-pointer"});
   } else if (options.sanitizer == Sanitizer::Address) {
-    variant = "_asan";
     add({"-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer"});
   }
-  archive_ = runtime_archive("beans_runtime" + variant);
+  archive_ = runtime_archive(options);
 }
 
 std::string Toolchain::identity() const {

@@ -8,6 +8,9 @@
 
 namespace beans::driver {
 
+// Throws Failure if the user has named one that is not there.
+bool has_cpp_compiler();
+
 class Toolchain {
  public:
   // Throws Failure, saying what to install, if there is no compiler.

@@ -72,7 +72,13 @@ BEANS_INLINE bool has_log(const Object* array) { return BEANS_UNLIKELY(array->ta
 // A Nat as a size. One that is not small exceeds every real size.
 BEANS_INLINE size_t size_of_nat(Word nat) { return is_small(nat) ? unbox(nat) : SIZE_MAX; }
 
-// The same by one rotation: a pointer's low bit ends up on top, beyond every size.
+// A capacity is a hint, so an absurd one is not taken at its word.
+BEANS_INLINE size_t believed_capacity(Word nat) {
+  const size_t wanted = size_of_nat(nat);
+  return wanted <= (size_t{1} << 30U) ? wanted : 0;
+}
+
+// A Nat as an index, by one rotation: a pointer's low bit ends up on top, beyond every size.
 BEANS_INLINE size_t index_of_nat(Word nat) {
   const uintptr_t bits = bits_of(nat) - 1;
   return (bits >> 1U) | (bits << 63U);
@@ -110,11 +116,9 @@ BEANS_INLINE Word unshared(Word array) {
 }
 }  // namespace detail
 
-// The capacity is a hint, so an absurd one is not taken at its word.
 template <class T>
 BEANS_INLINE Word array_with_capacity(Word capacity) {
-  const size_t wanted = detail::size_of_nat(capacity);
-  return alloc_array(wanted <= (size_t{1} << 30U) ? wanted : 0, layout_of<T>());
+  return alloc_array(detail::believed_capacity(capacity), layout_of<T>());
 }
 
 template <class T>

@@ -1,0 +1,68 @@
+// The parts of a program's image while they are written: code, constants and static data.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/bytecode/format.h"
+#include "compiler/lir/lir.h"
+
+namespace beans::bytecode {
+
+// Slots side by side, as a C structure has them.
+struct Packing {
+  explicit Packing(const lir::Slots& slots);
+  // As the bits of the runtime's ElementLayout.
+  uint64_t layout() const { return bytes | uint64_t{references} << 32U; }
+
+  std::vector<uint32_t> offsets;
+  uint32_t bytes = 0;
+  uint32_t references = 0;
+};
+
+class Image {
+ public:
+  explicit Image(const lir::Program& program);
+
+  // Whatever it refers to must have been added before.
+  void add_datum(lir::DatumId id);
+  // The operand that gives this value, which is not a register.
+  Code constant(lir::Operand value);
+  Code constant(uint64_t bits) { return constant(lir::Operand::bits(repr::Slot::U64, bits)); }
+
+  void start_function(lir::FunctionId id) { starts_[id.index] = static_cast<Code>(code.size()); }
+  // Appends the distance to a function, which may be yet to come.
+  void name_function(lir::FunctionId id);
+
+  // The header needs only its switches.
+  std::string finish(Header header);
+
+  std::vector<Code> code;
+
+ private:
+  uint64_t& word(int32_t position) { return position < 0 ? constants_[~position] : data_[position]; }
+  int32_t next_word() const { return static_cast<int32_t>(data_.size()); }
+  // Appends zeros, and gives where they start.
+  int32_t reserve(size_t bytes);
+  int32_t append(const void* bytes, size_t size);
+  int32_t append_text(const std::string& text) { return append(text.c_str(), text.size() + 1); }
+  void append_slots(const lir::Slots& slots, const std::vector<lir::Operand>& contents, size_t repeats);
+  void append_site(const lir::Datum& site);
+
+  void set(int32_t position, lir::Operand value);
+  void set_address(int32_t position, int32_t target, uint32_t tag = 0);
+  void set_callback(int32_t position, lir::FunctionId function);
+
+  const lir::Program& program_;
+  std::vector<Code> starts_;    // by function
+  std::vector<int32_t> where_;  // by datum: its first word
+  std::vector<uint64_t> constants_;
+  std::vector<uint64_t> data_;
+  std::map<lir::Operand, Code> known_constants_;
+  std::vector<Relocation> relocations_;
+  std::vector<std::pair<size_t, lir::FunctionId>> named_in_code_;
+  std::vector<std::pair<int32_t, lir::FunctionId>> named_in_words_;
+};
+
+}  // namespace beans::bytecode
