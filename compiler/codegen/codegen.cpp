@@ -13,7 +13,7 @@ namespace {
 
 std::string specifiers(const Function& function) {
   if (function.heat == Heat::Script) return "BEANS_LONG_SCRIPT ";
-  const std::string heat = function.heat == Heat::Cold ? "[[gnu::cold]] " : "";
+  std::string heat = function.heat == Heat::Cold ? "[[gnu::cold]] " : "";
   switch (function.inlining) {
     case Inlining::Never: return heat + "[[gnu::noinline]] ";
     case Inlining::Always: return "BEANS_INLINE ";

@@ -14,7 +14,7 @@ std::string Names::function(FunctionId id) const {
 
 std::string Names::constant(Operand operand) const {
   if (operand.kind == Operand::Kind::Datum) {
-    const std::string name = datum(operand.value);
+    std::string name = datum(operand.value);
     switch (program[operand].kind) {
       case Datum::Kind::Table: return fmt::format("BEANS_TABLE({})", name);
       case Datum::Kind::Code: return function(program[operand].functions[0]);

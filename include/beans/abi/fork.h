@@ -21,7 +21,8 @@ struct Fork {
   const ForkKind* kind;
 };
 
-static_assert(sizeof(Fork) == 4 * sizeof(void*), "generated code keeps the call's arguments after these words");
+static_assert(sizeof(Fork) == 4 * sizeof(void*),
+              "generated code keeps the call's arguments after these words");
 
 template <size_t Slots>
 struct ForkFrame : Fork {
