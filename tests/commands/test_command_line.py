@@ -41,7 +41,9 @@ class Usage(CommandTest):
     def test_missing_compiler_says_what_to_install(self):
         file = self.write("hello.lean", HELLO)
         for variables in ({"PATH": str(self.directory), "CXX": "", "BEANS_CXX": ""}, {"BEANS_CXX": "no-c++"}):
-            self.assertIn("apt install g++", self.beans("run", file, status=1, **variables).stderr)
+            run = self.beans("build", file, "-o", "hello", status=1, **variables)
+            self.assertIn("apt install g++", run.stderr)
+        self.assertIn("apt install g++", self.beans("run", file, status=1, BEANS_CXX="no-c++").stderr)
 
 
 class Running(CommandTest):
