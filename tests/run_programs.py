@@ -4,7 +4,7 @@
 NAME.lean is a test if NAME.out (or NAME.small.out, for a workload) stands beside it.
 NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status, and NAME.workers the
 numbers of workers for which it holds. The argument `fifo` names a FIFO that is made for it.
-NAME.passes lists the passes that are never turned off for it, since its cost depends on them.
+NAME.passes lists the passes that are never turned off for it, since its cost or timing depends on them.
 """
 
 import argparse

@@ -1,5 +1,5 @@
 // Computes a costly `let` only in the branch that uses it, whatever the test for that branch does. What
-// depends on it moves with it. Three things hold it back:
+// depends on it moves with it. Four things hold it back:
 //
 //   - It reads a value that is updated on the way, which would then have to be copied, or a stream that
 //     is walked on the way, which could then not be freed behind the walk.
