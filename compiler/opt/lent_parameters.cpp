@@ -12,6 +12,7 @@
 #include "compiler/ir/analysis/closure_kinds.h"
 #include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/analysis/recursive_types.h"
+#include "compiler/opt/analysis.h"
 
 namespace beans::opt {
 
@@ -122,11 +123,10 @@ class TakenVariables {
       for (const Param& param : function().params) take(param.var);
     }
     new_values_.push_back(node(instr.result));
-    const bool names_callee = instr.op == Op::Call || instr.op == Op::Pap;
     for (size_t i = 0; i < instr.args.size(); ++i) {
       const VarId arg = instr.args[i];
       if (is_closure(instr.result)) take_with(node(instr.result), arg);
-      if (names_callee) {
+      if (names_function(instr)) {
         if (!program_[instr.callee].params[i].borrowed) take_with(parameter(instr.callee, i), arg);
       } else if (instr.op == Op::Construct) {
         store(arg, definitions.of(arg) != nullptr || function().is_lambda);
@@ -136,7 +136,8 @@ class TakenVariables {
         take(arg);
       }
     }
-    if (names_callee && cycles_.of[instr.callee.index] == cycles_.of[current_]) follow_recursion(instr);
+    if (names_function(instr) && cycles_.of[instr.callee.index] == cycles_.of[current_])
+      follow_recursion(instr);
   }
 
   void follow_recursion(const Instr& instr) {

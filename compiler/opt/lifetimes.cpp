@@ -19,6 +19,7 @@
 
 #include "compiler/ir/analysis/recursive_types.h"
 #include "compiler/ir/analysis/resources.h"
+#include "compiler/opt/analysis.h"
 #include "compiler/opt/lent_parameters.h"
 
 namespace beans::opt {
@@ -92,7 +93,7 @@ std::vector<std::vector<bool>> find_opened_captures(const Program& program) {
         is_read[instr.args[0].index] = true;
         is_local[id][instr.result.index] = is_local[id][instr.args[0].index];
       }
-      if ((instr.op != Op::Call && instr.op != Op::Pap) || !program[instr.callee].is_lambda) return;
+      if (!names_function(instr) || !program[instr.callee].is_lambda) return;
       const uint32_t lambda = instr.callee.index;
       for (size_t i = 0; i < program[instr.callee].params.size(); ++i) {
         const uint32_t param = program[instr.callee].params[i].var.index;
@@ -217,7 +218,7 @@ void hold_lent_arguments(Program& program, const std::vector<bool>& holders) {
   std::vector<FunctionId> holding(lent.size());
   for (size_t caller = 0; caller < lent.size(); ++caller) {
     for_each_instr(program.functions[caller].body, [&](Instr& instr) {
-      if (instr.op != Op::Call && instr.op != Op::Pap) return;
+      if (!names_function(instr)) return;
       const uint32_t callee = instr.callee.index;
       if (lent[callee].empty() || cycles.of[callee] == cycles.of[caller]) return;
       if (!holding[callee].valid())
