@@ -21,8 +21,7 @@ LoadedProgram loaded;
 
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): one flat switch
 void execute(const Code* function, const Code* lists, uint64_t* caller) {
-  size_t size = *function;
-  Frame frame{static_cast<uint64_t*>(alloca(size * 8)), loaded.data};
+  Frame frame{static_cast<uint64_t*>(alloca(*function * sizeof(uint64_t))), loaded.data};
   for (Code i = 0; i < lists[0]; ++i) frame.registers[i] = Frame{caller, frame.data}[lists[2 + i]];
   const Code* at = function + 1;
   while (true) {
@@ -43,18 +42,6 @@ void execute(const Code* function, const Code* lists, uint64_t* caller) {
       case Opcode::CallEntry:
         execute(entry_for(frame[at[3]], at[0]), at + 1, frame.registers);
         at = after_lists(at + 1);
-        break;
-      case Opcode::TailCall:
-      case Opcode::TailCallEntry:
-        function = opcode == Opcode::TailCall ? at + *at : entry_for(frame.registers[0], at[0]);
-        // The frame only ever grows to fit a larger function, so no chain of tail calls fills the stack.
-        if (static_cast<size_t>(*function) > size) {
-          size = *function;
-          auto* larger = static_cast<uint64_t*>(alloca(size * 8));
-          for (Code i = 0; i < at[1]; ++i) larger[i] = frame.registers[i];
-          frame.registers = larger;
-        }
-        at = function + 1;
         break;
       case Opcode::Return:
         for (Code i = 0; i < lists[1]; ++i) caller[lists[2 + lists[0] + i]] = frame[at[i]];

@@ -53,13 +53,6 @@ BEANS_INLINE char* element_address(Word array, Word index, size_t bytes) {
   return array_data<char>(array) + detail::checked_index(array, index) * bytes;
 }
 
-struct LazyConstant {
-  Constant state;
-  Word (*compute)();
-};
-
-BEANS_INLINE Word force_constant(LazyConstant* constant) { return force(constant->state, constant->compute); }
-BEANS_INLINE Word start_fork(Fork* frame, const ForkKind* kind) { return fork_task(*frame, *kind); }
 BEANS_INLINE void note_reuse(uint64_t hit) { count_reuse(hit != 0); }
 
 }  // namespace beans::interpreter

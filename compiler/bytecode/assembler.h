@@ -21,9 +21,9 @@ class Assembler {
 
   // Gives the block that had best come next, if any.
   lir::BlockId write_block(const lir::Block& block);
-  bool is_tail_call(const lir::Block& block) const;
+
   bool only_decides_exit(const lir::Block& block) const;
-  void write_tail_call(const lir::Instr& call);
+
   void write_switch(const lir::Exit& exit);
   // All at once.
   void write_moves(const Codes& to, Codes from);

@@ -1,6 +1,6 @@
 // A function's frame, the order of its blocks, and the ways out of each.
 #include <algorithm>
-#include <numeric>
+
 #include <utility>
 
 #include "compiler/bytecode/assembler.h"
@@ -44,17 +44,6 @@ void Assembler::write() {
   code[start] = size_;
 }
 
-// The callee takes over the caller's words, so nothing may point into those.
-bool Assembler::is_tail_call(const lir::Block& block) const {
-  if (block.exit.kind != ExitKind::Return || block.instrs.empty() || !frames_.empty()) return false;
-  const lir::Instr& last = block.instrs.back();
-  const auto is_result = [](lir::Operand returned, lir::Register result) {
-    return returned.is_register() && returned.as_register() == result;
-  };
-  return (last.op == Op::Call || last.op == Op::CallEntry) &&
-         std::ranges::equal(block.exit.args, last.results, is_result);
-}
-
 // Whether the last instruction is a test whose answer nothing but the branch after it needs.
 bool Assembler::only_decides_exit(const lir::Block& block) const {
   const lir::Exit& exit = block.exit;
@@ -67,7 +56,7 @@ bool Assembler::only_decides_exit(const lir::Block& block) const {
 
 BlockId Assembler::write_block(const lir::Block& block) {
   const lir::Exit& exit = block.exit;
-  const bool last_is_exit = is_tail_call(block) || only_decides_exit(block);
+  const bool last_is_exit = only_decides_exit(block);
   for (size_t i = 0; i + (last_is_exit ? 1 : 0) < block.instrs.size(); ++i) write_instr(block.instrs[i]);
   switch (exit.kind) {
     case ExitKind::Jump: write_moves(places(function_[exit.targets[0]].params), operands(exit.args)); break;
@@ -80,21 +69,10 @@ BlockId Assembler::write_block(const lir::Block& block) {
       }
       break;
     case ExitKind::Switch: write_switch(exit); return {};
-    case ExitKind::Return:
-      last_is_exit ? write_tail_call(block.instrs.back()) : emit(Opcode::Return, operands(exit.args));
-      return {};
+    case ExitKind::Return: emit(Opcode::Return, operands(exit.args)); return {};
     case ExitKind::Unreachable: emit(Opcode::reached_unreachable); return {};
   }
   return exit.targets[0];
-}
-
-void Assembler::write_tail_call(const lir::Instr& call) {
-  Codes first(call.args.size());
-  std::iota(first.begin(), first.end(), 0);
-  write_moves(first, operands(call.args));
-  emit(call.op == Op::Call ? Opcode::TailCall : Opcode::TailCallEntry);
-  write_callee(call);
-  image_.code.push_back(static_cast<Code>(first.size()));
 }
 
 // Small labels go into a table, and any other is tested for before it.

@@ -21,11 +21,9 @@ using Code = int32_t;
 enum class Opcode : Code {  // NOLINT(performance-enum-size): it stands among the operands
   Jump,                     // place
   Switch,                   // operand, n, n places by its value, and one for any other value
-  Call,           // function, then a call's lists: how many arguments and results, the arguments, the results
-  CallEntry,      // n, then a call's lists. The function is entry n of the first argument's table
-  TailCall,       // function, and how many arguments stand in the first registers
-  TailCallEntry,  // n, likewise
-  Return,         // operands
+  Call,       // function, then a call's lists: how many arguments and results, the arguments, the results
+  CallEntry,  // n, then a call's lists. The function is entry n of the first argument's table
+  Return,     // operands
 #define BEANS_STEP(name) name,
 #include "compiler/bytecode/steps.def"
 #undef BEANS_STEP

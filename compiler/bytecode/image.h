@@ -6,20 +6,9 @@
 #include <vector>
 
 #include "compiler/bytecode/format.h"
-#include "compiler/lir/lir.h"
+#include "compiler/lir/data_layout.h"
 
 namespace beans::bytecode {
-
-// Slots side by side, as a C structure has them.
-struct Packing {
-  explicit Packing(const lir::Slots& slots);
-  // As the bits of the runtime's ElementLayout.
-  uint64_t layout() const { return bytes | uint64_t{references} << 32U; }
-
-  std::vector<uint32_t> offsets;
-  uint32_t bytes = 0;
-  uint32_t references = 0;
-};
 
 class Image {
  public:
@@ -42,16 +31,8 @@ class Image {
 
  private:
   uint64_t& word(int32_t position) { return position < 0 ? constants_[~position] : data_[position]; }
-  int32_t next_word() const { return static_cast<int32_t>(data_.size()); }
-  // Appends zeros, and gives where they start.
-  int32_t reserve(size_t bytes);
-  int32_t append(const void* bytes, size_t size);
-  int32_t append_text(const std::string& text) { return append(text.c_str(), text.size() + 1); }
-  void append_slots(const lir::Slots& slots, const std::vector<lir::Operand>& contents, size_t repeats);
-  void append_site(const lir::Datum& site);
-
   void set(int32_t position, lir::Operand value);
-  void set_address(int32_t position, int32_t target, uint32_t tag = 0);
+  void set_address(int32_t position, int32_t target, uint64_t bytes_after);
   void set_callback(int32_t position, lir::FunctionId function);
 
   const lir::Program& program_;

@@ -11,6 +11,7 @@
 namespace beans::bytecode {
 
 using lir::Op;
+using lir::Packing;
 
 namespace {
 
@@ -50,6 +51,10 @@ Opcode step_for(const lir::Instr& instr) {
     case Op::StartFork: return Opcode::start_fork;
     case Op::TakeBack: return Opcode::take_back;
     case Op::GetForked: return Opcode::get_forked;
+    case Op::StackIsShallow: return Opcode::stack_is_shallow;
+    case Op::PutOffCall: return Opcode::put_off_call;
+    case Op::PendingCall: return Opcode::pending_call;
+    case Op::TakePendingCall: return Opcode::take_pending_call;
     case Op::AtSite: return Opcode::at_site;
     case Op::CountReuse: return Opcode::note_reuse;
     case Op::CheckLive: return Opcode::check_live;
@@ -71,7 +76,7 @@ bool Assembler::is_test(const lir::Instr& instr) {
            (instr.op == Op::SmallPrimitive && instr.results.size() == 2);
   }
   return instr.op == Op::Equal || instr.op == Op::AllSmall || instr.op == Op::IsUnique ||
-         instr.op == Op::TakeBack;
+         instr.op == Op::TakeBack || instr.op == Op::StackIsShallow;
 }
 
 void Assembler::write_test(const lir::Instr& instr, Label if_false) {

@@ -1,8 +1,9 @@
-// Assembles the generated file: structures, prototypes, static data, and then the functions.
+// Assembles a translation unit: structures, declarations, and then the functions.
 #include "compiler/codegen/codegen.h"
 
 #include <algorithm>
 
+#include "compiler/codegen/data.h"
 #include "compiler/codegen/function_writer.h"
 
 namespace beans::codegen {
@@ -11,93 +12,92 @@ using namespace lir;
 
 namespace {
 
-std::string specifiers(const Function& function) {
-  if (function.heat == Heat::Script) return "BEANS_LONG_SCRIPT ";
-  std::string heat = function.heat == Heat::Cold ? "[[gnu::cold]] " : "";
-  switch (function.inlining) {
-    case Inlining::Never: return heat + "[[gnu::noinline]] ";
-    case Inlining::Always: return "BEANS_INLINE ";
-    case Inlining::Preferred: return heat + "inline ";
-    default: return heat;
-  }
+std::string specifiers(const Function& function, bool is_defined, bool is_local) {
+  std::string text = function.heat == Heat::Rare ? "[[gnu::cold]] " : "";
+  if (!is_defined) return text;
+  const bool is_inline = function.inlining == Inlining::Always || function.inlining == Inlining::Preferred;
+  if (function.inlining == Inlining::Never) text += "[[gnu::noinline]] ";
+  if (function.inlining == Inlining::Always) text += "[[gnu::always_inline]] ";
+  if (is_inline && !is_local) text += "[[gnu::used]] ";
+  return text + (is_local ? "static " : "") + (is_inline ? "inline " : "");
 }
 
-void write_array(Names& names, const std::string& name, const Datum& array, const Expressions& contents,
-                 Code& code) {
-  Expressions elements;
-  const auto width = std::ssize(array.slots);
-  for (uint32_t i = 0; i < array.number; ++i)
-    elements.push_back(
-        names.pack(array.slots, {contents.begin() + i * width, contents.begin() + (i + 1) * width}));
-  code.line(
-      "const struct {{ Array header; {0} elements[{1}]; }} {2} = {{static_array_header<{0}>({3}), {{{4}}}}};",
-      names.packed_type(array.slots), std::max(array.number, 1U), name, array.number, join(elements));
+std::string main_function(const Names& names) {
+  return fmt::format(R"(
+#line 1 "generated.cpp"
+static uint32_t start_program() {{ return {}(program_arguments()); }}
+int main(int argc, char** argv) {{ {}return run_main(argc, argv, start_program); }}
+)",
+                     names.function(names.program.entry),
+                     names.program.keeps_tasks_apart ? "keep_tasks_apart(); " : "");
 }
 
-void write_datum(Names& names, DatumId id, Code& code) {
-  const Datum& datum = names.program.data[id.index];
-  const std::string name = Names::datum(id.index);
-  Expressions contents;
-  for (Operand operand : datum.contents) contents.push_back(names.constant(operand));
-  Expressions functions;
-  for (FunctionId function : datum.functions)
-    functions.push_back(function.valid() ? names.function(function) : "nullptr");
-  switch (datum.kind) {
-    case Datum::Kind::String:
-      return code.line("BEANS_STATIC_STRING({}, {}, {});", name,
-                       std::ranges::count_if(datum.text, starts_character), quote(datum.text));
-    case Datum::Kind::Cell:
-      return code.line("const struct alignas(8) {{ Object header;{} }} {} = {{static_header({}, {}), {}}};",
-                       Names::members(datum.slots), name, datum.number,
-                       std::ranges::count_if(datum.slots, repr::is_reference), join(contents));
-    case Datum::Kind::Array: return write_array(names, name, datum, contents, code);
-    case Datum::Kind::Table:
-      for (std::string& entry : functions) entry.insert(0, "(Entry)");
-      return code.line("const Entry {}[{}] = {{{}}};", name, std::max<size_t>(functions.size(), 1),
-                       join(functions));
-    case Datum::Kind::Lazy: return code.line("Constant {};", name);
-    case Datum::Kind::Site:
-      return code.line("const Site {} = {{{}, {}, {}, {}}};", name, quote(datum.text), datum.number,
-                       datum.column, quote(datum.name));
-    case Datum::Kind::ForkKind:
-      return code.line("const ForkKind {} = {{{}, {}}};", name, join(functions), contents[0]);
-    case Datum::Kind::Code:
-    case Datum::Kind::Digits: return;
+// Everything is in the order of the symbols, which other edits leave alone.
+Part write_part(const Names& names, const Share& share, bool defers_lines) {
+  Part part{.effort = share.effort};
+  std::map<std::string_view, FunctionId> mentioned;
+  for (const auto& [id, is_local] : share.functions) {
+    mentioned.emplace(names.symbol(id), id);
+    for (FunctionId callee : names.uses(id).callees) mentioned.emplace(names.symbol(callee), callee);
   }
+  Structures structures;
+  Code declarations;
+  Code bodies(defers_lines ? &part.debug_info : nullptr);
+  for (const auto& [symbol, id] : mentioned) {
+    const auto defined = share.functions.find(id);
+    const bool is_defined = defined != share.functions.end();
+    const Function& function = names.program[id];
+    Expressions types;
+    for (Slot slot : function.parameter_slots()) types.emplace_back(cpp_type(slot));
+    declarations.line("{}{} {}({}) asm({});", specifiers(function, is_defined, is_defined && defined->second),
+                      structures.packed_type(function.result), names.function(id), join(types),
+                      quote(symbol));
+    if (!is_defined) continue;
+    for (DatumId datum : names.uses(id).data) {
+      declarations.line("extern {}Object {}[];",
+                        names.program.data[datum.index].kind == Datum::Kind::Lazy ? "" : "const ",
+                        names.datum(id, datum));
+    }
+    part.debug_info.call(names.function(id), function.label);
+    part.debug_info.call(symbol, function.label);
+    FunctionWriter(names, id, structures, bodies, part.debug_info).write();
+  }
+  part.source = fmt::format(R"(// Generated by beans.
+#line 2 "generated.cpp"
+#include <beans/abi/generated.h>
+
+using namespace beans;
+
+{}
+#pragma GCC visibility push(hidden)
+{}
+{}#pragma GCC visibility pop
+{})",
+                            structures.definitions(), declarations.text(), bodies.text(),
+                            share.functions.contains(names.program.entry) ? main_function(names) : "");
+  return part;
 }
 
 }  // namespace
 
+Sources generate_parts(const Program& program, bool defers_lines) {
+  const Names names(program);
+  Sources sources{.data = write_data(names) + ".section .note.GNU-stack,\"\",%progbits\n"};
+  for (const Share& share : partition(names)) sources.parts.push_back(write_part(names, share, defers_lines));
+  return sources;
+}
+
 std::string generate_cpp(const Program& program) {
-  Names names(program);
-  const Needed needed(program);
-  Code declarations;
-  Code bodies;
-  for (FunctionId id : needed.functions) {
-    FunctionWriter writer(names, id, bodies);
-    declarations.line("{}{};", specifiers(program[id]), writer.head());
-    writer.write();
+  const Names names(program);
+  Share whole;
+  for (FunctionId id : names.needed.functions) whole.functions[id] = !names.uses(id).is_in_data;
+  std::string text = write_part(names, whole, false).source + "\nasm(";
+  const std::string data = write_data(names);
+  for (size_t start = 0, end = 0; start < data.size(); start = end) {
+    end = data.find('\n', start) + 1;
+    text += '\n' + quote(std::string_view(data).substr(start, end - start));
   }
-  for (DatumId id : needed.data) write_datum(names, id, declarations);
-  return fmt::format(R"(// Generated by beans.
-#include <beans/abi/generated.h>
-
-namespace lean {{
-using namespace beans;
-namespace {{
-
-{}
-{}
-{}
-uint32_t start_program() {{ return {}(program_arguments()); }}
-
-}}  // namespace
-}}  // namespace lean
-
-int main(int argc, char** argv) {{ {}return beans::run_main(argc, argv, lean::start_program); }}
-)",
-                     names.structures(), declarations.text(), bodies.text(), names.function(program.entry),
-                     program.keeps_tasks_apart ? "beans::keep_tasks_apart(); " : "");
+  return text + ");\n";
 }
 
 }  // namespace beans::codegen

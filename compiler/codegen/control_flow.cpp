@@ -10,30 +10,27 @@ using namespace lir;
 
 namespace {
 
-// Whether the block ends by returning the results of a call, which the C++ compiler may then make a jump.
+// Whether the call's structure can be returned whole, so that the C++ compiler may make the call a jump.
 bool returns_call(const Function& function, const Block& block) {
-  if (block.exit.kind != ExitKind::Return || block.instrs.empty()) return false;
-  const Instr& last = block.instrs.back();
-  const auto is_result = [](Operand returned, Register result) {
-    return returned.is_register() && returned.as_register() == result;
-  };
   const auto is_same_slot = [&](Slot returned, Register result) {
     return repr::is_reference(returned) == repr::is_reference(function.slot_of(result));
   };
-  return (last.op == Op::Call || last.op == Op::CallEntry) &&
-         std::ranges::equal(block.exit.args, last.results, is_result) &&
-         std::ranges::equal(function.result, last.results, is_same_slot);
+  return ends_in_call(block) &&
+         std::ranges::equal(function.result, block.instrs.back().results, is_same_slot);
 }
 
 }  // namespace
 
-FunctionWriter::FunctionWriter(Names& names, FunctionId id, Code& code)
+FunctionWriter::FunctionWriter(const Names& names, FunctionId id, Structures& structures, Code& code,
+                               DebugInfo& debug_info)
     : names_(names),
+      structures_(structures),
       id_(id),
       function_(names.program[id]),
       flow_(function_),
       code_(code),
       sizes_(function_.blocks.size()) {
+  name_parameters(debug_info);
   for (size_t i = flow_.order.size(); i-- > 0;) {
     const Block& block = function_[flow_.order[i]];
     size_t size = 1 + block.instrs.size();
@@ -42,13 +39,31 @@ FunctionWriter::FunctionWriter(Names& names, FunctionId id, Code& code)
   }
 }
 
+// A debugger shows a parameter by its name, and the slots of a flat one as NAME_0, NAME_1 and so on.
+void FunctionWriter::name_parameters(DebugInfo& debug_info) {
+  const std::vector<Register>& params = function_[function_.entry].params;
+  std::map<std::string_view, std::vector<Register>> by_name;
+  for (Register param : params) by_name[function_.registers[param.index].name].push_back(param);
+  for (const auto& [name, slots] : by_name) {
+    for (size_t i = 0; i < slots.size() && !name.empty(); ++i) {
+      const std::string shown = slots.size() == 1 ? std::string(name) : fmt::format("{}_{}", name, i);
+      const std::string stem = identifier(shown);
+      parameters_[slots[i]] =
+          fmt::format("{}{}p{:08x}", stem, stem.empty() ? "" : "_", stable_hash(shown) + slots[i].index);
+      debug_info.call(parameters_[slots[i]], shown);
+    }
+  }
+}
+
 std::string FunctionWriter::variable(Register which) const {
+  if (const auto parameter = parameters_.find(which); parameter != parameters_.end())
+    return parameter->second;
   const std::string name = identifier(function_.registers[which.index].name);
   return fmt::format("{}{}v{}", name, name.empty() ? "" : "_", which.index);
 }
 
 std::string FunctionWriter::expression(Operand operand) const {
-  return operand.is_register() ? variable(operand.as_register()) : names_.constant(operand);
+  return operand.is_register() ? variable(operand.as_register()) : names_.constant(id_, operand);
 }
 
 Expressions FunctionWriter::expressions(const std::vector<Operand>& operands) const {
@@ -57,23 +72,13 @@ Expressions FunctionWriter::expressions(const std::vector<Operand>& operands) co
   return all;
 }
 
-Slots FunctionWriter::slots_of(const std::vector<Register>& registers) const {
-  Slots slots;
-  for (Register which : registers) slots.push_back(function_.slot_of(which));
-  return slots;
-}
-
-std::string FunctionWriter::head() {
+void FunctionWriter::write() {
   Expressions declarations;
   for (Register param : function_[function_.entry].params)
     declarations.push_back(fmt::format("{} {}", cpp_type(function_.slot_of(param)), variable(param)));
-  return fmt::format("{} {}({})", names_.packed_type(function_.result), names_.function(id_),
-                     join(declarations));
-}
-
-void FunctionWriter::write() {
   code_.attribute_to(function_.span);
-  code_.open(head());
+  code_.open(fmt::format("{} {}({})", structures_.packed_type(function_.result), names_.function(id_),
+                         join(declarations)));
   declare_variables();
   for (BlockId block : flow_.order) {
     if (flow_.is_arm(block)) continue;
@@ -145,7 +150,7 @@ BlockId FunctionWriter::write_jump(const Exit& jump) {
 BlockId FunctionWriter::write_exit(const Exit& exit) {
   switch (exit.kind) {
     case ExitKind::Return:
-      code_.line("return {};", names_.pack(function_.result, expressions(exit.args)));
+      code_.line("return {};", structures_.pack(function_.result, expressions(exit.args)));
       return {};
     case ExitKind::Unreachable: code_.line("reached_unreachable();"); return {};
     case ExitKind::Jump: return write_jump(exit);

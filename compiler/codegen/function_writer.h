@@ -1,26 +1,26 @@
 // Prints one function. Each register is a variable, and each block that several others lead to a label.
 #pragma once
 
+#include "compiler/codegen/debug_info.h"
 #include "compiler/codegen/names.h"
+#include "compiler/codegen/structures.h"
 #include "compiler/lir/flow.h"
 
 namespace beans::codegen {
 
 class FunctionWriter {
  public:
-  FunctionWriter(Names& names, lir::FunctionId id, Code& code);
-
-  // Its result, name and parameters.
-  std::string head();
+  FunctionWriter(const Names& names, lir::FunctionId id, Structures& structures, Code& code,
+                 DebugInfo& debug_info);
   void write();
 
  private:
   std::string variable(lir::Register which) const;
   std::string expression(lir::Operand operand) const;
   Expressions expressions(const std::vector<lir::Operand>& operands) const;
-  lir::Slots slots_of(const std::vector<lir::Register>& registers) const;
 
   // In control_flow.cpp.
+  void name_parameters(DebugInfo& debug_info);
   void declare_variables();
   void write_from(lir::BlockId block);
   void write_arm(std::string_view head, lir::BlockId block);
@@ -35,11 +35,13 @@ class FunctionWriter {
   // How to call the runtime's inline function `name`.
   std::string callee(const std::string& name) const;
 
-  Names& names_;
+  const Names& names_;
+  Structures& structures_;
   lir::FunctionId id_;
   const lir::Function& function_;
   const lir::Flow flow_;
   Code& code_;
+  std::map<lir::Register, std::string> parameters_;
   std::vector<size_t> sizes_;  // by block: with those of its arms
 };
 

@@ -24,13 +24,17 @@ std::string function_for(const Instr& instr) {
     case Op::Free: return instr.number == 0 ? "free_memory" : fmt::format("free_cell<{}>", instr.number);
     case Op::CopyCell: return fmt::format("copy_for_reuse<{}>", instr.number);
     case Op::Retag: return "retag_cell";
-    case Op::Force: return "force";
+    case Op::Force: return "force_constant";
     case Op::ParseNat: return "nat_of_decimal";
     case Op::ParseInt: return "int_of_decimal";
     case Op::Poll: return "poll";
     case Op::TakeBack: return "take_back";
     case Op::GetForked: return "get_forked";
     case Op::Prefetch: return "prefetch_around";
+    case Op::StackIsShallow: return "stack_is_shallow";
+    case Op::PutOffCall: return "put_off_call";
+    case Op::PendingCall: return "pending_call";
+    case Op::TakePendingCall: return "take_pending_call";
     case Op::AtSite: return "at_site";
     case Op::CountReuse: return "count_reuse";
     case Op::CheckLive: return "check_live";
@@ -43,7 +47,7 @@ std::string function_for(const Instr& instr) {
 }  // namespace
 
 std::string FunctionWriter::callee(const std::string& name) const {
-  return function_.heat == Heat::Script ? "outlined<" + name + '>' : name;
+  return function_.heat != Heat::Normal ? "outlined<" + name + '>' : name;
 }
 
 // A primitive on arrays of any element is a template of the element's packed type.
@@ -55,9 +59,9 @@ std::string FunctionWriter::call_of_primitive(const Instr& instr) {
   for (const ir::TypePattern& shape : called.params) {
     if (shape.name == "world") continue;
     if (shape.name == "unit") {
-      args.push_back(names_.pack({}, {}));
+      args.push_back(structures_.pack({}, {}));
     } else if (shape.is_variable() && instr.element) {
-      args.push_back(names_.pack(*instr.element, {next, next + std::ssize(*instr.element)}));
+      args.push_back(structures_.pack(*instr.element, {next, next + std::ssize(*instr.element)}));
       next += std::ssize(*instr.element);
     } else {
       args.push_back(*next++);
@@ -67,7 +71,7 @@ std::string FunctionWriter::call_of_primitive(const Instr& instr) {
   args.insert(args.end(), next, slots.end());
 
   std::string name = std::string(called.name) + (instr.is_unique ? "_unique" : "");
-  if (instr.element) name += '<' + names_.packed_type(*instr.element) + '>';
+  if (instr.element) name += '<' + structures_.packed_type(*instr.element) + '>';
   // Some of the others are overloaded, or have default arguments.
   if (ir::Effects{called.effects}.only_computes() || called.has(ir::kUpdates)) name = callee(name);
   return fmt::format("{}({})", name, join(args));
@@ -76,7 +80,7 @@ std::string FunctionWriter::call_of_primitive(const Instr& instr) {
 std::string FunctionWriter::call_of(const Instr& instr) {
   const Expressions args = expressions(instr.args);
   const auto call = [&](const std::string& name) { return fmt::format("{}({})", name, join(args)); };
-  const auto result_type = [&] { return names_.packed_type(slots_of(instr.results)); };
+  const auto result_type = [&] { return structures_.packed_type(function_.slots_of(instr.results)); };
   switch (instr.op) {
     case Op::Load: return fmt::format("BEANS_AT({}, {}, {})", result_type(), args[0], instr.number);
     case Op::Store:
@@ -94,10 +98,10 @@ std::string FunctionWriter::call_of(const Instr& instr) {
     case Op::Dec: return call(callee("dec" + count_suffix(instr.args[0].slot)));
     case Op::Allocate: return call(callee(fmt::format("alloc_cell<{}>", instr.number)));
     case Op::NewArray:
-      return fmt::format("array_to_fill<{}>({})", names_.packed_type(*instr.element), instr.number);
+      return fmt::format("array_to_fill<{}>({})", structures_.packed_type(*instr.element), instr.number);
     case Op::SetElement:
-      return fmt::format("array_data<{}>({})[{}] = {}", names_.packed_type(*instr.element), args[0],
-                         instr.number, names_.pack(*instr.element, {args.begin() + 1, args.end()}));
+      return fmt::format("array_data<{}>({})[{}] = {}", structures_.packed_type(*instr.element), args[0],
+                         instr.number, structures_.pack(*instr.element, {args.begin() + 1, args.end()}));
     case Op::Call: return call(names_.function(instr.callee));
     case Op::CallEntry: {
       Expressions types;
@@ -107,7 +111,7 @@ std::string FunctionWriter::call_of(const Instr& instr) {
     }
     case Op::Primitive: return call_of_primitive(instr);
     case Op::SmallPrimitive: return call(fmt::format("{}_small", ir::primitive(instr.primitive).name));
-    case Op::StartFork: return fmt::format("fork_task(*(Fork*){}, {})", args[0], args[1]);
+    case Op::StartFork: return fmt::format("start_fork((Fork*){}, {})", args[0], args[1]);
     default: return call(function_for(instr));
   }
 }

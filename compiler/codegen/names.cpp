@@ -1,28 +1,90 @@
-// Each structure is defined once, however often it is asked for.
+// Functions of one name are told apart by a hash of their code, and only then by their order.
 #include "compiler/codegen/names.h"
 
 #include <algorithm>
+
+#include "compiler/lir/shape.h"
 
 namespace beans::codegen {
 
 using namespace lir;
 
-std::string Names::function(FunctionId id) const {
-  const std::string name = identifier(program[id].name);
-  return fmt::format("{}_f{}", name.empty() ? "anonymous" : name, id.index);
+namespace {
+
+// Assemblers take letters of any script, digits, '_' and '.'.
+std::string stem_of(const Function& function) {
+  constexpr size_t kLongest = 100;
+  std::string stem;
+  for (const char c : without_counters(function.name)) {
+    if (stem.size() >= kLongest && starts_character(c)) break;
+    const bool is_letter =
+        static_cast<unsigned char>(c) >= 0x80 || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    const bool separates = c == '.' || c == '/' || c == ' ';
+    stem += is_letter || (c >= '0' && c <= '9' && !stem.empty()) ? c : separates && !stem.empty() ? '.' : '_';
+  }
+  return stem.empty() ? "_" : stem;
 }
 
-std::string Names::constant(Operand operand) const {
+}  // namespace
+
+Names::Names(const Program& program)
+    : program(program),
+      needed(program),
+      uses_(program.functions.size()),
+      symbols_(uses_.size()),
+      identifiers_(uses_.size()) {
+  std::map<std::string, size_t> stems;
+  std::vector<uint64_t> hashes(uses_.size());
+  for (FunctionId id : needed.functions) {
+    Shape shape(program[id]);
+    Uses& uses = uses_[id.index] = {.callees = shape.callees, .size = shape.size};
+    for (DatumId datum : shape.data) {
+      if (program.data[datum.index].kind == Datum::Kind::Code) {
+        uses.callees.push_back(program.data[datum.index].functions[0]);
+      } else if (ordinals_.try_emplace({id, datum}, uses.data.size()).second) {
+        uses.data.push_back(datum);
+      }
+    }
+    for (FunctionId callee : uses.callees) shape.code += program[callee].label;
+    hashes[id.index] = stable_hash(shape.code);
+    ++stems[symbols_[id.index] = stem_of(program[id])];
+  }
+  for (DatumId id : needed.data) {
+    for (FunctionId function : program.data[id.index].functions) {
+      if (function.valid() && program.data[id.index].kind != Datum::Kind::Code)
+        uses_[function.index].is_in_data = true;
+    }
+  }
+  std::map<std::string, size_t> taken;
+  const auto unique = [&](const std::string& name) {
+    const size_t earlier = taken[name]++;
+    return earlier == 0 ? name : fmt::format("{}x{}", name, earlier);
+  };
+  for (FunctionId id : needed.functions) {
+    std::string& symbol = symbols_[id.index];
+    const std::string readable = identifier(symbol);
+    symbol =
+        unique(symbol + (stems[symbol] == 1 ? ".lean" : fmt::format(".{:04x}", hashes[id.index] & 0xFFFFU)));
+    identifiers_[id.index] = unique(
+        fmt::format("{}_f{:04x}", readable.empty() ? "anonymous" : readable, stable_hash(symbol) & 0xFFFFU));
+  }
+}
+
+std::string Names::datum(FunctionId user, DatumId id) const {
+  return fmt::format("{}_d{}", function(user), ordinals_.at({user, id}));
+}
+
+std::string Names::constant(FunctionId user, Operand operand) const {
   if (operand.kind == Operand::Kind::Datum) {
-    std::string name = datum(operand.value);
+    if (program[operand].kind == Datum::Kind::Code) return function(program[operand].functions[0]);
+    const std::string name = datum(user, DatumId(operand.value));
     switch (program[operand].kind) {
-      case Datum::Kind::Table: return fmt::format("BEANS_TABLE({})", name);
-      case Datum::Kind::Code: return function(program[operand].functions[0]);
-      case Datum::Kind::Digits: return quote(program[operand].text);
-      case Datum::Kind::Site: return '&' + name;
-      case Datum::Kind::Lazy: return name + ", " + function(program[operand].functions[0]);
-      case Datum::Kind::ForkKind: return name;
-      default: return "(Word)&" + name;
+      case Datum::Kind::Table: return fmt::format("(Word)((char*){} + 1)", name);
+      case Datum::Kind::Digits: return "(const char*)" + name;
+      case Datum::Kind::Site: return "(const Site*)" + name;
+      case Datum::Kind::Lazy: return "(LazyConstant*)" + name;
+      case Datum::Kind::ForkKind: return "(const ForkKind*)" + name;
+      default: return "(Word)" + name;
     }
   }
   if (repr::is_reference(operand.slot) && operand.value % 2 == 1)
@@ -34,26 +96,6 @@ std::string Names::constant(Operand operand) const {
   if (operand.slot == Slot::F64)
     return fmt::format("__builtin_bit_cast(double, uint64_t({:#x}U))", operand.value);
   return fmt::format("{}({}U)", cpp_type(operand.slot), operand.value);
-}
-
-std::string Names::members(const Slots& slots) {
-  std::string text;
-  for (size_t i = 0; i < slots.size(); ++i) text += fmt::format(" {} s{};", cpp_type(slots[i]), i);
-  return text;
-}
-
-std::string Names::packed_type(const Slots& slots) {
-  if (slots.empty()) return "Unit";
-  if (slots.size() == 1) return std::string(cpp_type(slots[0]));
-  const std::string body = fmt::format("static constexpr unsigned kRefs = {};{}",
-                                       std::ranges::count_if(slots, repr::is_reference), members(slots));
-  const auto [entry, is_new] = by_members_.try_emplace(body, fmt::format("Flat{}", by_members_.size()));
-  if (is_new) structures_.line("struct {} {{ {} }};", entry->second, body);
-  return entry->second;
-}
-
-std::string Names::pack(const Slots& slots, const Expressions& values) {
-  return slots.size() == 1 ? values[0] : fmt::format("{}{{{}}}", packed_type(slots), join(values));
 }
 
 }  // namespace beans::codegen

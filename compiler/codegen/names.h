@@ -1,4 +1,5 @@
-// How functions, data and groups of slots are spelt in C++.
+// How functions and data are spelt. No name depends on a position in the program, so an edit leaves the text
+// of other functions as it was.
 #pragma once
 
 #include <map>
@@ -6,34 +7,41 @@
 #include <vector>
 
 #include "compiler/codegen/text.h"
-#include "compiler/lir/lir.h"
+#include "compiler/lir/flow.h"
 
 namespace beans::codegen {
 
-using Expressions = std::vector<std::string>;
+// What the text of a function refers to.
+struct Uses {
+  std::vector<lir::FunctionId> callees;  // with those that it hands to the runtime
+  std::vector<lir::DatumId> data;        // each once
+  size_t size = 0;                       // in instructions
+  bool is_in_data = false;               // static data has its address
+};
 
 class Names {
  public:
-  explicit Names(const lir::Program& program) : program(program) {}
+  explicit Names(const lir::Program& program);
 
-  std::string function(lir::FunctionId id) const;
-  static std::string datum(uint64_t index) { return fmt::format("data{}", index); }
+  const Uses& uses(lir::FunctionId id) const { return uses_[id.index]; }
+  // For the linker and for profiles: Lean's name, and a last component that makes it unique.
+  const std::string& symbol(lir::FunctionId id) const { return symbols_[id.index]; }
+  // In C++.
+  const std::string& function(lir::FunctionId id) const { return identifiers_[id.index]; }
+  // Each function has names of its own for its data, which stay the same when the contents change.
+  std::string datum(lir::FunctionId user, lir::DatumId id) const;
   // An operand that is no register, as a constant expression.
-  std::string constant(lir::Operand operand) const;
-
-  // The type that holds these slots as a result or an array's element: Unit, the only slot's type, or a
-  // structure with the members s0, s1 and so on.
-  std::string packed_type(const lir::Slots& slots);
-  std::string pack(const lir::Slots& slots, const Expressions& values);
-  static std::string members(const lir::Slots& slots);
-  // The definitions of the structures that were asked for.
-  const std::string& structures() const { return structures_.text(); }
+  std::string constant(lir::FunctionId user, lir::Operand operand) const;
 
   const lir::Program& program;
+  const lir::Needed needed;
 
  private:
-  Code structures_;
-  std::map<std::string, std::string> by_members_;
+  // By function.
+  std::vector<Uses> uses_;
+  std::vector<std::string> symbols_;
+  std::vector<std::string> identifiers_;
+  std::map<std::pair<lir::FunctionId, lir::DatumId>, size_t> ordinals_;
 };
 
 }  // namespace beans::codegen

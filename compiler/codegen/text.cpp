@@ -3,9 +3,19 @@
 
 #include <fmt/format.h>
 
+#include <boost/crc.hpp>
+
+#include "compiler/codegen/debug_info.h"
+
 namespace beans::codegen {
 
 using repr::Slot;
+
+uint64_t stable_hash(std::string_view bytes) {
+  boost::crc_32_type checksum;
+  checksum.process_bytes(bytes.data(), bytes.size());
+  return checksum.checksum();
+}
 
 std::string quote(std::string_view bytes) {
   std::string literal = "\"";
@@ -73,6 +83,7 @@ void Code::attribute_to(Span span) {
   if (span.file == nullptr) return;
   file_ = span.file;
   line_ = file_->locate(span.begin).line;
+  if (debug_info_ != nullptr) line_ = debug_info_->placeholder_for(file_, line_);
 }
 
 }  // namespace beans::codegen

@@ -12,6 +12,12 @@
 
 namespace beans::codegen {
 
+class DebugInfo;
+
+using Expressions = std::vector<std::string>;
+
+// The same in every build of beans.
+uint64_t stable_hash(std::string_view bytes);
 // A string literal of exactly these bytes, in printable ASCII.
 std::string quote(std::string_view bytes);
 // Letters, digits and single underscores that recall `name`. The caller makes it unique.
@@ -22,6 +28,9 @@ std::string_view cpp_type(repr::Slot slot);
 // Indented lines of C++, each of which may be attributed to a line of the source.
 class Code {
  public:
+  // With `debug_info`, lines appear as its placeholders.
+  explicit Code(DebugInfo* debug_info = nullptr) : debug_info_(debug_info) {}
+
   template <class... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     write(fmt::format(format, std::forward<Args>(args)...));
@@ -38,6 +47,7 @@ class Code {
  private:
   void write(std::string_view line);
 
+  DebugInfo* debug_info_;
   std::string text_;
   int depth_ = 0;
   const SourceFile* file_ = nullptr;

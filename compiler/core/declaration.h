@@ -35,6 +35,7 @@ struct Attributes {
   bool match_pattern = false;
   bool ignores_expected_type = false;  // elab_without_expected_type
   bool never_extract = false;
+  bool is_cold = false;         // derived, to show or read a value
   bool extracts_closed = true;  // the option `compiler.extract_closed`, where it was declared
   std::string extern_name;
   std::string builtin;

@@ -1,6 +1,5 @@
 # The `beans` command. The build tree is laid out as an installation is, so it runs from either.
 find_package(CLI11 REQUIRED)
-find_package(Boost 1.74 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -13,6 +13,7 @@
 #include <random>
 
 #include "compiler/driver/cache.h"
+#include "compiler/driver/cache_entries.h"
 #include "compiler/driver/experiment.h"
 #include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"

@@ -12,7 +12,4 @@ std::string cached_executable(const Source& source, const BuildOptions& options)
 // The same of its image for the interpreter.
 std::string cached_bytecode(const Source& source, const BuildOptions& options);
 
-// Where new entries go. Created if need be.
-std::string writable_cache_directory();
-
 }  // namespace beans::driver

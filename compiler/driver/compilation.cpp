@@ -14,7 +14,7 @@
 #include <optional>
 
 #include "compiler/bytecode/assemble.h"
-#include "compiler/codegen/codegen.h"
+
 #include "compiler/driver/failure.h"
 #include "compiler/driver/installation.h"
 #include "compiler/elab/front_end.h"
@@ -46,7 +46,12 @@ Span largest_function(const ir::Program& program) {
 class Compilation {
  public:
   Compilation(const Source& source, const BuildOptions& options, Output output)
-      : source_(source), options_(options), output_(output) {}
+      : source_(source), options_(options), output_(output) {
+    // Counts must be those of the program that ships.
+    options_.passes.is_for_debugger = output == Output::Parts && options.optimisation == 0 &&
+                                      !options.stats && !options.check_heap &&
+                                      options.sanitizer == Sanitizer::None;
+  }
 
   Compiled run() {
     budget::renew({});
@@ -98,7 +103,7 @@ class Compilation {
     return program;
   }
 
-  std::string finish(ir::Program& program) const {
+  std::string finish(ir::Program& program) {
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };
     budget::move_to(largest_function(program));
     if (output_ == Output::Lowered) return ir::print(program);
@@ -121,11 +126,15 @@ class Compilation {
           low,
           {.stats = options_.stats, .check_heap = options_.check_heap, .all_atomic = options_.all_atomic});
     }
-    return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
+    if (output_ != Output::Parts)
+      return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
+    // UndefinedBehaviorSanitizer keeps lines in its own data.
+    result_.sources = codegen::generate_parts(low, options_.sanitizer != Sanitizer::Address);
+    return {};
   }
 
   const Source& source_;
-  const BuildOptions& options_;
+  BuildOptions options_;
   Output output_;
   Diagnostics diagnostics_;
   std::optional<SourceFile> ir_file_;
@@ -133,7 +142,7 @@ class Compilation {
   Compiled result_;
 };
 
-using Job = std::packaged_task<Compiled()>;
+using Stages = std::packaged_task<Compiled()>;
 
 size_t resident_megabytes() {
   size_t mapped_pages = 0;
@@ -144,8 +153,9 @@ size_t resident_megabytes() {
 
 // Returns when the result is there. The stages cannot be stopped from outside, so if they take too much
 // memory the process ends; it has nothing to clean up while they run.
-void watch_memory(const std::future<Compiled>& result) {
+void watch_memory(const std::future<Compiled>& result, const std::function<void()>& meanwhile) {
   while (result.wait_for(kBetweenLooks) != std::future_status::ready) {
+    meanwhile();
     if (resident_megabytes() <= kMostMegabytes) continue;
     Diagnostics diagnostics;
     diagnostics.report(
@@ -157,12 +167,12 @@ void watch_memory(const std::future<Compiled>& result) {
   }
 }
 
-std::optional<pthread_t> start_with_stack(Job& job, size_t bytes) {
+std::optional<pthread_t> start_with_stack(Stages& job, size_t bytes) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, bytes);
   auto start = [](void* pending) -> void* {
-    (*static_cast<Job*>(pending))();
+    (*static_cast<Stages*>(pending))();
     return nullptr;
   };
   pthread_t thread{};
@@ -173,15 +183,16 @@ std::optional<pthread_t> start_with_stack(Job& job, size_t bytes) {
 
 }  // namespace
 
-Compiled compile(const Source& source, const BuildOptions& options, Output output) {
+Compiled compile(const Source& source, const BuildOptions& options, Output output,
+                 const std::function<void()>& meanwhile) {
   // It outlives the job, since the watch may name a place in its files.
   Compilation compilation(source, options, output);
-  Job job([&] { return compilation.run(); });
+  Stages job([&] { return compilation.run(); });
   std::future<Compiled> result = job.get_future();
   for (size_t bytes = kLargestStack; bytes >= kSmallestStack; bytes /= 4) {
     std::optional<pthread_t> thread = start_with_stack(job, bytes);
     if (!thread) continue;
-    watch_memory(result);
+    watch_memory(result, meanwhile);
     pthread_join(*thread, nullptr);
     return result.get();
   }

@@ -2,23 +2,28 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "compiler/codegen/codegen.h"
 #include "compiler/driver/options.h"
 
 namespace beans::driver {
 
-enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Low, Cpp, Bytecode, Explanation };
+enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Low, Cpp, Parts, Bytecode, Explanation };
 
 struct Compiled {
   std::string text;
+  codegen::Sources sources;               // for Output::Parts, in place of the text
   std::vector<Source> imports;            // the other files that were read, as SourceFile::text gives them
   std::vector<std::string> absent_paths;  // where an import was looked for first
 };
 
 // Throws SourceErrors, or ends the process with an error if it needs too much memory.
-// With Output::Nothing a file needs no `main`.
-Compiled compile(const Source& source, const BuildOptions& options, Output output);
+// With Output::Nothing a file needs no `main`. `meanwhile` is called now and then.
+Compiled compile(
+    const Source& source, const BuildOptions& options, Output output,
+    const std::function<void()>& meanwhile = [] {});
 
 }  // namespace beans::driver

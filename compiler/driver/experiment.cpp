@@ -20,7 +20,6 @@
 namespace beans::driver {
 namespace {
 
-constexpr double kSecondsBetweenLines = 5;
 constexpr size_t kLongestExcerpt = 200;
 
 // A failure is left for the parent to meet again, and to report once.
@@ -48,7 +47,7 @@ void fill_cache_in_children(const Source& source, const std::vector<BuildOptions
     if (child > 0) builders.push_back(child);
   }
   for (pid_t child : builders) {
-    if (!hold.await(child)) kill(child, hold.interrupt());
+    if (!hold.await({child})) kill(child, hold.interrupt());
   }
   for (pid_t child : builders) waitpid(child, nullptr, 0);
 }
@@ -108,25 +107,6 @@ std::string describe_difference(const std::string& expected, const std::string& 
   return fmt::format("line {} of standard output differs\n  first run: {}\n  this run:  {}\n",
                      std::count(common.begin(), common.end(), '\n') + 1, line_from(expected, start),
                      line_from(actual, start));
-}
-
-void Progress::show(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr, "\r\033[K{}", text);
-    on_screen_ = true;
-  } else if (now() - last_shown_ >= kSecondsBetweenLines) {
-    fmt::print(stderr, "{}\n", text);
-    last_shown_ = now();
-  }
-}
-
-void Progress::clear() {
-  if (on_screen_) std::fputs("\r\033[K", stderr);
-  on_screen_ = false;
-}
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace beans::driver

@@ -7,6 +7,7 @@
 
 #include "compiler/driver/options.h"
 #include "compiler/driver/process.h"
+#include "compiler/driver/progress.h"
 
 namespace beans::driver {
 
@@ -27,24 +28,5 @@ std::string counted(uint64_t number, const std::string& noun);
 
 // Where two outputs first differ, in three lines.
 std::string describe_difference(const std::string& expected, const std::string& actual);
-
-// Seconds on a steady clock.
-double now();
-
-// A line of standard error that is overwritten on a terminal, and repeated now and then elsewhere.
-class Progress {
- public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { clear(); }
-
-  void show(const std::string& text);
-  void clear();
-
- private:
-  bool on_screen_ = false;
-  double last_shown_ = now();
-};
 
 }  // namespace beans::driver

@@ -2,6 +2,8 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
+
 namespace beans::driver {
 namespace {
 
@@ -33,12 +35,14 @@ InterruptHold::InterruptHold() : held_(signals_to_hold()) {
 
 InterruptHold::~InterruptHold() { pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr); }
 
-bool InterruptHold::await(pid_t child, std::optional<Clock::time_point> deadline) {
-  while (interrupt_ == 0 && !has_ended(child)) {
+std::optional<pid_t> InterruptHold::await(const std::vector<pid_t>& children,
+                                          std::optional<Clock::time_point> deadline) {
+  while (interrupt_ == 0) {
+    if (const auto ended = std::ranges::find_if(children, has_ended); ended != children.end()) return *ended;
     timespec timeout{};
     if (deadline) {
       auto left = std::chrono::nanoseconds(*deadline - Clock::now()).count();
-      if (left <= 0) return false;
+      if (left <= 0) break;
       timeout = {left / std::nano::den, left % std::nano::den};
     }
     int signal = sigtimedwait(&held_, nullptr, deadline ? &timeout : nullptr);
@@ -46,7 +50,7 @@ bool InterruptHold::await(pid_t child, std::optional<Clock::time_point> deadline
     interrupt_ = signal;
     raise(signal);  // waiting has taken it, and it must stay pending
   }
-  return interrupt_ == 0;
+  return std::nullopt;
 }
 
 void lift_interrupt_holds() {

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <vector>
 
 namespace beans::driver {
 
@@ -23,9 +24,10 @@ class InterruptHold {
   InterruptHold& operator=(const InterruptHold&) = delete;
   ~InterruptHold();
 
-  // Waits until `child` has ended, the deadline has passed, or the process is interrupted. Tells whether
-  // the child has ended, and leaves it for the caller to collect.
-  bool await(pid_t child, std::optional<Clock::time_point> deadline = std::nullopt);
+  // Waits until one of the children has ended, the deadline has passed, or the process is interrupted. Gives
+  // the child that has ended, and leaves it for the caller to collect.
+  std::optional<pid_t> await(const std::vector<pid_t>& children,
+                             std::optional<Clock::time_point> deadline = std::nullopt);
   // The signal that `await` has met, or 0.
   int interrupt() const { return interrupt_; }
 

@@ -1,5 +1,6 @@
 // The command line of `beans`.
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <map>
@@ -137,6 +138,9 @@ void describe_commands(CLI::App& app, Request& request) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a faulty description
 int main(int argc, char** argv) {
+  // Or the heap of the compiler's thread grows by a system call for every few pages.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 4 << 20);
   Request request;
   CLI::App app("Compiles Lean 4 programs to native code on a parallel reference-counting runtime.", "beans");
   app.set_version_flag("--version", "beans " BEANS_VERSION);

@@ -9,12 +9,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <memory>
 #include <sstream>
+#include <thread>
 
 #include "compiler/driver/failure.h"
 #include "compiler/driver/interrupts.h"
@@ -136,56 +140,105 @@ std::string quote_word(const std::string& word) {
   return quoted + "'";
 }
 
+// A command that has been started.
+class Child {
+ public:
+  Child(const Command& command, const ProcessGroup& group)
+      : program_(command.arguments[0]), input_(command.input) {
+    std::vector<std::string> environment = environment_with(command.environment);
+    std::vector<char*> arguments = pointers_to(command.arguments);
+    std::vector<char*> variables = pointers_to(environment);
+    start = Clock::now();
+    id = fork();
+    if (id < 0) fail("start " + program_);
+    if (id == 0) {
+      group.add(0);
+      lift_interrupt_holds();
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      dup2(input_.descriptor(), STDIN_FILENO);
+      dup2(output_.descriptor(), STDOUT_FILENO);
+      dup2(errors_.descriptor(), STDERR_FILENO);
+      execve(arguments[0], arguments.data(), variables.data());
+      perror(arguments[0]);
+      _exit(127);
+    }
+    group.add(id);
+  }
+
+  // Waits for its end.
+  Finished collect() const {
+    int status = 0;
+    rusage usage{};
+    while (wait4(id, &status, 0, &usage) < 0) {
+      if (errno != EINTR) fail("wait for " + program_);
+    }
+    const std::chrono::duration<double> elapsed = Clock::now() - start;
+    return {.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+            .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+            .output = output_.text(),
+            .errors = errors_.text(),
+            .seconds = elapsed.count(),
+            .peak_kilobytes = usage.ru_maxrss};
+  }
+
+  Clock::time_point start;
+  pid_t id;
+
+ private:
+  std::string program_;
+  MemoryFile input_;
+  MemoryFile output_;
+  MemoryFile errors_;
+};
+
 }  // namespace
 
 Finished run_command(const Command& command) {
-  MemoryFile input(command.input);
-  MemoryFile output;
-  MemoryFile errors;
-  std::vector<std::string> environment = environment_with(command.environment);
-  std::vector<char*> arguments = pointers_to(command.arguments);
-  std::vector<char*> variables = pointers_to(environment);
-
   InterruptHold hold;
-  ProcessGroup group;
-  Clock::time_point start = Clock::now();
-  pid_t child = fork();
-  if (child < 0) fail("start " + command.arguments[0]);
-  if (child == 0) {
-    group.add(0);
-    lift_interrupt_holds();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(input.descriptor(), STDIN_FILENO);
-    dup2(output.descriptor(), STDOUT_FILENO);
-    dup2(errors.descriptor(), STDERR_FILENO);
-    execve(arguments[0], arguments.data(), variables.data());
-    perror(arguments[0]);
-    _exit(127);
-  }
-  group.add(child);
-
-  Finished finished;
+  const ProcessGroup group;
+  const Child child(command, group);
   auto limit = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(command.time_limit));
-  if (!hold.await(child, command.time_limit > 0 ? std::optional(start + limit) : std::nullopt)) {
-    if (hold.interrupt() != 0) {
-      group.kill_and_collect_all();
-      throw Failure("interrupted");
-    }
-    finished.timed_out = true;
-    group.kill_all();
+  const bool has_ended =
+      hold.await({child.id}, command.time_limit > 0 ? std::optional(child.start + limit) : std::nullopt)
+          .has_value();
+  if (hold.interrupt() != 0) {
+    group.kill_and_collect_all();
+    throw Failure("interrupted");
   }
-  int status = 0;
-  rusage usage{};
-  while (wait4(child, &status, 0, &usage) < 0) {
-    if (errno != EINTR) fail("wait for " + command.arguments[0]);
-  }
-  finished.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  finished.peak_kilobytes = usage.ru_maxrss;
-  finished.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  finished.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-  finished.output = output.text();
-  finished.errors = errors.text();
+  if (!has_ended) group.kill_all();
+  Finished finished = child.collect();
+  finished.timed_out = !has_ended;
   return finished;
+}
+
+void run_side_by_side(std::deque<Job>& queue, const std::function<void()>& meanwhile) {
+  constexpr std::chrono::milliseconds kBetweenCalls{200};
+  const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  InterruptHold hold;
+  const ProcessGroup group;
+  std::map<pid_t, std::pair<std::unique_ptr<Child>, Job>> running;
+  try {
+    while (!queue.empty() || !running.empty()) {
+      for (; !queue.empty() && running.size() < cores; queue.pop_front()) {
+        auto child = std::make_unique<Child>(queue.front().command, group);
+        const pid_t id = child->id;
+        running.try_emplace(id, std::move(child), std::move(queue.front()));
+      }
+      std::vector<pid_t> children;
+      children.reserve(running.size());
+      for (const auto& entry : running) children.push_back(entry.first);
+      const std::optional<pid_t> ended = hold.await(children, Clock::now() + kBetweenCalls);
+      if (hold.interrupt() != 0) throw Failure("interrupted");
+      if (ended) {
+        const auto [child, job] = std::move(running.extract(*ended).mapped());
+        job.then(child->collect());
+      }
+      meanwhile();
+    }
+  } catch (...) {
+    group.kill_and_collect_all();
+    throw;
+  }
 }
 
 void become(const std::vector<std::string>& arguments, const Environment& environment) {

@@ -1,6 +1,8 @@
 // Starts other programs, never through a shell.
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -30,6 +32,15 @@ struct Finished {
 // Runs the command to its end, or to its time limit. An interrupt of this process ends it with all that it
 // has started, and then unwinds the stack as interrupts.h says.
 Finished run_command(const Command& command);
+
+struct Job {
+  Command command;  // without a time limit
+  std::function<void(const Finished&)> then;
+};
+
+// The same for all jobs in the queue, as many at once as there are cores. A job's `then` may add more; if it
+// throws, the others are ended. `meanwhile` is called now and then.
+void run_side_by_side(std::deque<Job>& queue, const std::function<void()>& meanwhile);
 
 // Replaces this process, keeping its standard streams.
 [[noreturn]] void become(const std::vector<std::string>& arguments, const Environment& environment);

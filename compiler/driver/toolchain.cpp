@@ -11,7 +11,6 @@
 #include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"
 #include "compiler/driver/installation.h"
-#include "compiler/driver/process.h"
 
 namespace beans::driver {
 namespace {
@@ -51,17 +50,18 @@ std::vector<std::string> find_compiler() {
 
 bool has_cpp_compiler() { return !find_compiler().empty(); }
 
-Toolchain::Toolchain(const BuildOptions& options) : command_(find_compiler()) {
-  if (command_.empty()) {
+Toolchain::Toolchain(const BuildOptions& options)
+    : compiler_(find_compiler()), optimisation_(options.optimisation) {
+  if (compiler_.empty()) {
     throw Failure(
         "no C++ compiler was found in PATH; install GCC 12 or Clang 14 or newer (on Debian: sudo apt install "
         "g++), or name one in BEANS_CXX");
   }
-  auto add = [&](std::initializer_list<std::string> flags) { command_.insert(command_.end(), flags); };
-  add({"-std=c++20", fmt::format("-O{}", options.optimisation), "-g1", "-w", "-pipe", "-fno-strict-aliasing",
-       "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops", "-I" + include_directory()});
-  // Or the time of a small hot function would vary by a tenth with the size of the code before it.
-  add({"-falign-functions=64"});
+  auto add = [&](std::initializer_list<std::string> flags) { flags_.insert(flags_.end(), flags); };
+  add({"-std=c++20", optimisation_ == 0 && !options.stats && !options.check_heap ? "-g" : "-g1", "-w",
+       "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops",
+       "-I" + include_directory()});
+
   if (options.all_atomic) add({"-DBEANS_ALL_ATOMIC"});
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});
@@ -76,25 +76,48 @@ Toolchain::Toolchain(const BuildOptions& options) : command_(find_compiler()) {
 }
 
 std::string Toolchain::identity() const {
-  return quote_command(command_) + fingerprint(command_[0]) + fingerprint(archive_) +
-         fingerprint(include_directory() + "/beans");
+  return quote_command(compile({}, codegen::Effort::Full, {}).arguments) + fingerprint(compiler_[0]) +
+         fingerprint(archive_) + fingerprint(include_directory() + "/beans");
 }
 
-void Toolchain::build(const std::string& source, const std::string& executable,
-                      const std::string& scratch) const {
-  std::string file = scratch + "/program.cpp";
-  write_file(file, source);
-  Command command{.arguments = command_, .environment = {{"TMPDIR", scratch}}};
-  command.arguments.insert(command.arguments.end(), {file, archive_, "-ltbb", "-lboost_context", "-lgmp",
-                                                     "-pthread", "-o", executable});
-  Finished finished = run_command(command);
-  if (finished.status == 0 && std::filesystem::exists(executable)) return;
+Command Toolchain::command(std::vector<std::string> arguments, const std::string& output) const {
+  arguments.insert(arguments.begin(), compiler_.begin(), compiler_.end());
+  arguments.insert(arguments.end(), {"-o", output});
+  return {.arguments = std::move(arguments),
+          .environment = {{"TMPDIR", std::filesystem::path(output).parent_path()}}};
+}
+
+Command Toolchain::compile(const std::string& source, codegen::Effort effort,
+                           const std::string& assembly) const {
+  const int most = effort == codegen::Effort::Full     ? optimisation_
+                   : effort == codegen::Effort::Little ? 1
+                                                       : 0;
+  std::vector<std::string> arguments = flags_;
+  arguments.insert(arguments.end(), {fmt::format("-O{}", std::min(optimisation_, most)), "-S", source});
+  // Or the time of a small hot function would vary by a tenth with the size of the code before it.
+  if (effort == codegen::Effort::Full) arguments.emplace_back("-falign-functions=64");
+  return command(std::move(arguments), assembly);
+}
+
+Command Toolchain::assemble(const std::string& assembly, const std::string& object) const {
+  return command({"-c", assembly}, object);
+}
+
+Command Toolchain::link(const std::vector<std::string>& objects, const std::string& executable) const {
+  std::vector<std::string> arguments = flags_;
+  arguments.insert(arguments.end(), objects.begin(), objects.end());
+  arguments.insert(arguments.end(), {archive_, "-ltbb", "-lboost_context", "-lgmp", "-pthread"});
+  return command(std::move(arguments), executable);
+}
+
+void Toolchain::check(const Finished& finished, const std::string& output) const {
+  if (finished.status == 0 && std::filesystem::exists(output)) return;
   std::string advice =
       finished.errors.find("cannot find -l") != std::string::npos
           ? "install the runtime's libraries (on Debian: sudo apt install libtbb-dev "
             "libboost-context-dev libgmp-dev)"
           : "beans needs GCC 12 or Clang 14 or newer, and `beans emit --stage=cpp` shows the source";
-  throw Failure(fmt::format("the C++ compiler '{}' failed with status {}; {}\n{}", command_[0],
+  throw Failure(fmt::format("the C++ compiler '{}' failed with status {}; {}\n{}", compiler_[0],
                             finished.status, advice, finished.errors.substr(0, kLongestReport)));
 }
 

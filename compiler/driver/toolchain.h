@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "compiler/codegen/partition.h"
 #include "compiler/driver/options.h"
+#include "compiler/driver/process.h"
 
 namespace beans::driver {
 
@@ -16,13 +18,21 @@ class Toolchain {
   // Throws Failure, saying what to install, if there is no compiler.
   explicit Toolchain(const BuildOptions& options);
 
-  // Changes with anything but the source that decides what `build` makes.
+  // Changes with anything but the sources that decides what these commands make.
   std::string identity() const;
-  // Compiles and links `source`, using `scratch` for temporary files.
-  void build(const std::string& source, const std::string& executable, const std::string& scratch) const;
+  // Each keeps its temporary files beside its output.
+  Command compile(const std::string& source, codegen::Effort effort, const std::string& assembly) const;
+  Command assemble(const std::string& assembly, const std::string& object) const;
+  Command link(const std::vector<std::string>& objects, const std::string& executable) const;
+  // Throws Failure, with advice, unless such a command has made its output.
+  void check(const Finished& finished, const std::string& output) const;
 
  private:
-  std::vector<std::string> command_;  // up to the source file
+  Command command(std::vector<std::string> arguments, const std::string& output) const;
+
+  std::vector<std::string> compiler_;
+  std::vector<std::string> flags_;
+  int optimisation_;
   std::string archive_;
 };
 

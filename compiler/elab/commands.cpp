@@ -126,8 +126,7 @@ class CommandRunner {
   void export_names(const Node* command) {
     for (const std::string& source : resolve_namespace(environment_, scope(), command)) {
       for (const Node* name : command->kids) {
-        environment_.add_export(qualify(scope().current_namespace, name->text), qualify(source, name->text),
-                                scope());
+        environment_.add_export(qualify(scope().current_namespace, name->text), qualify(source, name->text));
       }
     }
   }

@@ -84,8 +84,10 @@ class Deriver {
       body = make_.let(make_.fresh("instance")->text, make_.call(class_, {group_[index].type()}),
                        instance_value(index), body);
     }
-    return make_.definition(name, binders, result, body,
-                            {make_.named(Kind::Modifier, "partial"), make_.named(Kind::Modifier, "def")});
+    Nodes marks{make_.named(Kind::Modifier, "partial"), make_.named(Kind::Modifier, "def")};
+    if (class_ == "Repr" || reads_json || class_ == "Lean.ToJson")
+      marks.push_back(make_.named(Kind::Modifier, "cold code"));
+    return make_.definition(name, binders, result, body, std::move(marks));
   }
 
   const Node* instance_value(size_t index) const {

@@ -4,21 +4,38 @@ namespace beans::elab {
 
 using core::Declaration;
 
-void Deferred::force() {
-  if (failure_) throw CompileError(*failure_);
-  if (!work_) return;
+void Environment::use_prelude(const PreludeIndex& index,
+                              std::function<void(PreludeIndex::CommandNumber)> declare) {
+  index_ = &index;
+  declare_ = std::move(declare);
+  instances.use_prelude(index, std::bind_front(&Environment::declare_command, this));
+}
+
+void Environment::declare_command(PreludeIndex::CommandNumber command) {
+  const auto [entry, is_new] = started_commands_.try_emplace(command);
+  std::optional<CompileError>& failure = entry->second;
+  if (failure) throw CompileError(*failure);
+  if (!is_new) return;
   try {
-    std::exchange(work_, nullptr)();
+    declare_(command);
   } catch (const CompileError& error) {
-    failure_ = error;
+    failure = error;
     throw;
   }
 }
 
 const Declaration* Environment::declaration_of(Entry* entry) {
   if (entry == nullptr) return nullptr;
-  if (entry->command != nullptr) entry->command->force();
+  if (entry->command) declare_command(*entry->command);
   return entry->declaration;
+}
+
+Environment::Entry* Environment::prelude_entry(const std::string& name) {
+  if (const auto known = prelude_.find(name); known != prelude_.end()) return &known->second;
+  const auto listed = index_->names.find(name);
+  if (listed == index_->names.end()) return nullptr;
+  const auto [command, is_private, is_protected] = listed->second;
+  return &(prelude_[name] = {.command = command, .is_private = is_private, .is_protected = is_protected});
 }
 
 Environment::Entry* Environment::entry_for(const std::string& name, const Scope& scope) {
@@ -30,14 +47,12 @@ Environment::Entry* Environment::entry_for(const std::string& name, const Scope&
     }
     if (found != nullptr) return found;
   }
-  auto entry = prelude_.find(name);
-  if (entry == prelude_.end() || (entry->second.is_private && !scope.in_prelude())) return nullptr;
-  return &entry->second;
+  Entry* entry = prelude_entry(name);
+  return entry != nullptr && entry->is_private && !scope.in_prelude() ? nullptr : entry;
 }
 
 const Declaration* Environment::find(std::string_view name) {
-  auto entry = prelude_.find(std::string(name));
-  return entry == prelude_.end() ? nullptr : declaration_of(&entry->second);
+  return declaration_of(prelude_entry(std::string(name)));
 }
 
 const Declaration* Environment::find(const std::string& name, const Scope& scope) {
@@ -57,13 +72,15 @@ bool Environment::is_protected(const std::string& name, const Scope& scope) {
 std::vector<std::string> Environment::visible_names(const Scope& scope) const {
   std::vector<std::string> names;
   if (--listings_left_ < 0) return names;
-  for (const auto& [name, entry] : prelude_) {
+  for (const auto& [name, entry] : index_->names) {
     if (!entry.is_private) names.push_back(name);
   }
   for (const auto& [name, entry] : users_) {
     if (!entry.is_private || entry.file == scope.file) names.push_back(name);
   }
-  for (const auto& [name, target] : exports_) names.push_back(name);
+  for (const Namespaces* level : {&index_->namespaces, &namespaces}) {
+    for (const auto& [name, target] : level->exports) names.push_back(name);
+  }
   return names;
 }
 
@@ -95,25 +112,20 @@ void Environment::publish(const Declaration* declaration, const Scope& scope) {
   }
 }
 
-void Environment::promise(const std::string& name, const core::Attributes& attributes, Deferred* command) {
-  add_namespace(prefix_of(name));
-  prelude_.try_emplace(name, Entry{.command = command,
-                                   .is_private = attributes.is_private,
-                                   .is_protected = attributes.is_protected});
-}
-
 void Environment::add_namespace(std::string_view name) {
-  while (!name.empty() && namespaces_.emplace(name).second) name = prefix_of(name);
+  while (!name.empty() && namespaces.names.emplace(name).second) name = prefix_of(name);
 }
 
-void Environment::add_export(const std::string& name, std::string target, const Scope& scope) {
-  exports_.emplace(name, Export{std::move(target), scope.in_prelude()});
+bool Environment::is_namespace(const std::string& name) const {
+  return namespaces.names.contains(name) || index_->namespaces.names.contains(name);
 }
 
 std::vector<std::string> Environment::exports_of(const std::string& name, const Scope& scope) const {
   std::vector<std::string> targets;
-  for (auto [entry, end] = exports_.equal_range(name); entry != end; ++entry) {
-    if (entry->second.in_prelude || !scope.in_prelude()) targets.push_back(entry->second.target);
+  for (const Namespaces* level : {&namespaces, &index_->namespaces}) {
+    if (level == &namespaces && scope.in_prelude()) continue;
+    for (auto [entry, end] = level->exports.equal_range(name); entry != end; ++entry)
+      targets.push_back(entry->second);
   }
   return targets;
 }

@@ -1,6 +1,6 @@
 // The constants of a program and of the prelude, by name.
 //
-// The prelude's names are promised before they are declared: the first look-up of one elaborates
+// The prelude's names are known from its index before they are declared: the first look-up of one elaborates
 // its command. The prelude never sees the user's constants, and the user's shadow the prelude's.
 #pragma once
 
@@ -12,24 +12,13 @@
 
 #include "compiler/core/declaration.h"
 #include "compiler/elab/instance_table.h"
+#include "compiler/elab/prelude_index.h"
 #include "compiler/elab/replacements.h"
 #include "compiler/elab/scope.h"
 #include "compiler/elab/structure_info.h"
 #include "compiler/support/diagnostics.h"
 
 namespace beans::elab {
-
-// A command of the prelude that is elaborated when something first needs it.
-class Deferred {
- public:
-  explicit Deferred(std::function<void()> work) : work_(std::move(work)) {}
-  // Does nothing if it is under way or done, and throws again what it threw before.
-  void force();
-
- private:
-  std::function<void()> work_;
-  std::optional<CompileError> failure_;
-};
 
 // What a theorem states, unelaborated: a Relation.
 struct Equation {
@@ -39,6 +28,11 @@ struct Equation {
 
 class Environment final : public core::Prelude {
  public:
+  // `declare` parses and elaborates a command. A later index must extend the earlier one.
+  void use_prelude(const PreludeIndex& index, std::function<void(PreludeIndex::CommandNumber)> declare);
+  // Does nothing if it is under way or done, and throws again what it threw before.
+  void declare_command(PreludeIndex::CommandNumber command);
+
   const core::Declaration* find(std::string_view name) override;
   // The constant of that full name, as code in `scope` sees it.
   const core::Declaration* find(const std::string& name, const Scope& scope);
@@ -57,8 +51,6 @@ class Environment final : public core::Prelude {
   }
   // Makes it visible under its name. Throws if the name is taken.
   void publish(const core::Declaration* declaration, const Scope& scope);
-  Deferred* defer(std::function<void()> work) { return &deferred_.emplace_back(std::move(work)); }
-  void promise(const std::string& name, const core::Attributes& attributes, Deferred* command);
   // Uses of a name whose declaration had an error raise no further errors.
   void mark_broken(const std::string& name) { broken_.insert(name); }
   void mark_broken(const core::Declaration* declaration) { broken_declarations_.insert(declaration); }
@@ -66,18 +58,21 @@ class Environment final : public core::Prelude {
     return broken_declarations_.contains(declaration);
   }
   bool is_broken(const std::string& name) const { return broken_.contains(name); }
-  std::deque<Deferred>& deferred_commands() { return deferred_; }
+
   std::deque<core::Declaration>& declarations() { return declarations_; }
 
   void add_namespace(std::string_view name);
-  bool is_namespace(const std::string& name) const { return namespaces_.contains(name); }
-  void add_export(const std::string& name, std::string target, const Scope& scope);
+  bool is_namespace(const std::string& name) const;
+  void add_export(const std::string& name, std::string target) {
+    namespaces.exports.emplace(name, std::move(target));
+  }
   std::vector<std::string> exports_of(const std::string& name, const Scope& scope) const;
 
   const Scope* keep(Scope scope) { return &scopes_.emplace_back(std::move(scope)); }
 
   syntax::Arena arena;
   std::deque<SourceFile> included_files;  // by `include_str`
+  Namespaces namespaces;                  // beside those of the index
   InstanceTable instances;
   Replacements replacements;
   std::unordered_map<const core::Declaration*, Equation> equations;
@@ -89,27 +84,28 @@ class Environment final : public core::Prelude {
  private:
   struct Entry {
     const core::Declaration* declaration = nullptr;
-    Deferred* command = nullptr;
+    std::optional<PreludeIndex::CommandNumber> command;
     const SourceFile* file = nullptr;  // null in the prelude
     bool is_private = false;
     bool is_protected = false;
   };
-  struct Export {
-    std::string target;
-    bool in_prelude;
-  };
 
   Entry* entry_for(const std::string& name, const Scope& scope);
-  static const core::Declaration* declaration_of(Entry* entry);
+  Entry* prelude_entry(const std::string& name);
+  const core::Declaration* declaration_of(Entry* entry);
 
-  std::unordered_map<std::string, Entry> prelude_;
+  static inline const PreludeIndex kNoPrelude;
+  const PreludeIndex* index_ = &kNoPrelude;
+  std::function<void(PreludeIndex::CommandNumber)> declare_;
+  std::unordered_map<PreludeIndex::CommandNumber, std::optional<CompileError>>
+      started_commands_;                               // with any failure
+  std::unordered_map<std::string, Entry> prelude_;     // those that have been looked up or declared
   std::unordered_multimap<std::string, Entry> users_;  // modules may share a private name
-  std::unordered_multimap<std::string, Export> exports_;
-  std::unordered_set<std::string> namespaces_;
+
   std::unordered_set<std::string> broken_;
   std::unordered_set<const core::Declaration*> broken_declarations_;
   std::deque<core::Declaration> declarations_;
-  std::deque<Deferred> deferred_;
+
   std::deque<Scope> scopes_;
   mutable int listings_left_ = 100;
 };

@@ -1,8 +1,6 @@
 #include "compiler/elab/front_end.h"
 
-#include <algorithm>
-#include <filesystem>
-
+#include "compiler/elab/commands.h"
 #include "compiler/elab/modules.h"
 #include "compiler/elab/prelude_index.h"
 #include "compiler/support/budget.h"
@@ -21,20 +19,18 @@ struct FrontEnd::State {
     }
   }
 
-  void add_to_prelude(std::vector<std::string> paths) {
-    std::sort(paths.begin(), paths.end());
-    for (const std::string& path : paths) {
-      const SourceFile& file = prelude_files.emplace_back(path, read_source(path, {}), true);
-      run_commands(environment, file, prelude_parser.parse(file), diagnostics,
-                   [this](const Node* command, const CommandPlace& place) { index.add(command, place); });
-    }
-    index.promise_instances();
+  void use_prelude(const PreludeIndex& chosen) {
+    index = &chosen;
+    environment.use_prelude(chosen, [this](PreludeIndex::CommandNumber number) {
+      const auto [scope, offset] = index->commands[number];
+      declare_now(environment, prelude_parser.command_at(*scope->file, offset, scope->current_namespace),
+                  {.scope = scope, .instance_order = number + 1});
+    });
   }
 
   Diagnostics& diagnostics;
   Environment environment;
-  std::deque<SourceFile> prelude_files;
-  PreludeIndex index{environment};
+  const PreludeIndex* index = nullptr;
   syntax::Parser prelude_parser{environment.arena, diagnostics};  // knows none of the program's notations
   syntax::Parser parser{environment.arena, diagnostics};
   Modules modules{parser, diagnostics};
@@ -42,16 +38,11 @@ struct FrontEnd::State {
 
 FrontEnd::FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics)
     : state_(std::make_unique<State>(diagnostics)) {
-  // Few programs import `Lean`, and the others need not pay for parsing that part.
-  const std::string on_import = (std::filesystem::path(prelude_directory) / "Lean" / "").string();
-  std::vector<std::string> always;
-  std::vector<std::string> later;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(prelude_directory)) {
-    std::string path = entry.path().string();
-    if (entry.path().extension() == ".lean") (path.starts_with(on_import) ? later : always).push_back(path);
-  }
-  state_->add_to_prelude(std::move(always));
-  state_->modules.on_lean_import = [state = state_.get(), later] { state->add_to_prelude(later); };
+  // Few programs import `Lean`, and the others must not see its names.
+  state_->use_prelude(PreludeIndex::of(prelude_directory, false));
+  state_->modules.on_lean_import = [state = state_.get(), prelude_directory] {
+    state->use_prelude(PreludeIndex::of(prelude_directory, true));
+  };
 }
 
 FrontEnd::~FrontEnd() = default;
@@ -71,8 +62,8 @@ void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
 void FrontEnd::check_prelude() {
   Environment& environment = state_->environment;
   if (state_->modules.on_lean_import) std::exchange(state_->modules.on_lean_import, nullptr)();
-  for (Deferred& command : environment.deferred_commands())
-    state_->reporting_errors([&] { command.force(); });
+  for (size_t command = 0; command < state_->index->commands.size(); ++command)
+    state_->reporting_errors([&] { environment.declare_command(command); });
   for (const core::Declaration& declaration : environment.declarations()) {
     state_->reporting_errors([&] {
       declaration.value();

@@ -14,8 +14,8 @@ namespace beans::elab {
 // `diagnostics`; nothing may be lowered once it has failed.
 class FrontEnd {
  public:
-  // Parses the .lean files under `prelude_directory`, those in Lean/ only once a module imports from
-  // `Lean`, and elaborates none of it yet.
+  // The prelude is the .lean files under `prelude_directory`; those in Lean/ only once a module imports from
+  // `Lean`. None of it is elaborated yet.
   FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics);
   ~FrontEnd();
 

@@ -4,7 +4,6 @@
 
 #include "compiler/core/print.h"
 #include "compiler/core/reduce.h"
-#include "compiler/elab/environment.h"
 
 namespace beans::elab {
 
@@ -81,13 +80,19 @@ Instance* InstanceTable::add(Instance instance) {
   return added;
 }
 
+void InstanceTable::use_prelude(const PreludeIndex& index,
+                                std::function<void(PreludeIndex::CommandNumber)> declare) {
+  index_ = &index;
+  declare_ = std::move(declare);
+}
+
 std::vector<const Instance*> InstanceTable::of(const Declaration* type_class) {
-  auto promised = promised_.find(std::string(last_component(type_class->name)));
-  // The header of one instance may need the others, so the list is emptied from any depth.
-  while (promised != promised_.end() && !promised->second.empty()) {
-    Deferred* command = promised->second.back();
-    promised->second.pop_back();
-    command->force();
+  const auto listed = index_->instances.find(std::string(last_component(type_class->name)));
+  if (listed != index_->instances.end()) {
+    const std::vector<PreludeIndex::CommandNumber>& commands = listed->second;
+    // The header of one instance may need the others, so the list is worked off from any depth.
+    for (size_t& begun = begun_[&listed->first]; begun < commands.size();)
+      declare_(commands[commands.size() - ++begun]);
   }
   const std::vector<const Instance*>& list = by_class_[type_class];
   return {list.rbegin(), list.rend()};
@@ -102,9 +107,8 @@ std::vector<Instance*> InstanceTable::made_of(const Declaration* declaration) {
 }
 
 void InstanceTable::declare_all() {
-  for (const auto& [class_name, commands] : promised_) {
-    for (Deferred* command : std::vector(commands)) command->force();
-  }
+  for (const auto& [class_name, commands] : index_->instances)
+    std::ranges::for_each(commands, std::ref(declare_));
 }
 
 }  // namespace beans::elab

@@ -2,16 +2,16 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "compiler/core/declaration.h"
+#include "compiler/elab/prelude_index.h"
 
 namespace beans::elab {
-
-class Deferred;
 
 // The outermost shape of a type, for ruling an instance out without unifying. Null fits anything.
 using TypeKey = const void*;
@@ -46,18 +46,20 @@ class InstanceTable {
   uint32_t next_order() { return ++order_; }
   // Throws if the declaration's type is no class.
   Instance* add(Instance instance);
-  // `command` declares an instance of a class whose name ends in `class_name`.
-  void promise(const std::string& class_name, Deferred* command) { promised_[class_name].push_back(command); }
+  // `declare` elaborates a command of the prelude, unless that has begun.
+  void use_prelude(const PreludeIndex& index, std::function<void(PreludeIndex::CommandNumber)> declare);
   std::vector<const Instance*> of(const core::Declaration* type_class);
   std::vector<Instance*> made_of(const core::Declaration* declaration);
-  // Keeps every promise.
+  // Those of the prelude.
   void declare_all();
 
  private:
   std::deque<Instance> instances_;
   std::unordered_map<const core::Declaration*, std::vector<const Instance*>> by_class_;
-  std::unordered_map<std::string, std::vector<Deferred*>> promised_;
-  uint32_t order_ = 0;
+  const PreludeIndex* index_ = nullptr;
+  std::function<void(PreludeIndex::CommandNumber)> declare_;
+  std::unordered_map<const std::string*, size_t> begun_;  // by class of the index: how many of its commands
+  uint32_t order_ = 1U << 20U;  // the prelude's instances go by the numbers of their commands
 };
 
 }  // namespace beans::elab

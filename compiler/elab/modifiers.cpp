@@ -20,6 +20,7 @@ constexpr auto kFlags = std::to_array<std::pair<std::string_view, bool Attribute
     {"reducible", &Attributes::reducible},
     {"irreducible", &Attributes::irreducible},
     {"in_place", &Attributes::in_place},
+    {"cold code", &Attributes::is_cold},
     {"instance", &Attributes::is_instance},
     {"class", &Attributes::is_class},
     {"private", &Attributes::is_private},

@@ -1,6 +1,13 @@
 #include "compiler/elab/prelude_index.h"
 
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+
+#include "compiler/elab/commands.h"
 #include "compiler/elab/modifiers.h"
+#include "compiler/elab/modules.h"
 #include "compiler/elab/structures.h"
 
 namespace beans::elab {
@@ -15,53 +22,107 @@ std::string head_name(const Node* type) {
   return type == nullptr ? "" : std::string(last_component(type->text));
 }
 
-}  // namespace
-
-void PreludeIndex::add(const Node* command, const CommandPlace& place) {
-  CommandPlace later{.scope = place.scope, .instance_order = environment_.instances.next_order()};
-  Deferred* work = environment_.defer(
-      [&environment = environment_, command, later] { declare_now(environment, command, later); });
-  for (const Node* member : command->is(Kind::Mutual) ? command->kids : Nodes{command}) {
-    add_member(member, *place.scope, work);
+std::vector<std::string> files_of(const std::string& directory, bool in_lean) {
+  const std::string lean = (std::filesystem::path(directory) / "Lean" / "").string();
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(directory)) {
+    std::string path = entry.path().string();
+    if (path.ends_with(".lean") && path.starts_with(lean) == in_lean) paths.push_back(std::move(path));
   }
+  std::ranges::sort(paths);
+  return paths;
 }
 
-void PreludeIndex::add_member(const Node* member, const Scope& scope, Deferred* work) {
-  core::Attributes attributes;
-  read_attributes(modifiers_of(member), attributes);
-  std::string name = full_name_of(member, scope);
-  if (!member->text.empty()) environment_.promise(name, attributes, work);
-  if (attributes.is_instance) instances_.emplace_back(head_name((*member)[1]), work);
-  if (member->is(Kind::Definition)) {
-    if (attributes.reducible) abbreviations_.emplace(last_component(name), head_name((*member)[2]));
-    return;
-  }
-  environment_.add_namespace(name);
-  core::Attributes inner{.is_private = attributes.is_private};
-  for (const Node* part : (*member)[2]->kids) {
-    // A field with no type only overrides a parent's default.
-    if (member->is(Kind::Structure) && (*part)[1] == nullptr) continue;
-    environment_.promise(
-        qualify(name, part->text),
-        {.is_private = attributes.is_private, .is_protected = has_modifier(part, "protected")}, work);
-  }
-  if (!member->is(Kind::Structure)) return;
-  environment_.promise(qualify(name, constructor_name_of(member)), inner, work);
-  for (const Node* parent : (*member)[4]->kids) {
-    environment_.promise(qualify(name, "to" + head_name(parent)), inner, work);
-    if (attributes.is_class) instances_.emplace_back(head_name(parent), work);
-  }
-}
+// It owns what its indexes point to.
+class Indexer {
+ public:
+  explicit Indexer(const std::string& directory) : directory_(directory) { add_files(without_lean_, false); }
 
-void PreludeIndex::promise_instances() {
-  for (auto [class_name, work] : std::exchange(instances_, {})) {
-    while (true) {
-      environment_.instances.promise(class_name, work);
-      auto meaning = abbreviations_.find(class_name);
-      if (meaning == abbreviations_.end() || meaning->second == class_name) break;
-      class_name = meaning->second;
+  const PreludeIndex& index(bool with_lean) {
+    if (with_lean && with_lean_.commands.empty()) add_files(with_lean_ = without_lean_, true);
+    return with_lean ? with_lean_ : without_lean_;
+  }
+
+ private:
+  void add_files(PreludeIndex& index, bool in_lean) {
+    index_ = &index;
+    Diagnostics diagnostics;
+    syntax::Parser parser(scopes_.arena, diagnostics);
+    std::swap(scopes_.namespaces, index.namespaces);
+    for (const std::string& path : files_of(directory_, in_lean)) {
+      const SourceFile& file = files_.emplace_back(path, read_source(path, {}), true);
+      run_commands(scopes_, file, parser.outline(file), diagnostics,
+                   [this](const Node* command, const CommandPlace& place) { add(command, *place.scope); });
+    }
+    std::swap(scopes_.namespaces, index.namespaces);
+    if (diagnostics.failed()) throw std::runtime_error("the prelude is damaged\n" + diagnostics.render());
+    add_instances();
+  }
+
+  void add(const Node* command, const Scope& scope) {
+    for (const Node* member : command->is(Kind::Mutual) ? command->kids : Nodes{command})
+      add_member(member, scope);
+    index_->commands.push_back({&scope, command->span.begin});
+  }
+
+  PreludeIndex::CommandNumber current() const { return index_->commands.size(); }
+
+  void add_name(std::string name, bool is_private, bool is_protected = false) {
+    scopes_.add_namespace(prefix_of(name));
+    index_->names.try_emplace(std::move(name), PreludeIndex::Name{current(), is_private, is_protected});
+  }
+
+  void add_member(const Node* member, const Scope& scope) {
+    core::Attributes attributes;
+    read_attributes(modifiers_of(member), attributes);
+    const std::string name = full_name_of(member, scope);
+    if (!member->text.empty()) add_name(name, attributes.is_private, attributes.is_protected);
+    if (attributes.is_instance) instances_.emplace_back(head_name((*member)[1]), current());
+    if (member->is(Kind::Definition)) {
+      if (attributes.reducible) abbreviations_.emplace(last_component(name), head_name((*member)[2]));
+      return;
+    }
+    scopes_.add_namespace(name);
+    for (const Node* part : (*member)[2]->kids) {
+      // A field with no type only overrides a parent's default.
+      if (member->is(Kind::Structure) && (*part)[1] == nullptr) continue;
+      add_name(qualify(name, part->text), attributes.is_private, has_modifier(part, "protected"));
+    }
+    if (!member->is(Kind::Structure)) return;
+    add_name(qualify(name, constructor_name_of(member)), attributes.is_private);
+    for (const Node* parent : (*member)[4]->kids) {
+      add_name(qualify(name, "to" + head_name(parent)), attributes.is_private);
+      if (attributes.is_class) instances_.emplace_back(head_name(parent), current());
     }
   }
+
+  // An instance of DecidableEq is one of Decidable.
+  void add_instances() {
+    for (auto [class_name, command] : std::exchange(instances_, {})) {
+      while (true) {
+        index_->instances[class_name].push_back(command);
+        auto meaning = abbreviations_.find(class_name);
+        if (meaning == abbreviations_.end() || meaning->second == class_name) break;
+        class_name = meaning->second;
+      }
+    }
+  }
+
+  std::string directory_;
+  std::deque<SourceFile> files_;
+  Environment scopes_;  // it declares nothing
+  PreludeIndex without_lean_;
+  PreludeIndex with_lean_;
+  PreludeIndex* index_ = nullptr;  // the one that grows
+  std::vector<std::pair<std::string, PreludeIndex::CommandNumber>> instances_;
+  std::unordered_map<std::string, std::string> abbreviations_;
+};
+
+}  // namespace
+
+const PreludeIndex& PreludeIndex::of(const std::string& directory, bool with_lean) {
+  static auto& indexers = *new std::map<std::string, Indexer>;  // to free it would only delay the exit
+  return indexers.try_emplace(directory, directory).first->second.index(with_lean);
 }
 
 }  // namespace beans::elab

@@ -1,28 +1,44 @@
-// Promises the prelude's names and instances from its syntax alone, so that a program pays only
-// for the part that it reaches.
+// Which command of the prelude declares which names and instances. It comes from an outline of the files, so
+// a program pays for parsing and elaborating only the commands that it reaches.
 #pragma once
 
+#include <string>
 #include <unordered_map>
+#include <unordered_set>
+#include <vector>
 
-#include "compiler/elab/commands.h"
+#include "compiler/elab/scope.h"
 
 namespace beans::elab {
 
-class PreludeIndex {
- public:
-  explicit PreludeIndex(Environment& environment) : environment_(environment) {}
+struct Namespaces {
+  std::unordered_set<std::string> names;
+  std::unordered_multimap<std::string, std::string> exports;  // each name's targets
+};
 
-  void add(const Node* command, const CommandPlace& place);
-  // To be called after the last command of a batch of files.
-  void promise_instances();
+struct PreludeIndex {
+  using CommandNumber = uint32_t;
 
- private:
-  void add_member(const Node* member, const Scope& scope, Deferred* work);
+  struct Command {
+    const Scope* scope;
+    uint32_t offset;  // in the scope's file
+  };
 
-  Environment& environment_;
-  std::vector<std::pair<std::string, Deferred*>> instances_;  // by the last component of the class
-  // An instance of DecidableEq is one of Decidable.
-  std::unordered_map<std::string, std::string> abbreviations_;
+  struct Name {
+    CommandNumber command;
+    bool is_private;
+    bool is_protected;
+  };
+
+  // Of the .lean files under `directory`, with or without those in Lean/, whose commands come last. It is
+  // made once in a process, by whichever thread compiles. Throws if a file is faulty.
+  static const PreludeIndex& of(const std::string& directory, bool with_lean);
+
+  std::vector<Command> commands;
+  std::unordered_map<std::string, Name> names;
+  std::unordered_map<std::string, std::vector<CommandNumber>>
+      instances;  // by the last component of the class
+  Namespaces namespaces;
 };
 
 }  // namespace beans::elab

@@ -181,6 +181,7 @@ struct Function {
   bool is_closed_term = false;  // the optimiser has made it from a part of another function
   bool never_extract = false;   // `@[never_extract]`: its calls are neither shared nor made constants
   bool extracts_closed = true;  // `compiler.extract_closed`: its closed terms may become constants
+  bool is_cold = false;         // as lowering leaves it; after that the source map knows
   Role role = Role::Original;
 
   std::vector<Variable> vars;

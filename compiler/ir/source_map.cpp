@@ -26,7 +26,7 @@ SourceMap::SourceMap(const Program& program) {
   std::map<std::pair<const SourceFile*, std::string>, size_t> indices;
   for (const Function* function : users_functions_in_order(program)) {
     const auto found = indices.try_emplace({function->span.file, function->lean_name}, definitions_.size());
-    if (found.second) definitions_.push_back({function->lean_name, function->span});
+    if (found.second) definitions_.push_back({function->lean_name, function->span, function->is_cold});
     const size_t index = found.first->second;
     stretches_[{function->span.file, function->span.begin}] = index;
     for_each_instr(function->body, [&](const Instr& instr) {

@@ -15,7 +15,8 @@ struct Program;
 
 struct SourceDefinition {
   std::string name;
-  Span span;  // of its name
+  Span span;             // of its name
+  bool is_cold = false;  // not worth much of the C++ compiler's time
 };
 
 class SourceMap {

@@ -20,6 +20,7 @@ class Builder {
   Program& program() const { return program_; }
   Function& function() const { return function_; }
   Block& block() const { return function_[current_]; }
+  BlockId current() const { return current_; }
   BlockId new_block();
   void continue_in(BlockId block) { current_ = block; }
   // New parameters of that block.

@@ -46,17 +46,11 @@ class FunctionChecker {
     return slots;
   }
 
-  Slots slots_of(const std::vector<Register>& registers) const {
-    Slots slots;
-    for (Register which : registers) slots.push_back(function_.slot_of(which));
-    return slots;
-  }
-
   static bool agree(const Slots& a, const Slots& b) { return std::ranges::equal(a, b, are_alike); }
 
   void check(const Instr& instr) const {
     const Slots args = slots_of(instr.args);
-    const Slots results = slots_of(instr.results);
+    const Slots results = function_.slots_of(instr.results);
     const std::string_view name = info(instr.op).name;
     const auto fits = [&](bool holds) { expect(holds, fmt::format("{} has the wrong slots", name)); };
     const auto is_address = [&] {
@@ -84,7 +78,7 @@ class FunctionChecker {
     const Slots args = slots_of(exit.args);
     if (exit.kind == ExitKind::Return) expect(agree(args, function_.result), "a return has the wrong slots");
     if (exit.kind == ExitKind::Jump)
-      expect(exit.targets.size() == 1 && agree(args, slots_of(function_[exit.targets[0]].params)),
+      expect(exit.targets.size() == 1 && agree(args, function_.slots_of(function_[exit.targets[0]].params)),
              "a jump has the wrong slots");
     if (exit.kind != ExitKind::Branch && exit.kind != ExitKind::Switch) return;
     expect(args.size() == 1 &&

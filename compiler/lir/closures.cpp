@@ -31,8 +31,9 @@ class ClosureConverter {
       std::vector<FunctionId>& table = tables_[kind];
       table.resize(std::max(table.size(), count));
       table[count - 1] = program_.add(
-          {.name = fmt::format("{} with {} apply {}", source_[kind.function].name, kind.captured, count),
-           .result = translation_.slots_of(source_.types.result_after(type, count))});
+          helper_of(program_[kind.function], fmt::format("with {} apply {}", kind.captured, count),
+                    translation_.slots_of(source_.types.result_after(type, count))));
+      translation_.entries[{type, count}].push_back(table[count - 1]);
     });
     for_each_entry([&](ir::TypeId type, Kind kind, size_t count) { write_entry(type, kind, count); });
     for (FunctionId id : translation_.reached)
@@ -81,8 +82,12 @@ class ClosureConverter {
   Value apply(Builder& out, const ClosureUse& closure, size_t count, const Value& operands) {
     const Slots& result = translation_.slots_of(source_.types.result_after(closure.type, count));
     const std::set<Kind>& kinds = kinds_.of(closure.type);
-    if (!closure.kind && kinds.size() != 1)
-      return out.add({.op = Op::CallEntry, .args = operands, .number = static_cast<uint32_t>(count)}, result);
+    if (!closure.kind && kinds.size() != 1) {
+      translation_.entries.try_emplace({closure.type, count});
+      return out.add(
+          {.op = Op::CallEntry, .args = operands, .number = static_cast<uint32_t>(count), .closure = closure},
+          result);
+    }
     const Kind kind = closure.kind ? *closure.kind : *kinds.begin();
     return out.add({.op = Op::Call, .args = operands, .callee = tables_.at(kind)[count - 1]}, result);
   }
@@ -151,8 +156,9 @@ class ClosureConverter {
   Operand adapter(const ClosureUse& closure) {
     const auto [known, is_new] = adapters_.try_emplace({closure.type, closure.kind, closure.is_boxed});
     if (is_new) {
-      known->second =
-          program_.add({.name = fmt::format("run closure {}", adapters_.size()), .result = {Slot::Word}});
+      known->second = program_.add({.name = fmt::format("run closure {}", adapters_.size()),
+                                    .label = "run closure",
+                                    .result = {Slot::Word}});
       Builder out(program_, program_[known->second]);
       const BlockId entry = out.function().entry;
       std::vector<Value> operands{out.parameters(entry, {Slot::Pointer}, "closure")};

@@ -80,7 +80,7 @@ class ForkWriter {
 
   // The closure of a published fork owns all its captures, since it may be the last to let go of them.
   FunctionId write_capture(FunctionId callee) {
-    const FunctionId id = program_.add({.name = program_[callee].name + " capture", .result = {Slot::Word}});
+    const FunctionId id = program_.add(helper_of(program_[callee], "capture", {Slot::Word}));
     Builder out(program_, program_[id]);
     const Record& record = program_.record_of(captures_of(callee));
     const std::vector<Value> args =
@@ -93,7 +93,7 @@ class ForkWriter {
   }
 
   FunctionId write_action(FunctionId callee) {
-    const FunctionId id = program_.add({.name = program_[callee].name + " run", .result = {Slot::Word}});
+    const FunctionId id = program_.add(helper_of(program_[callee], "run", {Slot::Word}));
     Builder out(program_, program_[id]);
     const Record& record = program_.record_of(captures_of(callee));
     const Operand closure = out.parameters(out.function().entry, {Slot::Word}, "closure")[0];

@@ -37,10 +37,41 @@ Footprint footprint_of(const Instr& instr) {
   return info(instr.op).footprint;
 }
 
-Slots Function::parameter_slots() const {
+bool ends_in_call(const Block& block) {
+  if (block.exit.kind != ExitKind::Return || block.instrs.empty()) return false;
+  const Instr& last = block.instrs.back();
+  const auto is_result = [](Operand returned, Register result) {
+    return returned.is_register() && returned.as_register() == result;
+  };
+  return (last.op == Op::Call || last.op == Op::CallEntry) &&
+         std::ranges::equal(block.exit.args, last.results, is_result);
+}
+
+Slots Function::slots_of(const std::vector<Register>& which) const {
   Slots slots;
-  for (Register param : (*this)[entry].params) slots.push_back(slot_of(param));
+  for (Register one : which) slots.push_back(slot_of(one));
   return slots;
+}
+
+Function helper_of(const Function& served, const std::string& job, Slots result) {
+  return {.name = served.name + ' ' + job,
+          .label = served.label + ' ' + without_counters(job),
+          .span = served.span,
+          .result = std::move(result)};
+}
+
+std::string without_counters(std::string_view name) {
+  std::string kept;
+  while (!name.empty()) {
+    const size_t mark = name.starts_with("✝")                         ? sizeof("✝") - 1
+                        : name.substr(0, 1).find_first_of(".' ") == 0 ? 1
+                                                                      : 0;
+    const size_t end = std::min(name.find_first_not_of("0123456789", mark), name.size());
+    const bool is_counter = mark != 0 && end > mark;
+    if (!is_counter) kept += name.front();
+    name.remove_prefix(is_counter ? end : 1);
+  }
+  return kept;
 }
 
 FunctionId Program::add(Function function) {

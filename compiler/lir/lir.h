@@ -132,7 +132,7 @@ struct Instr {
   FunctionId callee;
   ir::Prim primitive{};
   bool is_unique = false;        // the first argument is known to be
-  bool is_tail = false;          // Call: within a group of functions that must take no stack
+  bool is_tail = false;          // a call whose result is returned, and which may have to take no stack
   std::optional<Slots> element;  // of the array that it works on
   CellUse cell;
   ClosureUse closure;
@@ -165,6 +165,9 @@ struct Block {
   bool panics = false;
 };
 
+// Whether the block ends by returning just what its last instruction, a call, gives.
+bool ends_in_call(const Block& block);
+
 struct RegisterInfo {
   Slot slot;
   std::string name;  // from the source; may be empty or repeated
@@ -174,12 +177,14 @@ struct RegisterInfo {
 enum class Inlining : uint8_t { Default, Preferred, Always, Never };
 enum class Heat : uint8_t {
   Normal,
-  Cold,
-  Script,  // long, and run straight through: not worth optimising
+  Cold,  // it formats or parses what a program shows, and so hardly ever takes much of the time
+  Rare,  // the way to it is unlikely too
+  Once,  // it runs straight through, a few times at most
 };
 
 struct Function {
-  std::string name;  // unique in the program; any text
+  std::string name;   // unique in the program; any text
+  std::string label;  // what a debugger calls it, and the other copies of its definition
   Span span;
   Slots result;
   std::vector<RegisterInfo> registers;
@@ -195,8 +200,14 @@ struct Function {
   const Block& operator[](BlockId block) const { return blocks[block.index]; }
   Slot slot_of(Register which) const { return registers[which.index].slot; }
   Operand operand(Register which) const { return Operand::of(which, slot_of(which)); }
-  Slots parameter_slots() const;
+  Slots slots_of(const std::vector<Register>& which) const;
+  Slots parameter_slots() const { return slots_of((*this)[entry].params); }
 };
+
+// A new function, as yet without a body, that does some `job` for `served`.
+Function helper_of(const Function& served, const std::string& job, Slots result);
+// A function's name without the numbers that tell copies apart, which any edit may change.
+std::string without_counters(std::string_view name);
 
 struct Program {
   std::deque<Function> functions;  // references stay valid while it grows

@@ -11,6 +11,9 @@ struct Options {
   bool count_borrows = false;  // tell the checked heap which objects are borrowed
 };
 
+// The type of a closure, and how many arguments it is given.
+using Application = std::pair<ir::TypeId, uint32_t>;
+
 // A program on its way down.
 struct Translation {
   Translation(const ir::Program& source, Options options)
@@ -25,6 +28,7 @@ struct Translation {
   const Options options;
   const repr::Layouts layouts;
   std::vector<FunctionId> reached;  // of the source's functions; callees come first, recursion aside
+  std::map<Application, std::vector<FunctionId>> entries;  // the functions that each may enter
   Program program;
 };
 
@@ -33,10 +37,13 @@ void closures(Translation& translation);
 void fork_frames(Translation& translation);
 void static_data(Translation& translation);
 void tail_calls(Program& program);
+void run_once(Program& program);
 void small_numbers(Program& program);
+void trampolines(Translation& translation);
 void late_loads(Program& program);
 void cells(Program& program);
 void dead_slots(Program& program);
+void merge_copies(Program& program);
 
 // Puts for each copy its original, and drops the counts of what needs none. Each register must be set once.
 void propagate_copies(Function& function);

@@ -57,10 +57,12 @@ void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& 
   const ir::Function& source = program[id];
   // A function that traces may still be hot, so only one that does little else is called cold.
   if (panics[id.index] && source.body.exit.kind == ir::ExitKind::Return && id != program.entry)
-    function.heat = Heat::Cold;
+    function.heat = Heat::Rare;
+  const ir::SourceDefinition* written = program.source_map.find(source.span);
+  if (written != nullptr && written->is_cold && function.heat == Heat::Normal) function.heat = Heat::Cold;
   if (!function.recurs && std::ranges::count(find_loops(source), true) == 0 &&
       longest_path(source.body) > kLongestOptimisedPath) {
-    function.heat = Heat::Script;
+    function.heat = Heat::Once;
   } else if (source.inline_hint == ir::InlineHint::Never) {
     function.inlining = Inlining::Never;
   } else if (source.role == ir::Role::Guard) {
@@ -68,6 +70,16 @@ void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& 
   } else if (is_small_leaf(source, id, panics) || is_wrapper(source)) {
     function.inlining = Inlining::Preferred;
   }
+}
+
+// The versions that differ in ownership, and the guard before them, all stand for their definition.
+std::string label_of(const ir::Function& function) {
+  const size_t own = function.name.starts_with(function.lean_name) ? function.lean_name.size() : 0;
+  const size_t end = function.role == ir::Role::Original ? std::string::npos : function.name.find(' ', own);
+  const std::string name = function.name.substr(0, end);
+  // A derived function's own name ends in a counter too.
+  const size_t kept = std::min(own, name.find("✝"));
+  return name.substr(0, kept) + without_counters(name.substr(kept));
 }
 
 bool causes_events(const ir::Instr& instr) {
@@ -128,8 +140,7 @@ void Splitter::write_block(const ir::Block& block, Span user_span) {
         out_.run(Op::AtSite, {place});
       if (!effects_of(instr).only_computes()) current_site.reset();
     }
-    if (&instr == tail_call(block) &&
-        calls_.tail_groups.of[instr.callee.index] == calls_.tail_groups.of[id_.index]) {
+    if (&instr == tail_call(block) && calls_.cycles.are_joined(instr.callee, id_)) {
       const Instr call{.op = Op::Call,
                        .args = concatenate(values_of(instr.args)),
                        .callee = instr.callee,
@@ -215,7 +226,7 @@ void Splitter::write_case(const ir::Exit& exit, Span user_span) {
 void slots(Translation& translation) {
   const ir::Program& source = translation.source;
   Program& program = translation.program;
-  const CallFacts calls{find_panics(source), tail_call_groups(source)};
+  const CallFacts calls{find_panics(source), ir::TailCycles(source)};
   const std::vector<bool> recurs = ir::find_components(call_graph(source)).on_cycle;
   translation.reached = reachable_functions(source);
   program.functions.resize(source.functions.size());
@@ -223,6 +234,7 @@ void slots(Translation& translation) {
   program.keeps_tasks_apart = scheduling::pure_task_may_ask_identity(source);
   for (FunctionId id : translation.reached) {
     program[id] = {.name = source[id].name,
+                   .label = label_of(source[id]),
                    .span = source[id].span,
                    .result = translation.slots_of(source[id].result),
                    .recurs = recurs[id.index],

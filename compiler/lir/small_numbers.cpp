@@ -34,8 +34,9 @@ bool gains_from_speculation(const Function& function) {
     operations += is_arithmetic(instr) ? 1 : 0;
   });
   const bool repeats = function.recurs || std::ranges::count(Flow(function).starts_loop, true) != 0;
-  return function.may_speculate && operations >= (repeats ? 1 : kFewestOperationsRunOnce) &&
-         size <= kLargestFunction && size <= operations * kMostStepsPerOperation;
+  return function.may_speculate && function.heat != Heat::Once && function.heat != Heat::Cold &&
+         operations >= (repeats ? 1 : kFewestOperationsRunOnce) && size <= kLargestFunction &&
+         size <= operations * kMostStepsPerOperation;
 }
 
 class Speculator {
@@ -211,7 +212,8 @@ class Speculator {
     const FunctionId id = program_.add(std::move(general_));
     Function& general = program_[id];
     general.name += " general";
-    general.heat = Heat::Cold;
+    general.label += " general";
+    general.heat = Heat::Rare;
     general.inlining = Inlining::Never;
     size_t most_live = 0;
     for (const auto& [checkpoint, resumption] : resumptions_)

@@ -2,6 +2,7 @@
 // slots_cells.cpp those on data types.
 #pragma once
 
+#include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/analysis/definitions.h"
 #include "compiler/lir/builder.h"
 #include "compiler/lir/passes.h"
@@ -11,7 +12,7 @@ namespace beans::lir {
 // What is known of the whole of λRC.
 struct CallFacts {
   std::vector<bool> panics;  // by function
-  ir::Components tail_groups;
+  ir::TailCycles cycles;
 };
 
 class Splitter {

@@ -91,7 +91,7 @@ class StaticData {
   Operand lazy_state(FunctionId constant) {
     const auto [boxer, is_new] = boxers_.try_emplace(constant);
     if (is_new) {
-      boxer->second = program_.add({.name = program_[constant].name + " as word", .result = {Slot::Word}});
+      boxer->second = program_.add(helper_of(program_[constant], "as word", {Slot::Word}));
       Builder out(program_, program_[boxer->second]);
       out.ret({out.to_word(out.add({.op = Op::Call, .callee = constant}, program_[constant].result))});
     }

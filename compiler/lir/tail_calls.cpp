@@ -18,7 +18,7 @@ const Instr* tail_call_of(const Block& block) {
 void jump_instead_of_calling(Function& function, const Starts& starts) {
   for (Block& block : function.blocks) {
     const Instr* call = tail_call_of(block);
-    if (call == nullptr) continue;
+    if (call == nullptr || !starts.contains(call->callee)) continue;
     block.exit = {
         .kind = ExitKind::Jump, .args = call->args, .targets = {starts.at(call->callee)}, .span = call->span};
     block.instrs.pop_back();
@@ -80,8 +80,8 @@ std::vector<size_t> share_parameters(Slots& shared, const Slots& wanted) {
 
 void merge(Program& program, const std::vector<uint32_t>& members) {
   const Function& first = program.functions[members[0]];
-  const FunctionId merged = program.add(
-      {.name = first.name + " group", .span = first.span, .result = first.result, .recurs = true});
+  const FunctionId merged = program.add(helper_of(first, "group", first.result));
+  program[merged].recurs = true;
   Slots shared;
   std::vector<std::vector<size_t>> positions;
   positions.reserve(members.size());

@@ -115,6 +115,7 @@ ir::Function Evaluator::declare_function(const Value* function) {
 
   const core::Attributes& attributes = owner->attributes;
   declared.extracts_closed = attributes.extracts_closed;
+  declared.is_cold = attributes.is_cold;
   if (function->is(ValueKind::Constant)) {
     bool is_wrapper = owner->kind != core::DeclarationKind::Definition || owner->is_projection();
     if (attributes.is_inline || attributes.macro_inline || is_wrapper)

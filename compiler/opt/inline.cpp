@@ -22,7 +22,7 @@ constexpr size_t kModest = 40;
 constexpr size_t kMaxMarkedInline = 600;
 constexpr size_t kMaxAdoptedDefinition = 200;
 constexpr size_t kSmallCaller = 50;
-// A caller this large takes in no more than it must: the C++ compiler is slow on huge functions.
+// A caller this large takes in no more than it must: every later stage is slow on huge functions.
 constexpr size_t kLargeCaller = 1'500;
 constexpr size_t kMaxClosureConstant = 12;
 

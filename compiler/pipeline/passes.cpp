@@ -27,6 +27,17 @@ void on_program(State& state) {
   Transform(state.program);
 }
 
+void keep_definitions(State& state) {
+  if (!state.options.is_for_debugger) return;
+  for (ir::Function& function : state.program.functions) {
+    const ir::SourceDefinition* written = state.program.source_map.find(function.span);
+    if (written != nullptr && written->name == function.lean_name &&
+        written->span.begin == function.span.begin && !function.is_lambda &&
+        function.inline_hint == ir::InlineHint::Default)
+      function.inline_hint = ir::InlineHint::Never;
+  }
+}
+
 void ownership_versions(State& state) {
   if (state.options.enables("borrow")) rc::ownership_versions(state.program, state.options.enables("reuse"));
 }
@@ -94,6 +105,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"pin-waits", Pure, kOnce, on_source<opt::pin_waits>, Presence::Required},
 
     // From here on, no pass makes a call run more often.
+    {"keep-definitions", Pure, kOnce, keep_definitions, Presence::Required},
     {"dead-arms", Pure, kOnce, on_workspace<opt::dead_arms>},
 
     // Closures go first: while they remain, a call's continuation must stay one join point, or the local
@@ -140,17 +152,19 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"polls", Rc, kOnce, on_program<scheduling::polls>, Presence::EvenOnRc},
 
     // Loops are made before numbers are assumed small, so that their turns keep what they know. Cells are
-    // spelt
-    // out last: the passes before that see the reuse of one as a single step.
+    // spelt out late: the passes before that see the reuse of one as a single step.
     {"slots", Low, kOnce, on_translation<lir::slots>, Presence::Required},
     {"closures", Low, kOnce, on_translation<lir::closures>, Presence::Required},
     {"fork-frames", Low, kOnce, on_translation<lir::fork_frames>, Presence::Required},
     {"static-data", Low, kOnce, on_translation<lir::static_data>, Presence::Required},
     {"tail-calls", Low, kOnce, on_low<lir::tail_calls>, Presence::Required},
+    {"run-once", Low, kOnce, on_low<lir::run_once>},
     {"small-numbers", Low, kOnce, on_low<lir::small_numbers>},
+    {"trampolines", Low, kOnce, on_translation<lir::trampolines>, Presence::Required},
     {"late-loads", Low, kOnce, on_low<lir::late_loads>},
     {"cells", Low, kOnce, on_low<lir::cells>, Presence::Required},
     {"dead-slots", Low, kOnce, on_low<lir::dead_slots>},
+    {"merge-copies", Low, kOnce, on_low<lir::merge_copies>},
 });
 
 }  // namespace

@@ -157,7 +157,9 @@ std::vector<std::string> names_of(Rows rows) {
 
 }  // namespace
 
-bool PassOptions::enables(std::string_view pass) const { return !is_among(disabled, pass); }
+bool PassOptions::enables(std::string_view pass) const {
+  return !is_among(disabled, pass) && !(is_for_debugger && pass == "parameters");
+}
 
 std::vector<std::string> pass_names() { return names_of(all_passes()); }
 std::vector<std::string> pass_names(Stage stage) { return names_of(rows_of(stage)); }
@@ -169,7 +171,8 @@ void finish_lowering(Program& program, const PassOptions& options) {
 void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
   Runner(program, options).advance(until);
   // The promise is about the code that all passes give; a comparison may turn some off.
-  if (program.stage == ir::Stage::Rc && options.disabled.empty()) report::check_in_place(program);
+  if (program.stage == ir::Stage::Rc && options.disabled.empty() && !options.is_for_debugger)
+    report::check_in_place(program);
 }
 
 std::string explain(Program& program, const PassOptions& options) {

@@ -19,6 +19,7 @@ struct PassOptions {
   std::vector<std::string> disabled;    // names from pass_names(), or "all"
   std::vector<std::string> dump_after;  // likewise: print the program to standard error after these
   bool check = false;                   // check types and ownership after every pass
+  bool is_for_debugger = false;         // the user's definitions stay functions, with all their parameters
   std::function<void(std::string_view pass)> after;  // if set, called after every pass
 
   bool enables(std::string_view pass) const;

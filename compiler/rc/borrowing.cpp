@@ -41,7 +41,7 @@ class BorrowInference {
   explicit BorrowInference(const Program& program)
       : program_(program),
         layouts_(program.types),
-        groups_(tail_call_groups(program)),
+        cycles_(program),
         observers_(find_observers(program)),
         updatable_(find_updatable_types()),
         observable_(find_resource_holders(program)),
@@ -136,8 +136,7 @@ class BorrowInference {
         facts_.establish(fact(Fact::Consumed, block.exit.value), {"it is returned", block.exit.span});
       }
       const Instr* call = tail_call(block);
-      if (call != nullptr && groups_.of[call->callee.index] == groups_.of[current_.index])
-        keep_tail_call(*call);
+      if (call != nullptr && cycles_.are_joined(call->callee, current_)) keep_tail_call(*call);
     });
     for_each_jump([&](const Exit& jump, VarId arg, VarId param) {
       want_with(fact(Fact::Wanted, param), arg);
@@ -145,7 +144,12 @@ class BorrowInference {
       facts_.imply(fact(Fact::Owned, arg), fact(Fact::Owned, param), {"a loop replaces it", jump.span});
     });
 
-    for (const Param& param : function().params) constrain_param(param, inspected);
+    for (const Param& param : function().params) {
+      constrain_param(param, inspected);
+      if (cycles_.is_entered_as_closure[current_.index])
+        facts_.establish(fact(Fact::Owned, param.var),
+                         {"a tail call of a closure may pass it", function().span});
+    }
     for_each_block(function().body, [&](const Block& block) {
       for (const Param& param : block.exit.params) constrain_param(param, inspected);
     });
@@ -256,7 +260,7 @@ class BorrowInference {
 
   const Program& program_;
   repr::Layouts layouts_;
-  Components groups_;
+  TailCycles cycles_;
   std::vector<bool> observers_;   // by function
   std::vector<bool> updatable_;   // by type: may hold something that can be updated in place
   std::vector<bool> observable_;  // by type: may hold something whose death can be observed

@@ -2,7 +2,7 @@
 //
 // Half the calls of a function like `fib`, or of a walk over a tree, end in a base case, where entering
 // and leaving cost more than the work. Its recursive calls go to a guard: a copy of its first tests and
-// of the short paths after them, small enough for the C++ compiler to inline. Any other path of the
+// of the short paths after them, small enough to stand in each caller. Any other path of the
 // guard calls the function, which starts again, so the tests must change nothing.
 #include <algorithm>
 #include <optional>

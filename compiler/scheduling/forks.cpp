@@ -18,20 +18,13 @@ using namespace ir;
 
 namespace {
 
-// The C++ compiler keeps a frame whose address is out, so the closure would lose its tail call.
-bool ends_in_closure(const Block& block) {
-  return block.exit.kind == ExitKind::Return && !block.instrs.empty() &&
-         block.instrs.back().op == Op::Apply && block.instrs.back().result == block.exit.value;
-}
-
 // By variable: whether it is a task of the default priority, whose closure was made for it alone.
 std::vector<bool> find_plain_spawns(const Program& program, const Function& function) {
   const Definitions definitions(function);
   const std::vector<uint32_t> uses = count_uses(function);
   std::vector<bool> tasks(function.vars.size());
-  bool has_tail_closure = false;
+
   for_each_block(function.body, [&](const Block& block) {
-    has_tail_closure |= ends_in_closure(block);
     VarSet closures;
     for (const Instr& instr : block.instrs) {
       if (instr.op == Op::Pap && uses[instr.result.index] == 1 &&
@@ -45,7 +38,7 @@ std::vector<bool> find_plain_spawns(const Program& program, const Function& func
                                   priority != nullptr && priority->op == Op::Literal && priority->text == "0";
     }
   });
-  if (has_tail_closure) tasks.assign(tasks.size(), false);
+
   return tasks;
 }
 

@@ -120,7 +120,7 @@ void end_turn(Function& function, const Loop& loop, Block& turn) {
     const VarId left = steps.compute(kU32, Prim::u32_sub, {loop.bound, steps.number(kU32, 1)});
     return steps.branch(left, std::move(last), steps.jump(loop.strip, args, left));
   }
-  // The mask shows the C++ compiler that the limit is small, so only the comparison stays in the loop.
+  // With the mask the limit is plainly small, so only the comparison stays in the loop.
   const VarId masked =
       steps.compute(kU64, Prim::u64_and, {loop.bound, steps.number(kU64, repr::kSmallIntLimit - 1)});
   const VarId limit = steps.compute(kNat, Prim::nat_of_u64, {masked});

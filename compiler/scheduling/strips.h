@@ -1,6 +1,6 @@
 // A loop of brief turns runs in strips: an inner loop takes a bounded number of turns, and then polls and
-// goes back to the loop's own start. So the inner loop has no call and no load of a flag, and the C++
-// compiler keeps its values in registers.
+// goes back to the loop's own start. So the inner loop has no call and no load of a flag, and its
+// values stay in registers.
 //
 // A loop `while i < stop` that raises `i` tests it against a nearer limit instead, which costs a turn
 // nothing, and leaves the loop fit to vectorise. Any other loop counts its turns down.

@@ -58,6 +58,11 @@ Nodes Grammar::commands() {
   return result;
 }
 
+Nodes Grammar::outline() {
+  outlines_ = true;
+  return commands();
+}
+
 void Grammar::recovering_command(Nodes& commands) {
   budget::renew_for_command(here());
   const Token start = token_;

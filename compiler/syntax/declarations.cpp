@@ -1,4 +1,6 @@
 // Definitions, instances, inductive types, structures and classes.
+#include <algorithm>
+
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
@@ -37,6 +39,8 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
       inductive(*result);
     } else if (is_structure) {
       structure(*result, is_bundle);
+    } else if (outlines_) {
+      outline_definition(*result, modifiers);
     } else {
       definition(*result, keyword == "opaque" || keyword == "axiom");
     }
@@ -57,6 +61,7 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
     result->kids = {(*result)[0], type != nullptr ? type : failure, failure, nullptr};
   }
   result->kids[3] = make.group(std::move(modifiers));
+  if (outlines_) result->span.begin = begin;
   return result;
 }
 
@@ -64,6 +69,24 @@ std::string Grammar::declared_name() {
   std::string result = name();
   if (at(".{")) token_ = after_group(token_);  // universe levels
   return result;
+}
+
+void Grammar::outline_definition(Node& result, const Nodes& modifiers) {
+  const auto has = [&](std::string_view mark) {
+    return std::ranges::any_of(modifiers, [&](const Node* modifier) { return modifier->text == mark; });
+  };
+  // It may be another name for a class.
+  if (has("abbrev") || has("reducible")) return definition(result, false);
+  if (has("instance")) {
+    while (!at(":") && !at(Type::End)) token_ = after_group(token_);
+    expect(":");
+    // The class is most often the first word.
+    const std::string_view rest = std::string_view(file_.text()).substr(token_.begin);
+    const bool is_plain =
+        at(Type::Name) && rest.substr(0, rest.find('\n')).find("→") == std::string_view::npos;
+    result.kids[1] = is_plain ? identifier() : term();
+  }
+  skip_to_margin();
 }
 
 void Grammar::definition(Node& result, bool value_is_optional) {

@@ -9,15 +9,18 @@
 
 namespace beans::syntax {
 
-Grammar::Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics)
+Grammar::Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics,
+                 uint32_t offset)
     : file_(file),
       arena_(arena),
       notations_(notations),
       diagnostics_(diagnostics),
       lexer_(file, notations, diagnostics) {
-  budget::renew({&file});
-  seek(0);
+  token_ = lexer_.read({.begin = offset}, offset);
 }
+
+Grammar::Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics)
+    : Grammar((budget::renew({&file}), file), arena, notations, diagnostics, 0) {}
 
 const Node* Grammar::whole_term() {
   try {

@@ -21,9 +21,14 @@ namespace beans::syntax {
 class Grammar {
  public:
   Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics);
+  // To read on from a line's start, in the middle of other work and on its budget.
+  Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics,
+          uint32_t offset);
 
   Nodes header();
   Nodes commands();
+  Nodes outline();
+  const Node* command();
   const Node* whole_term();
 
  private:
@@ -213,6 +218,7 @@ class Grammar {
   bool starts_command() const;
   bool at_command(int column) const;
   void skip_command(int column);
+  void skip_to_margin();
 
   // Tactic blocks that stand for data: tactics.cpp.
   const Node* term_of_tactics(const Token& first);
@@ -221,7 +227,6 @@ class Grammar {
 
   // Commands: commands.cpp.
   void recovering_command(Nodes& commands);
-  const Node* command();
   const Node* scope_command();
   const Node* open();
   const Node* open_item();
@@ -243,6 +248,7 @@ class Grammar {
   // Declarations: declarations.cpp.
   const Node* declaration(uint32_t begin, int column, Nodes modifiers);
   std::string declared_name();
+  void outline_definition(Node& result, const Nodes& modifiers);
   void definition(Node& result, bool value_is_optional);
   const Node* initializer(Nodes modifiers);
   void inductive(Node& result);
@@ -276,6 +282,7 @@ class Grammar {
   Diagnostics& diagnostics_;
   Lexer lexer_;
   Token token_;
+  bool outlines_ = false;
   Context context_;
   Nodes placeholders_;  // a Binder for each `·` that no parenthesis has bound yet
   std::string declaration_;

@@ -50,6 +50,18 @@ std::vector<const Node*> Parser::parse(const SourceFile& file) {
   return grammar.commands();
 }
 
+std::vector<const Node*> Parser::outline(const SourceFile& file) {
+  notations_->start_file();
+  return Grammar(file, arena_, *notations_, diagnostics_).outline();
+}
+
+const Node* Parser::command_at(const SourceFile& file, uint32_t offset,
+                               const std::string& current_namespace) {
+  notations_->start_file();
+  if (!current_namespace.empty()) notations_->enter(current_namespace, true);
+  return Grammar(file, arena_, *notations_, diagnostics_, offset).command();
+}
+
 const Node* Parser::parse_term(const SourceFile& file) {
   if (!readable(file, diagnostics_)) return arena_.make(Kind::Error, {&file});
   return Grammar(file, arena_, *notations_, diagnostics_).whole_term();

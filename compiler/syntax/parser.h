@@ -23,6 +23,12 @@ class Parser {
   std::vector<const Node*> imports(const SourceFile& file);
   // Every command after the header.
   std::vector<const Node*> parse(const SourceFile& file);
+  // The same of a file of the prelude, whose commands start at the margin and have nothing else there. A
+  // definition lacks what does not decide its name or its class, and each command's span begins where it
+  // does.
+  std::vector<const Node*> outline(const SourceFile& file);
+  // All of one command of such an outline.
+  const Node* command_at(const SourceFile& file, uint32_t offset, const std::string& current_namespace);
   // A file that holds one term; Error if it does not.
   const Node* parse_term(const SourceFile& file);
 

@@ -196,6 +196,16 @@ bool Grammar::at_command(int column) const {
   return token_.column <= column && may_start_command(token_);
 }
 
+// With no look at the tokens on the way.
+void Grammar::skip_to_margin() {
+  const std::string& text = file_.text();
+  size_t end = text.find('\n', token_.previous_end);
+  while (end < text.size() - 1 && (text[end + 1] == ' ' || text[end + 1] == '\n'))
+    end = text.find('\n', end + 1);
+  const auto offset = static_cast<uint32_t>(std::min(end, text.size()));
+  token_ = lexer_.read({.begin = offset}, offset);
+}
+
 void Grammar::skip_command(int column) {
   while (!at_command(column)) token_ = after(token_);
 }

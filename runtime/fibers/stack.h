@@ -19,6 +19,8 @@ class Stack {
   size_t usable_bytes() const { return top() - bottom(); }
   // A task that starts above this address still has most of the stack to itself.
   uintptr_t inline_limit() const;
+  // Below this address, tail calls of closures unwind the stack.
+  uintptr_t shallow_limit() const { return reinterpret_cast<uintptr_t>(top()) - (size_t{32} << 10U); }
   // Whether the address lies in it or in its guard.
   bool spans(const void* address) const { return address >= start_ && address < top_; }
 

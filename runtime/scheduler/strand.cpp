@@ -114,6 +114,7 @@ Strand& start_strand(Job& job, Seat& seat) {
   const uint64_t outer_owner = std::exchange(thread.owner, strand.number);
   const Site* outer_site = std::exchange(thread.site, nullptr);
   thread.inline_limit = inline_get_is_off || is_tracing() ? UINTPTR_MAX : strand.fiber->stack.inline_limit();
+  thread.shallow_limit = strand.fiber->stack.shallow_limit();
   const bool has_ended = enter_fiber(*strand.fiber);
   current = nullptr;
   thread.owner = outer_owner;

@@ -2,15 +2,34 @@
 #include "compiler/ir/analysis/calls.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
-namespace beans::ir {
+#include "compiler/ir/analysis/closure_kinds.h"
 
-const Instr* tail_call(const Block& block) {
+namespace beans::ir {
+namespace {
+
+// The instruction of that operation whose result `block` returns at once, or null.
+const Instr* returned(const Block& block, Op op) {
   if (block.exit.kind != ExitKind::Return || block.instrs.empty()) return nullptr;
   const Instr& last = block.instrs.back();
-  return last.op == Op::Call && last.result == block.exit.value && !last.args.empty() ? &last : nullptr;
+  return last.op == op && last.result == block.exit.value && !last.args.empty() ? &last : nullptr;
 }
+
+Graph tail_call_graph(const Program& program) {
+  Graph graph(program.functions.size());
+  for (size_t caller = 0; caller < graph.size(); ++caller) {
+    for_each_block(program.functions[caller].body, [&](const Block& block) {
+      if (const Instr* call = tail_call(block)) graph[caller].push_back(call->callee.index);
+    });
+  }
+  return graph;
+}
+
+}  // namespace
+
+const Instr* tail_call(const Block& block) { return returned(block, Op::Call); }
 
 Graph call_graph(const Program& program) {
   Graph graph(program.functions.size());
@@ -22,14 +41,33 @@ Graph call_graph(const Program& program) {
   return graph;
 }
 
-Components tail_call_groups(const Program& program) {
-  Graph graph(program.functions.size());
-  for (size_t caller = 0; caller < graph.size(); ++caller) {
-    for_each_block(program.functions[caller].body, [&](const Block& block) {
-      if (const Instr* call = tail_call(block)) graph[caller].push_back(call->callee.index);
+Components tail_call_groups(const Program& program) { return find_components(tail_call_graph(program)); }
+
+// Each way to apply a closure is a node after the functions, so the graph stays as small as the program.
+TailCycles::TailCycles(const Program& program) : is_entered_as_closure(program.functions.size()) {
+  const ClosureKinds kinds(program);
+  Graph graph = tail_call_graph(program);
+  std::map<std::pair<TypeId, size_t>, uint32_t> applications;
+  for (size_t caller = 0; caller < program.functions.size(); ++caller) {
+    const Function& function = program.functions[caller];
+    for_each_block(function.body, [&](const Block& block) {
+      const Instr* apply = returned(block, Op::Apply);
+      if (apply == nullptr) return;
+      const TypeId type = function.type_of(apply->args[0]);
+      const auto [node, is_new] = applications.try_emplace({type, apply->args.size() - 1}, graph.size());
+      graph[caller].push_back(node->second);
+      if (!is_new) return;
+      graph.emplace_back();
+      for (FunctionId callee : kinds.callees(type, apply->args.size() - 1))
+        graph.back().push_back(callee.index);
     });
   }
-  return find_components(graph);
+  cycle_of = find_components(graph).of;
+  for (const auto& [application, node] : applications) {
+    for (uint32_t callee : graph[node]) {
+      if (cycle_of[callee] == cycle_of[node]) is_entered_as_closure[callee] = true;
+    }
+  }
 }
 
 std::vector<bool> find_observers(const Program& program) {

@@ -15,6 +15,17 @@ Graph call_graph(const Program& program);
 // Groups of functions that reach each other by tail calls alone. A call within one takes no stack.
 Components tail_call_groups(const Program& program);
 
+// The same where closures count too. A call within one of these takes a bounded stack, if nothing is released
+// after it.
+struct TailCycles {
+  explicit TailCycles(const Program& program);
+
+  bool are_joined(FunctionId a, FunctionId b) const { return cycle_of[a.index] == cycle_of[b.index]; }
+
+  std::vector<uint32_t> cycle_of;           // by function
+  std::vector<bool> is_entered_as_closure;  // by function: by a tail call from its own cycle
+};
+
 // For each function, whether it may wait or act on the outside world.
 std::vector<bool> find_observers(const Program& program);
 

@@ -39,12 +39,6 @@ constexpr uint16_t array_tag(ElementLayout layout) {
   return static_cast<uint16_t>(kArrayTag + (layout.refs == 0 ? 0 : layout.bytes / 8));
 }
 
-// The start of an array literal. Its `size` elements follow directly.
-template <class T>
-constexpr Array static_array_header(size_t size) {
-  return {static_header(array_tag(layout_of<T>()), kRefsIn<T>), size, size};
-}
-
 BEANS_INLINE Array* as_array(Word array) { return static_cast<Array*>(array); }
 
 template <class T>

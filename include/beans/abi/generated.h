@@ -10,27 +10,20 @@
 #include <beans/abi/ref.h>
 #include <beans/abi/small_numbers.h>
 #include <beans/abi/task.h>
+#include <beans/abi/trampoline.h>
 #include <beans/abi/values.h>
 #include <beans/program.h>
 
-// These are macros because static data needs them, and because they are cheaper to compile.
+// These are macros because they are cheaper to compile.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define BEANS_SMALL(number) ((::beans::Word)(uintptr_t{number} * 2 + 1))
 // The slot that lies `offset` bytes after an address.
 #define BEANS_AT(Type, address, offset) (*(Type*)((char*)(address) + offset))
-// A closure's table, tagged so that the runtime takes it for a small value.
-#define BEANS_TABLE(table) ((::beans::Word)((const char*)table + 1))
 // NOLINTEND(bugprone-macro-parentheses)
-
-// A function too long to optimise.
-#ifdef __clang__
-#define BEANS_LONG_SCRIPT [[clang::optnone]]
-#else
-#define BEANS_LONG_SCRIPT [[gnu::optimize("O0"), gnu::noinline]]
-#endif
 
 namespace beans {
 
+// For code that is seldom run: a call is quicker to compile than the inline path.
 template <auto Function, class... Arguments>
 [[gnu::noinline]] auto outlined(Arguments... arguments) {
   return Function(arguments...);
@@ -43,6 +36,9 @@ BEANS_INLINE Entry entry_of(Word closure, size_t arguments) {
   check_live(closure);
   return reinterpret_cast<const Entry*>(bits_of(fields(closure)[0]) - 1)[arguments - 1];
 }
+
+BEANS_INLINE Word force_constant(LazyConstant* constant) { return force(constant->state, constant->compute); }
+BEANS_INLINE Word start_fork(Fork* frame, const ForkKind* kind) { return fork_task(*frame, *kind); }
 
 // Big numbers are rare, so their counting stays out of line.
 namespace detail {

@@ -20,6 +20,12 @@ struct Constant {
   Word value = nullptr;
 };
 
+// As a generated program has it.
+struct LazyConstant {
+  Constant state;
+  Word (*compute)();
+};
+
 namespace detail {
 void evaluate_thunk(Thunk* thunk) noexcept;
 [[gnu::cold]] void evaluate_constant(Constant& constant, Word (*compute)()) noexcept;

@@ -76,15 +76,7 @@ BEANS_INLINE Task* new_spawn(Word closure, Action action, const Site* site) {
 }
 
 // Whether a task run on this stack would still have room for a deep recursion of its own.
-BEANS_INLINE bool stack_has_room() {
-#ifdef __x86_64__
-  uintptr_t position;
-  asm("movq %%rsp, %0" : "=r"(position));  // asking for the frame's address would cost a register
-#else
-  const auto position = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-#endif
-  return position > this_worker()->inline_limit;
-}
+BEANS_INLINE bool stack_has_room() { return stack_position() > this_worker()->inline_limit; }
 }  // namespace detail
 
 // Publishes private tasks if another thread has asked for work. Call it only where all counts are

@@ -13,20 +13,6 @@ struct String : Object {
   size_t length;  // in characters
 };
 
-template <size_t Bytes>
-struct StaticString {
-  String header;
-  char bytes[Bytes < 8 ? 8 : Bytes];
-};
-
-// Defines the persistent string `name`, whose address is its Word.
-// NOLINTBEGIN(bugprone-macro-parentheses): a declared name and an array's initialiser take none.
-#define BEANS_STATIC_STRING(name, characters, text)                                                       \
-  constexpr ::beans::StaticString<sizeof(text)> name {                                                    \
-    {::beans::static_header(::beans::kStringTag), sizeof(text) - 1, sizeof(text) - 1, (characters)}, text \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
 BEANS_INLINE String* as_string(Word string) {
   check_live(string);
   return static_cast<String*>(string);

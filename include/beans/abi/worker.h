@@ -29,6 +29,16 @@ BEANS_INLINE void link_before(Link& place, Link& link) {
   link.next = &place;
   place.previous = &link;
 }
+
+BEANS_INLINE uintptr_t stack_position() {
+#ifdef __x86_64__
+  uintptr_t position;
+  asm("movq %%rsp, %0" : "=r"(position));  // asking for the frame's address would cost a register
+  return position;
+#else
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+#endif
+}
 }  // namespace detail
 
 // Free cells of one size, chained through the word after the header.
@@ -46,6 +56,9 @@ struct Worker {
   // The tasks that the running fiber has spawned and no other thread can see, oldest first.
   Link private_tasks;
   FreeList free_cells[kMaxSmallWords + 1];
+  // See trampoline.h.
+  uintptr_t shallow_limit;
+  uint32_t pending_call;
 };
 
 // Until a thread has a worker of its own, this points to one whose every fast path fails.
