@@ -167,7 +167,7 @@ bool InstanceSearch::try_candidates(const Term* goal, const Local* locals, const
       return true;
   }
   std::vector<TypeKey> keys = keys_of(goal);
-  for (const Instance* instance : environment_.instances.of(type_class)) {
+  for (const Instance* instance : environment_.instances.of(type_class, keys.empty() ? nullptr : keys[0])) {
     if (is_stuck_) break;
     if (!keys_fit(keys, instance->keys) || !is_visible(*instance, *context_.scope)) continue;
     if (instance->erased && !context_.scope->in_prelude()) continue;

@@ -11,11 +11,12 @@ using namespace core;
 
 namespace {
 
+constexpr char kFunctionKey = 0;
+
 TypeKey key_of(const Term* type) {
-  static const char function_key = 0;
   type = unfold_abbreviations(type);
   while (type->is(TermKind::Lambda)) type = unfold_abbreviations(type->body);
-  if (type->is(TermKind::Pi)) return &function_key;
+  if (type->is(TermKind::Pi)) return &kFunctionKey;
   return constant_of(type);
 }
 
@@ -86,16 +87,32 @@ void InstanceTable::use_prelude(const PreludeIndex& index,
   declare_ = std::move(declare);
 }
 
-std::vector<const Instance*> InstanceTable::of(const Declaration* type_class) {
+template <class Wanted>
+std::vector<const Instance*> InstanceTable::select(const Declaration* type_class, const void* selection,
+                                                   Wanted wanted) {
   const auto listed = index_->instances.find(std::string(last_component(type_class->name)));
   if (listed != index_->instances.end()) {
-    const std::vector<PreludeIndex::CommandNumber>& commands = listed->second;
     // The header of one instance may need the others, so the list is worked off from any depth.
-    for (size_t& begun = begun_[&listed->first]; begun < commands.size();)
-      declare_(commands[commands.size() - ++begun]);
+    for (size_t& begun = begun_[{&listed->first, selection}]; begun < listed->second.size();) {
+      const PreludeIndex::Instance& instance = listed->second[listed->second.size() - ++begun];
+      if (wanted(instance)) declare_(instance.command);
+    }
   }
   const std::vector<const Instance*>& list = by_class_[type_class];
   return {list.rbegin(), list.rend()};
+}
+
+std::vector<const Instance*> InstanceTable::of(const Declaration* type_class, TypeKey first) {
+  const bool is_constant = first != nullptr && first != &kFunctionKey;
+  const std::string_view subject =
+      is_constant ? last_component(static_cast<const Declaration*>(first)->name) : "";
+  return select(type_class, first, [&](const PreludeIndex::Instance& instance) {
+    return first == nullptr || instance.subject.empty() || instance.subject == subject;
+  });
+}
+
+std::vector<const Instance*> InstanceTable::defaults_of(const Declaration* type_class) {
+  return select(type_class, this, [](const PreludeIndex::Instance& instance) { return instance.is_default; });
 }
 
 std::vector<Instance*> InstanceTable::made_of(const Declaration* declaration) {
@@ -107,8 +124,9 @@ std::vector<Instance*> InstanceTable::made_of(const Declaration* declaration) {
 }
 
 void InstanceTable::declare_all() {
-  for (const auto& [class_name, commands] : index_->instances)
-    std::ranges::for_each(commands, std::ref(declare_));
+  for (const auto& [class_name, listed] : index_->instances) {
+    for (const PreludeIndex::Instance& instance : listed) declare_(instance.command);
+  }
 }
 
 }  // namespace beans::elab

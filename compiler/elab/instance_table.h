@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -48,17 +49,26 @@ class InstanceTable {
   Instance* add(Instance instance);
   // `declare` elaborates a command of the prelude, unless that has begun.
   void use_prelude(const PreludeIndex& index, std::function<void(PreludeIndex::CommandNumber)> declare);
-  std::vector<const Instance*> of(const core::Declaration* type_class);
+  // With a key, it may leave out those whose first argument has another.
+  std::vector<const Instance*> of(const core::Declaration* type_class, TypeKey first = nullptr);
+  // It may leave out those that are no defaults.
+  std::vector<const Instance*> defaults_of(const core::Declaration* type_class);
   std::vector<Instance*> made_of(const core::Declaration* declaration);
   // Those of the prelude.
   void declare_all();
 
  private:
+  // Elaborates the prelude's instances that are `wanted`. `selection` stands for that predicate.
+  template <class Wanted>
+  std::vector<const Instance*> select(const core::Declaration* type_class, const void* selection,
+                                      Wanted wanted);
+
   std::deque<Instance> instances_;
   std::unordered_map<const core::Declaration*, std::vector<const Instance*>> by_class_;
   const PreludeIndex* index_ = nullptr;
   std::function<void(PreludeIndex::CommandNumber)> declare_;
-  std::unordered_map<const std::string*, size_t> begun_;  // by class of the index: how many of its commands
+  // By class of the index and selection: how many of its instances have been looked at.
+  std::map<std::pair<const std::string*, const void*>, size_t> begun_;
   uint32_t order_ = 1U << 20U;  // the prelude's instances go by the numbers of their commands
 };
 

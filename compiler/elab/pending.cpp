@@ -17,7 +17,7 @@ constexpr int kLoopInUnknownMonad = -1;
 
 std::vector<const Instance*> default_instances(Elaborator& elaborator, const Declaration* type_class) {
   if (type_class == nullptr) return {};
-  std::vector<const Instance*> instances = elaborator.environment.instances.of(type_class);
+  std::vector<const Instance*> instances = elaborator.environment.instances.defaults_of(type_class);
   std::erase_if(instances, [&](const Instance* instance) {
     return !instance->default_priority || !is_visible(*instance, *elaborator.context.scope);
   });

@@ -77,12 +77,20 @@ class Indexer {
     read_attributes(modifiers_of(member), attributes);
     const std::string name = full_name_of(member, scope);
     if (!member->text.empty()) add_name(name, attributes.is_private, attributes.is_protected);
-    if (attributes.is_instance) instances_.emplace_back(head_name((*member)[1]), current());
+    if (attributes.is_instance) {
+      const Node* type = (*member)[1];
+      const bool is_simple =
+          type->is(Kind::App) && (*type)[0]->is(Kind::Ident) && (*type)[1]->is(Kind::Ident);
+      instances_.push_back(
+          {head_name(type),
+           {current(), is_simple ? head_name((*type)[1]) : "", has_modifier(member, "default_instance")}});
+    }
     if (member->is(Kind::Definition)) {
       if (attributes.reducible) abbreviations_.emplace(last_component(name), head_name((*member)[2]));
       return;
     }
     scopes_.add_namespace(name);
+    types_.emplace(last_component(name));
     for (const Node* part : (*member)[2]->kids) {
       // A field with no type only overrides a parent's default.
       if (member->is(Kind::Structure) && (*part)[1] == nullptr) continue;
@@ -92,15 +100,18 @@ class Indexer {
     add_name(qualify(name, constructor_name_of(member)), attributes.is_private);
     for (const Node* parent : (*member)[4]->kids) {
       add_name(qualify(name, "to" + head_name(parent)), attributes.is_private);
-      if (attributes.is_class) instances_.emplace_back(head_name(parent), current());
+      if (attributes.is_class) instances_.push_back({head_name(parent), {current()}});
     }
   }
 
   // An instance of DecidableEq is one of Decidable.
   void add_instances() {
-    for (auto [class_name, command] : std::exchange(instances_, {})) {
+    for (auto [class_name, instance] : std::exchange(instances_, {})) {
+      if (!types_.contains(instance.subject) || abbreviations_.contains(instance.subject))
+        instance.subject.clear();
       while (true) {
-        index_->instances[class_name].push_back(command);
+        index_->instances[class_name].push_back(instance);
+        instance.subject.clear();
         auto meaning = abbreviations_.find(class_name);
         if (meaning == abbreviations_.end() || meaning->second == class_name) break;
         class_name = meaning->second;
@@ -114,7 +125,9 @@ class Indexer {
   PreludeIndex without_lean_;
   PreludeIndex with_lean_;
   PreludeIndex* index_ = nullptr;  // the one that grows
-  std::vector<std::pair<std::string, PreludeIndex::CommandNumber>> instances_;
+  std::vector<std::pair<std::string, PreludeIndex::Instance>> instances_;
+  // By the last components of their names.
+  std::unordered_set<std::string> types_;
   std::unordered_map<std::string, std::string> abbreviations_;
 };
 

@@ -30,14 +30,20 @@ struct PreludeIndex {
     bool is_protected;
   };
 
+  struct Instance {
+    CommandNumber command;
+    std::string
+        subject;  // the last component of the class's first argument, if that is sure to be a plain type
+    bool is_default = false;
+  };
+
   // Of the .lean files under `directory`, with or without those in Lean/, whose commands come last. It is
   // made once in a process, by whichever thread compiles. Throws if a file is faulty.
   static const PreludeIndex& of(const std::string& directory, bool with_lean);
 
   std::vector<Command> commands;
   std::unordered_map<std::string, Name> names;
-  std::unordered_map<std::string, std::vector<CommandNumber>>
-      instances;  // by the last component of the class
+  std::unordered_map<std::string, std::vector<Instance>> instances;  // by the last component of the class
   Namespaces namespaces;
 };
 

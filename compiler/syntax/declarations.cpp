@@ -80,11 +80,13 @@ void Grammar::outline_definition(Node& result, const Nodes& modifiers) {
   if (has("instance")) {
     while (!at(":") && !at(Type::End)) token_ = after_group(token_);
     expect(":");
-    // The class is most often the first word.
+    // The class is most often the first word, and the type that it is for the second.
     const std::string_view rest = std::string_view(file_.text()).substr(token_.begin);
     const bool is_plain =
         at(Type::Name) && rest.substr(0, rest.find('\n')).find("→") == std::string_view::npos;
     result.kids[1] = is_plain ? identifier() : term();
+    if (is_plain && at(Type::Name) && !token_.starts_line)
+      result.kids[1] = Builder(arena_, here()).apply(result[1], {identifier()});
   }
   skip_to_margin();
 }
