@@ -20,7 +20,7 @@ inline void copy_element(void* to, const void* from, ElementLayout layout) {
   layout.bytes == 8 ? std::memcpy(to, from, 8) : std::memcpy(to, from, layout.bytes);
 }
 
-// An element outside its array. A larger one is boxed.
+// An element outside its array. A larger one is in a cell.
 struct HeldElement {
   HeldElement(const void* from, ElementLayout layout) { copy_element(words, from, layout); }
   void release(ElementLayout layout) const {

@@ -41,8 +41,9 @@ class Kind:
 
 KINDS = {
     "sharing": Kind(SharingGenerator,
-                    [["-O0", "--check-heap", "--no-pass=all"], ["-O0", "--check-heap"], ["-O2"]], 10),
-    "traced": Kind(TracedGenerator, [["-O2"]], 40),
+                    [["--interpret", "--check-heap", "--no-pass=all"], ["--interpret", "--check-heap"], ["-O2"]],
+                    10),
+    "traced": Kind(TracedGenerator, [["-O2"], ["--interpret"]], 40),
 }
 
 
@@ -93,8 +94,8 @@ def execute(command: list[str], variables: dict[str, str],
     return run
 
 
-def outcome_of(program: Path, seed: int, variables: dict[str, str], seconds: float) -> Outcome:
-    run = execute([str(program), str(seed)], variables, seconds)
+def outcome_of(program: list[str], seed: int, variables: dict[str, str], seconds: float) -> Outcome:
+    run = execute([*program, str(seed)], variables, seconds)
     # Lean evaluates the constants of all the programs in the file, whichever of them runs.
     counts = Counter(label[0] for label in LABEL.finditer(run.stderr) if int(label[1]) == seed)
     counts += Counter({OUT_OF_BOUNDS: run.stderr.count(OUT_OF_BOUNDS)})
@@ -135,12 +136,12 @@ class Check:
             try:
                 execute([lean, f"--root={source.parent}", "-c", c_file, str(source)], {}, BUILD_SECONDS)
                 execute([f"{lean}c", "-O0", "-o", str(program), c_file], path, BUILD_SECONDS)
-                return {seed: outcome_of(program, seed, {"LEAN_BACKTRACE": "0"}, self.arguments.seconds)
+                return {seed: outcome_of([str(program)], seed, {"LEAN_BACKTRACE": "0"}, self.arguments.seconds)
                         for seed in seeds}
             except Finding as finding:
                 raise Finding(f"Lean fails on {shutil.copy(source, '.')}: {finding}") from finding
 
-    def compare_runs(self, program: Path, seed: int, expected: dict[int, Outcome]) -> str | None:
+    def compare_runs(self, program: list[str], seed: int, expected: dict[int, Outcome]) -> str | None:
         for workers, policy in SCHEDULES:
             variables = {"BEANS_WORKERS": workers, "BEANS_PROMOTION": policy}
             if workers != "1":
@@ -155,14 +156,23 @@ class Check:
                 return "\n  ".join([schedule, *faults])
         return None
 
+    def prepare(self, source: Path, options: list[str]) -> list[str]:
+        """Compiles the file, and gives the command that runs it."""
+        beans = ["env", f"BEANS_CACHE_DIR={source.parent}", str(self.arguments.beans)]
+        if "--interpret" in options:
+            # No program has this seed, so the run only checks the IR and fills the cache.
+            execute([*beans, "run", "--check-ir", *options, str(source), "none"], {}, BUILD_SECONDS)
+            return [*beans, "run", *options, str(source)]
+        program = str(source.with_suffix(""))
+        execute([*beans, "build", "--check-ir", *options, str(source), "-o", program], {}, BUILD_SECONDS)
+        return [program]
+
     def failures_among(self, seeds: Sequence[int], expected: dict[int, Outcome]) -> set[int]:
         failed: set[int] = set()
         with self.source_of(seeds) as source:
-            program = source.with_suffix("")
             for options in self.kind.builds:
                 try:
-                    execute([str(self.arguments.beans), "build", "--check-ir", *options, str(source), "-o",
-                             str(program)], {"BEANS_CACHE_DIR": str(source.parent)}, BUILD_SECONDS)
+                    program = self.prepare(source, options)
                 except Finding as finding:
                     return failed | self.blame(seeds, expected, source, f"{shlex.join(options)}\n  {finding}")
                 for seed in sorted(set(seeds) - failed):

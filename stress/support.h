@@ -77,7 +77,7 @@ template <class Function, class... Captures>
 auto as_task(uint64_t priority, Function /*function*/, Captures... captures) {
   return Handle::adopt<Future<std::invoke_result_t<Function, Captures...>>>(
       io_spawn(Fields<Captures...>::create(std::move(captures)...), detail::run_action<Function, Captures...>,
-               box(priority)));
+               to_small(priority)));
 }
 
 // As IO.mapTask.
@@ -86,7 +86,7 @@ auto map_task(Future<T> source, bool sync, Function /*function*/, Captures... ca
   using Result = typename detail::ContinuationResult<T, Function, Captures...>::type;
   return Handle::adopt<Future<Result>>(io_map_task(Fields<Captures...>::create(std::move(captures)...),
                                                    detail::run_continuation<T, Function, Captures...>,
-                                                   source.release(), box(0), sync));
+                                                   source.release(), to_small(0), sync));
 }
 
 // As IO.Ref.

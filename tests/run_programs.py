@@ -28,6 +28,9 @@ BUILD_SECONDS = 120
 RUN_SECONDS = 20
 CHECKED_RUN_SECONDS = 90
 USES_TASKS = re.compile(r"Task|Promise|Parallel")
+IS_TIMED = re.compile(r"sleep|monoMs|monoNanos|hasFinished|checkCanceled|fifo")
+EVENTS = ("allocs", "frees", "reuses", "copies", "plain_ops", "atomic_ops", "leaked")
+COMPARE_EVENTS = ["events"]  # in the place of a build's options
 
 Schedule = tuple[int, str]  # workers and promotion policy
 
@@ -117,37 +120,42 @@ def find_programs(paths: list[Path]) -> list[Program]:
 
 
 def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[str]]:
-    """The options of each build. Most use -O0: they vary our passes, not the C++ compiler's."""
+    """The options of each build. Those that vary our passes, and not the C++ compiler's, are interpreted."""
     yield ["--check-ir"]
     if matrix == "plain":
         return
-    counted = ["--check-ir", "--stats", "-O0"]
+    counted = ["--interpret", "--check-ir", "--stats"]
     full = matrix == "full"
+    turn = zlib.crc32(program.name.encode())
     yield [*counted, "--check-heap"]
-    if program.is_hazard:
-        yield counted
+    if program.is_hazard or full:
+        yield ["--interpret"]
     if program.is_core or full:
         for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
             yield [*counted, option]
     if program.is_core or full or program.source.parent.name in ("language", "meaning"):
-        # Without inlining a monadic loop recurses through closures, and frames at -O0 are too large.
-        unoptimised = ["--check-ir", "--stats", "-O1"]
         # Without polls, a task that never ends keeps its worker.
         needed = program.needed_passes + (("polls",) if program.is_about_tasks else ())
         optional = [name for name in passes if name not in needed]
         # Short of the full matrix, each program takes one pass, so that all have their turn somewhere.
-        chosen = optional if full else [optional[zlib.crc32(program.name.encode()) % len(optional)]]
+        chosen = optional if full else [optional[turn % len(optional)]]
         for name in chosen if needed else ["all", *chosen]:
-            yield [*unoptimised, f"--no-pass={name}"]
-    is_concurrent = program.is_about_tasks or program.mentions(USES_TASKS)
-    for sanitizer in ("--sanitize=thread", "--sanitize=address"):
-        if is_concurrent or program.is_hazard:
-            yield [sanitizer, "-O0"]
+            yield [*counted, f"--no-pass={name}"]
+    if program.is_about_tasks or program.is_hazard or program.mentions(USES_TASKS) or program.is_core:
         # What ships is optimised: inlined counts, values kept in registers across polls.
-        if program.is_about_tasks or program.is_hazard or program.is_core or (full and is_concurrent):
-            yield [sanitizer, "-O2"]
+        compiles = program.is_about_tasks or program.is_hazard or program.is_core
+        for number, sanitizer in enumerate(("--sanitize=thread", "--sanitize=address")):
+            is_compiled = compiles and number == turn % 2
+            if full or is_compiled:
+                yield [sanitizer, "-O2"]
+            if full or not is_compiled:
+                yield [sanitizer, "--interpret"]
+    # What the clock or a spinning loop decides differs from run to run.
+    if (full or program.source.parent == WORKLOADS) and 1 in program.workers and not program.mentions(IS_TIMED):
+        yield COMPARE_EVENTS
     if full:
         yield ["--rc=atomic"]
+        yield ["--stats", "--check-heap", "-O0"]
 
 
 def first_difference(expected: bytes, actual: bytes) -> str:
@@ -197,6 +205,8 @@ def build(beans: Path, program: Program, options: list[str], executable: Path) -
 
 
 def check_variant(beans: Path, program: Program, options: list[str]) -> str | None:
+    if options == COMPARE_EVENTS:
+        return compare_events(beans, program)
     with tempfile.TemporaryDirectory(prefix="beans-build-") as directory:
         executable = Path(directory) / "program"
         is_checked = any(option.startswith(("--sanitize", "--check-heap")) for option in options)
@@ -211,6 +221,19 @@ def check_variant(beans: Path, program: Program, options: list[str]) -> str | No
             if fault := run_once(program, command, options, schedule):
                 return f"BEANS_WORKERS={schedule[0]} BEANS_PROMOTION={schedule[1]}: {fault}"
     return None
+
+
+def compare_events(beans: Path, program: Program) -> str | None:
+    """What differs between the counts of compiled and of interpreted code, on one worker."""
+    counts = []
+    for mode in ("-O0", "--interpret"):
+        with tempfile.TemporaryDirectory(prefix="beans-run-") as directory:
+            stats = Path(directory) / "stats.json"
+            subprocess.run([str(beans), "run", "--stats", mode, "-j", "1", str(program.source), *program.arguments],
+                           input=program.stdin, cwd=directory, capture_output=True, timeout=BUILD_SECONDS,
+                           env=os.environ | {"BEANS_STATS_FILE": str(stats)}, check=False)
+            counts.append({name: json.loads(stats.read_bytes())[name] for name in EVENTS})
+    return None if counts[0] == counts[1] else f"compiled {counts[0]}, interpreted {counts[1]}"
 
 
 def parse_command_line() -> argparse.Namespace:

@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import contest, hand_over, latency, micro, page, parallel_arrays, results, task_cost, workloads
+from . import builds, contest, hand_over, latency, micro, page, parallel_arrays, results, task_cost, workloads
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -26,7 +26,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("names", nargs="*", metavar="NAME",
         help="a workload, a group (seq, coarse, fine) or a tier (core, full); default: all")
     add("--no-workloads", action="store_true",
-        help="only what --task-cost, --hand-over, --latency and --runtime measure")
+        help="only what --task-cost, --hand-over, --latency, --builds and --runtime measure")
     add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")
     add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
@@ -37,6 +37,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--hand-over", action="store_true", help="also time handing values and tasks between threads")
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
+    add("--builds", action="store_true", help="also time builds of a large program, and the interpreter")
     add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
     add("--page", nargs="?", type=Path, const=workloads.ROOT / "docs", metavar="DIR",
         help="measure all of the above, and write performance.md and its charts to DIR (default: docs)")
@@ -85,6 +86,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         if everything or options.latency:
             progress(latency.TOPIC)
             measured.figures += latency.measure(tools, plan.rounds)
+        if everything or options.builds:
+            progress(builds.TOPIC)
+            measured.figures += builds.measure(tools, plan)
         if everything or options.runtime:
             progress(micro.TOPIC)
             measured.figures += micro.measure(tools) + parallel_arrays.measure(tools, plan)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from . import hand_over, latency, micro, parallel_arrays, tables, task_cost
+from . import builds, hand_over, latency, micro, parallel_arrays, tables, task_cost
 from .contest import variant_rounds
 from .results import Results
 
@@ -43,6 +43,9 @@ def sections(results: Results) -> list[Section]:
         micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
         " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"
         " threads count at once. A number after a slash is the number of cells.",
+        builds.TOPIC: "The large program joins the workloads. The edit changes one hot function and adds a line at"
+        " the top. The interpreter runs the `seq` workloads at their small size, start to end, by geometric"
+        " mean; a second run finds its bytecode in the cache.",
         latency.TOPIC: "The files are generated: structures, matches and loops that use one another.",
     }
     every += [Section(topic, text, tables.figures(results, topic)) for topic, text in topics.items()]

@@ -26,15 +26,15 @@ uint64_t compiled_fib(uint64_t n) {
   if (n < 2) return n;
   poll();
   Word closure = alloc_cell<2>(0, 0);
-  fields(closure)[0] = box(n - 1);
+  fields(closure)[0] = to_small(n - 1);
   const Action action = [](Word own) {
-    const uint64_t smaller = unbox(fields(own)[0]);
+    const uint64_t smaller = from_small(fields(own)[0]);
     free_cell<2>(own);
-    return box(compiled_fib(smaller));
+    return to_small(compiled_fib(smaller));
   };
-  Word left = task_spawn(closure, action, box(0));
+  Word left = task_spawn(closure, action, to_small(0));
   const uint64_t right = compiled_fib(n - 2);
-  return unbox(task_get(left)) + right;
+  return from_small(task_get(left)) + right;
 }
 
 void fork_join(benchmark::State& state, uint64_t (*fib)(uint64_t), Promotion policy) {

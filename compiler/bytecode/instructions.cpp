@@ -35,8 +35,8 @@ Opcode small_step(ir::Prim called) {
 Opcode step_for(const lir::Instr& instr) {
   switch (instr.op) {
     case Op::Equal: return Opcode::are_equal;
-    case Op::Tag: return Opcode::box;
-    case Op::Untag: return Opcode::unbox;
+    case Op::ToSmall: return Opcode::to_small;
+    case Op::FromSmall: return Opcode::from_small;
     case Op::Constructor: return Opcode::constructor_of;
     case Op::Inc: return Opcode::inc;
     case Op::Dec: return Opcode::dec;

@@ -17,8 +17,8 @@ std::string count_suffix(Slot slot) {
 // The function that does an operation on its arguments as they are.
 std::string function_for(const Instr& instr) {
   switch (instr.op) {
-    case Op::Tag: return "box";
-    case Op::Untag: return "unbox";
+    case Op::ToSmall: return "to_small";
+    case Op::FromSmall: return "from_small";
     case Op::Constructor: return "constructor_of";
     case Op::IsUnique: return "is_unique";
     case Op::Free: return instr.number == 0 ? "free_memory" : fmt::format("free_cell<{}>", instr.number);

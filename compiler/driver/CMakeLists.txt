@@ -21,6 +21,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/incl
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/share/beans/lib SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb_values.py ${PROJECT_BINARY_DIR}/share/beans/gdb_values.py SYMBOLIC)
 
 # The runtimes that it links programs with.
 add_dependencies(beans
@@ -28,3 +29,4 @@ add_dependencies(beans
 
 install(TARGETS beans DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_SOURCE_DIR}/lib DESTINATION share/beans)
+install(FILES ${PROJECT_SOURCE_DIR}/tools/gdb_values.py DESTINATION share/beans)

@@ -36,7 +36,7 @@ Effects effects_of(const Instr& instr) {
 bool must_run(const Function& function, const Instr& instr) {
   const Effects effects = effects_of(instr);
   const auto is_world = [&](VarId arg) { return function.type_of(arg) == kWorld; };
-  return effects.has(kActs | kReports | kNoReturn) || (instr.is_pinned && !effects.is_free()) ||
+  return effects.has(kActs | kReports | kNoReturn) || (instr.may_wait && !effects.is_free()) ||
          (effects.has(kCalls) && std::ranges::any_of(instr.args, is_world));
 }
 

@@ -43,7 +43,7 @@ struct Effects {
 Effects effects_of(const Instr& instr);
 
 // Whether `instr` must run exactly where it stands, even if its result is unused: it acts, reports, does
-// not return or is pinned, or it passes a world to the code that it calls.
+// not return or may wait, or it passes a world to the code that it calls.
 bool must_run(const Function& function, const Instr& instr);
 
 }  // namespace beans::ir

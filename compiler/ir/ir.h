@@ -85,7 +85,7 @@ struct Instr {
   uint32_t field = 0;
   FunctionId callee;
   Prim primitive{};
-  bool is_pinned = false;  // λpure: it may wait for a task, so it runs even if its result is unused
+  bool may_wait = false;  // λpure: it may wait for a task, so it runs even if its result is unused
 
   // Literal. Unit and world: nothing. Bool, u8..u64: `bits`. Floats: their IEEE pattern in `bits`
   // (32 bits for f32). Nat and int: decimal `text` of any size, with '-' if negative. String: UTF-8 `text`.
@@ -163,7 +163,7 @@ struct Variable {
 enum class InlineHint : uint8_t { Default, Always, Never };
 
 // Why a pass to λRC has made a function from another one. Reports speak of the original.
-enum class Role : uint8_t { Original, Owning, Borrowing, Guard };
+enum class Version : uint8_t { Original, Owning, Borrowing, Guard };
 
 // A function without parameters is a constant: evaluated once, at first use, and persistent.
 struct Function {
@@ -182,7 +182,7 @@ struct Function {
   bool never_extract = false;   // `@[never_extract]`: its calls are neither shared nor made constants
   bool extracts_closed = true;  // `compiler.extract_closed`: its closed terms may become constants
   bool is_cold = false;         // as lowering leaves it; after that the source map knows
-  Role role = Role::Original;
+  Version version = Version::Original;
 
   std::vector<Variable> vars;
   uint32_t join_count = 0;

@@ -299,7 +299,7 @@ class Parser : TokenReader {
       instr.result = binder();
       expect("=");
       operation(instr);
-      instr.is_pinned = accept_keyword("pinned");
+      instr.may_wait = accept_keyword("waits");
     } else if (at("inc") || at("dec")) {
       instr.op = take().text == "inc" ? Op::Inc : Op::Dec;
       instr.args = {variable()};

@@ -162,7 +162,7 @@ class FunctionPrinter {
       for (const Instr& instr : block->instrs) {
         line((instr.result.valid() ? typed(instr.result) + " = " : "") + operation(instr) +
              (instr.unique ? " unique" : "") +
-             (instr.is_pinned && program_.stage == Stage::Pure ? " pinned" : ""));
+             (instr.may_wait && program_.stage == Stage::Pure ? " waits" : ""));
       }
       const Exit& exit = block->exit;
       switch (exit.kind) {

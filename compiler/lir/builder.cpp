@@ -117,7 +117,7 @@ Operand Builder::to_word(const Value& value) {
   }
   if (value.empty()) return Operand::small(0);
   if (repr::is_reference(slots[0])) return value[0].as(Slot::Word);
-  return compute(Op::Tag, Slot::Word,
+  return compute(Op::ToSmall, Slot::Word,
                  {slots[0] == Slot::F32 ? compute(Op::Move, Slot::U32, value) : value[0]});
 }
 
@@ -125,8 +125,8 @@ Value Builder::read_word(const Slots& slots, Operand word) {
   if (!fits_word(slots)) return load_field(word, program_.record_of({slots}), 0);
   if (slots.empty()) return {};
   if (repr::is_reference(slots[0])) return {word.as(slots[0])};
-  if (slots[0] != Slot::F32) return {compute(Op::Untag, slots[0], {word})};
-  return {compute(Op::Move, Slot::F32, {compute(Op::Untag, Slot::U32, {word})})};
+  if (slots[0] != Slot::F32) return {compute(Op::FromSmall, slots[0], {word})};
+  return {compute(Op::Move, Slot::F32, {compute(Op::FromSmall, Slot::U32, {word})})};
 }
 
 Value Builder::from_word(const Slots& slots, Operand word) {

@@ -154,7 +154,7 @@ class ClosureConverter {
 
   // The function through which the runtime applies a closure.
   Operand adapter(const ClosureUse& closure) {
-    const auto [known, is_new] = adapters_.try_emplace({closure.type, closure.kind, closure.is_boxed});
+    const auto [known, is_new] = adapters_.try_emplace({closure.type, closure.kind, closure.is_word});
     if (is_new) {
       known->second = program_.add({.name = fmt::format("run closure {}", adapters_.size()),
                                     .label = "run closure",
@@ -163,13 +163,13 @@ class ClosureConverter {
       const BlockId entry = out.function().entry;
       std::vector<Value> operands{out.parameters(entry, {Slot::Pointer}, "closure")};
       ir::TypeId type = closure.type;
-      for (const bool is_boxed : closure.is_boxed) {
+      for (const bool is_word : closure.is_word) {
         const Slots& slots = translation_.slots_of(source_.types[type].args[0]);
-        operands.push_back(is_boxed ? out.from_word(slots, out.parameters(entry, {Slot::Word})[0])
-                                    : out.parameters(entry, slots));
+        operands.push_back(is_word ? out.from_word(slots, out.parameters(entry, {Slot::Word})[0])
+                                   : out.parameters(entry, slots));
         type = source_.types[type].args[1];
       }
-      out.ret({out.to_word(apply(out, closure, closure.is_boxed.size(), concatenate(operands)))});
+      out.ret({out.to_word(apply(out, closure, closure.is_word.size(), concatenate(operands)))});
     }
     return program_.intern({.kind = Datum::Kind::Code, .functions = {known->second}}, Slot::Address);
   }

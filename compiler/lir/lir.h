@@ -120,7 +120,7 @@ struct CellUse {
 struct ClosureUse {
   ir::TypeId type;
   std::optional<ir::ClosureKind> kind;  // if that is known
-  std::vector<bool> is_boxed;           // by argument: the runtime passes it as a word
+  std::vector<bool> is_word;            // by argument: the runtime passes it as a word
 };
 
 // ops.def says what each operation makes of the members.

@@ -65,7 +65,7 @@ void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& 
     function.heat = Heat::Once;
   } else if (source.inline_hint == ir::InlineHint::Never) {
     function.inlining = Inlining::Never;
-  } else if (source.role == ir::Role::Guard) {
+  } else if (source.version == ir::Version::Guard) {
     function.inlining = Inlining::Always;
   } else if (is_small_leaf(source, id, panics) || is_wrapper(source)) {
     function.inlining = Inlining::Preferred;
@@ -75,7 +75,8 @@ void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& 
 // The versions that differ in ownership, and the guard before them, all stand for their definition.
 std::string label_of(const ir::Function& function) {
   const size_t own = function.name.starts_with(function.lean_name) ? function.lean_name.size() : 0;
-  const size_t end = function.role == ir::Role::Original ? std::string::npos : function.name.find(' ', own);
+  const size_t end =
+      function.version == ir::Version::Original ? std::string::npos : function.name.find(' ', own);
   const std::string name = function.name.substr(0, end);
   // A derived function's own name ends in a counter too.
   const size_t kept = std::min(own, name.find("✝"));
@@ -169,7 +170,7 @@ void Splitter::write_block(const ir::Block& block, Span user_span) {
 // What the labels of a Case on `var` are compared with. For a Nat it is the word, so a big one matches none.
 Operand Splitter::selector(ir::VarId var) {
   const Operand last = value(var).back();
-  if (!layout_of(var).boxed) return last;
+  if (!layout_of(var).is_indirect) return last;
   if (last.slot == Slot::Pointer) return out_.compute(Op::Load, Slot::U16, {last}, kTagOffset);
   return out_.compute(Op::Constructor, Slot::U64, {last});
 }
@@ -182,7 +183,7 @@ std::pair<Operand, bool> Splitter::test(ir::VarId var, uint64_t label) {
   };
   if (source_.type_of(var) == ir::kBool) return {last, label != 0};
   if (source_.type_of(var) == ir::kNat) return equals(last, Operand::small(label));
-  if (layout.boxed) {
+  if (layout.is_indirect) {
     const bool is_cell = layout.constructors[label].words > 0;
     const auto is_alike = [&](const Record& record) { return (record.words > 0) == is_cell; };
     if (std::ranges::count_if(layout.constructors, is_alike) == 1)
@@ -199,7 +200,7 @@ void Splitter::write_case(const ir::Exit& exit, Span user_span) {
   if (arms.empty()) return out_.end({});
   if (arms.size() == 1 || translation_.source.types[type].constructors.size() == 1)
     return write_block(arms[0], user_span);
-  if (translation_.options.count_borrows && layout_of(exit.value).boxed)
+  if (translation_.options.count_borrows && layout_of(exit.value).is_indirect)
     out_.run(Op::CheckLive, value(exit.value));
 
   std::vector<BlockId> targets(arms.size());

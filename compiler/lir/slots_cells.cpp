@@ -17,7 +17,7 @@ std::vector<bool> kept_slots(const ir::Instr& release, const Record& record, siz
 
 // A value of a flat type, or a constructor that needs no cell.
 Value construct_flat(const repr::Layout& layout, uint32_t constructor, const std::vector<Value>& fields) {
-  if (layout.boxed) return {Operand::small(constructor)};
+  if (layout.is_indirect) return {Operand::small(constructor)};
   Value value;
   std::ranges::transform(layout.slots, std::back_inserter(value), Operand::filler);
   if (layout.tagged) value.back().value = constructor;
@@ -107,7 +107,7 @@ Value Splitter::project(const ir::Instr& instr) {
   const repr::Layout& layout = layout_of(instr.args[0]);
   const Record& record = layout.constructors[instr.ctor];
   const Value& whole = value(instr.args[0]);
-  if (layout.boxed) {
+  if (layout.is_indirect) {
     if (translation_.options.count_borrows) out_.run(Op::CheckLive, whole);
     return out_.load_field(whole[0], record, instr.field);
   }
@@ -121,7 +121,7 @@ void Splitter::open(const ir::Instr& instr) {
   const repr::Layout& layout = layout_of(instr.args[0]);
   const Record& record = layout.constructors[instr.ctor];
   const Value& whole = value(instr.args[0]);
-  if (!layout.boxed) {
+  if (!layout.is_indirect) {
     const std::vector<bool> kept = kept_slots(instr, record, layout.slots.size());
     for (const std::vector<uint32_t>& positions : record.of_field) {
       for (uint32_t position : positions) {

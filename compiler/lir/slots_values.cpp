@@ -167,7 +167,7 @@ Value Splitter::call_primitive(const ir::Instr& instr) {
     if (shape.name != "fn") continue;
     Instr adapter{.op = Op::Adapter, .closure = closure_use(instr.args[i])};
     for (size_t k = 0; k + 1 < shape.args.size(); ++k)
-      adapter.closure.is_boxed.push_back(shape.args[k].is_variable());
+      adapter.closure.is_word.push_back(shape.args[k].is_variable());
     call.args.push_back(out_.add(std::move(adapter), {Slot::Address})[0]);
   }
   // The trace names a task by the place of its spawn.

@@ -89,13 +89,13 @@ class StaticData {
   }
 
   Operand lazy_state(FunctionId constant) {
-    const auto [boxer, is_new] = boxers_.try_emplace(constant);
+    const auto [giver, is_new] = word_givers_.try_emplace(constant);
     if (is_new) {
-      boxer->second = program_.add(helper_of(program_[constant], "as word", {Slot::Word}));
-      Builder out(program_, program_[boxer->second]);
+      giver->second = program_.add(helper_of(program_[constant], "as word", {Slot::Word}));
+      Builder out(program_, program_[giver->second]);
       out.ret({out.to_word(out.add({.op = Op::Call, .callee = constant}, program_[constant].result))});
     }
-    return program_.intern({.kind = Datum::Kind::Lazy, .functions = {boxer->second}}, Slot::Address);
+    return program_.intern({.kind = Datum::Kind::Lazy, .functions = {giver->second}}, Slot::Address);
   }
 
   bool fill_array(Builder& out, const Instr& instr) {
@@ -124,7 +124,7 @@ class StaticData {
   Translation& translation_;
   Program& program_;
   std::map<FunctionId, Value> known_;
-  std::map<FunctionId, FunctionId> boxers_;  // by constant: the function that gives it as a word
+  std::map<FunctionId, FunctionId> word_givers_;  // by constant: the function that gives it as a word
 };
 
 }  // namespace

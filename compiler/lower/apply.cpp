@@ -66,7 +66,7 @@ const Value* Evaluator::apply(const Value* function, Values arguments, Target* t
       return apply(function->parts[0], std::move(arguments), tail);
     case ValueKind::TypeFunction: {
       if (arguments.empty()) return function;
-      Restore in_type(site_.in_type, true);
+      Restore in_type(context_.in_type, true);
       return apply(representatives_.at(function), std::move(arguments));
     }
     default: return function;
@@ -75,7 +75,7 @@ const Value* Evaluator::apply(const Value* function, Values arguments, Target* t
 
 const Value* Evaluator::apply_dynamic(const Value* function, const Values& arguments) {
   if (arguments.empty()) return function;
-  if (site_.in_type) return values_.erased();
+  if (context_.in_type) return values_.erased();
   if (function->type == boxing_.box) {
     const ir::TypeId parameter = arguments[0]->type == ir::kWorld ? ir::kWorld : box_type();
     function = cast(function, program_.types.function(parameter, box_type()));
@@ -97,7 +97,7 @@ const Value* Evaluator::apply_dynamic(const Value* function, const Values& argum
 
 const Value* Evaluator::apply_local(const Value* function, Values arguments, Target* tail) {
   if (arguments.size() < count_lambdas(function->term)) return values_.applied(function, arguments);
-  if (site_.in_type) return unfold(function, std::move(arguments), tail);
+  if (context_.in_type) return unfold(function, std::move(arguments), tail);
   if (function->is(ValueKind::Field)) {
     if (const Value* value = compute_once(function, {})) return apply(value, std::move(arguments), tail);
   }
@@ -148,7 +148,7 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
   bool is_initializer = std::ranges::count(prelude_.initializers, declaration) > 0;
   if (declaration != nullptr && (is_initializer || prepares_closure(declaration)) &&
       facts_.role_of(declaration->type) == Role::Value) {
-    if (site_.in_type) return values_.erased();
+    if (context_.in_type) return values_.erased();
     Frame frame = frame_of(function);
     return apply(call(function, {.result = evaluate_type(declaration->type, frame)}, {}),
                  std::move(arguments));
@@ -164,22 +164,22 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
     }
   }
   CallPlan plan = plan_call(function, arguments);
-  if (arguments.size() < plan.slots.size()) return values_.applied(function, arguments);
+  if (arguments.size() < plan.arguments.size()) return values_.applied(function, arguments);
   bool is_extern = declaration != nullptr && !declaration->attributes.extern_name.empty();
   if (is_static_type(plan.result) && !is_extern && !findings_.called.contains(code_of(function))) {
     const Value* structure = plan.result->is(ValueKind::Named) ? compute_once(function, arguments) : nullptr;
     return structure != nullptr ? structure : unfold_static_result(function, std::move(arguments), tail);
   }
   bool gives_instance = plan.result->is(ValueKind::Named) && plan.result->declaration->attributes.is_class;
-  if (plan.result->is(ValueKind::Erased) || (site_.in_type && !gives_instance)) return values_.erased();
+  if (plan.result->is(ValueKind::Erased) || (context_.in_type && !gives_instance)) return values_.erased();
 
   if (declaration != nullptr && !is_extern) {
     bool done = false;
     const Value* result = try_inline(function, arguments, tail, done);
     if (done) return result;
   }
-  if (site_.in_type) return values_.erased();
-  Values rest = split_off(arguments, plan.slots.size());
+  if (context_.in_type) return values_.erased();
+  Values rest = split_off(arguments, plan.arguments.size());
   return apply(is_extern ? call_extern(declaration, plan, arguments) : call(function, plan, arguments),
                std::move(rest));
 }
@@ -212,9 +212,10 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   } else if (arguments.empty() && !is_ours && function->parts.empty()) {
     return nullptr;
   }
-  if (site_.inlined.empty()) site_.inline_fuel = kInlineFuel;
-  if (site_.inline_fuel == 0 || !facts_.is_trivial(body_of(function))) return nullptr;
-  if (std::find(site_.inlined.begin(), site_.inlined.end(), function) != site_.inlined.end()) return nullptr;
+  if (context_.inlined.empty()) context_.inline_fuel = kInlineFuel;
+  if (context_.inline_fuel == 0 || !facts_.is_trivial(body_of(function))) return nullptr;
+  if (std::find(context_.inlined.begin(), context_.inlined.end(), function) != context_.inlined.end())
+    return nullptr;
   // Two calls of the wrapper can be shared, but not two of what it wraps.
   const auto is_marked = [](const Term* part) {
     return part->is(TermKind::Const) && part->declaration->attributes.never_extract;
@@ -222,10 +223,10 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   if (std::ranges::any_of(arguments, &Value::open) && core::any_part(body_of(function), is_marked))
     return nullptr;
 
-  --site_.inline_fuel;
-  site_.inlined.push_back(function);
+  --context_.inline_fuel;
+  context_.inlined.push_back(function);
   const Value* result = unfold(function, arguments, tail);
-  site_.inlined.pop_back();
+  context_.inlined.pop_back();
   done = true;
   return result;
 }
@@ -254,7 +255,8 @@ const core::Term* Evaluator::body_of(const Value* function) {
   return body;
 }
 
-Evaluator::Slot Evaluator::plan_slot(const Value* function, const Parameter& parameter, Frame& frame) {
+Evaluator::ArgumentPlan Evaluator::plan_argument(const Value* function, const Parameter& parameter,
+                                                 Frame& frame) {
   if (parameter.role == Role::Erased) return {values_.erased(), true, parameter.var};
   const Value* type = evaluate_type(parameter.var->type, frame);
   bool is_decision = type->is(ValueKind::Named) && !type->declaration->attributes.builtin.empty();
@@ -272,15 +274,15 @@ Evaluator::CallPlan Evaluator::plan_call(const Value* function, const Values& ar
   Frame frame = frame_of(function);
   CallPlan plan;
   for (const Parameter& parameter : signature.parameters) {
-    size_t position = plan.slots.size();
-    plan.slots.push_back(plan_slot(function, parameter, frame));
+    size_t position = plan.arguments.size();
+    plan.arguments.push_back(plan_argument(function, parameter, frame));
     // A literal must not decide a type, since other calls share the function.
-    bool is_known = position < arguments.size() && plan.slots.back().is_static;
+    bool is_known = position < arguments.size() && plan.arguments.back().is_static;
     frame.variables[parameter.var] = is_known ? arguments[position] : unknown_argument(parameter.role);
   }
   plan.result = evaluate_type(signature.result, frame);
   for (size_t count = count_result_parameters(function, plan.result, frame); count > 0; --count) {
-    plan.slots.push_back({plan.result->parts[0]});
+    plan.arguments.push_back({plan.result->parts[0]});
     plan.result = plan.result->parts[1];
   }
   return plan;
@@ -307,16 +309,16 @@ Evaluator::CallPlan Evaluator::plan_lambda(const Value* closure, const Values& a
   Frame frame = frame_of(closure);
   CallPlan plan;
   for (const Term* term = closure->term; term->is(TermKind::Lambda); term = resolve(term->body)) {
-    size_t position = plan.slots.size();
+    size_t position = plan.arguments.size();
     Role role = facts_.role_of(term->var->type);
-    plan.slots.push_back(plan_slot(closure, {term->var, role}, frame));
-    frame.variables[term->var] = position < arguments.size() && plan.slots.back().is_static
+    plan.arguments.push_back(plan_argument(closure, {term->var, role}, frame));
+    frame.variables[term->var] = position < arguments.size() && plan.arguments.back().is_static
                                      ? in_role(role, arguments[position])
                                      : unknown_argument(role);
   }
-  while (plan.slots.size() < arguments.size()) {
-    const Value* argument = arguments[plan.slots.size()];
-    plan.slots.push_back(
+  while (plan.arguments.size() < arguments.size()) {
+    const Value* argument = arguments[plan.arguments.size()];
+    plan.arguments.push_back(
         {.is_static = !argument->is(ValueKind::Dynamic) && !argument->is(ValueKind::Literal)});
   }
   return plan;

@@ -14,7 +14,7 @@ ir::TypeId Evaluator::box_type() {
 
 // Between types that cannot be the same, the code is dead or wrong. A box makes it fail only if it runs.
 bool Evaluator::needs_box(const Term* retyping, Frame& frame) {
-  if (site_.in_type) return false;
+  if (context_.in_type) return false;
   const Value* from = evaluate_type(retyping->items[0], frame);
   const Value* to = evaluate_type(retyping->items[1], frame);
   if (from == to || is_static_type(from) || is_static_type(to)) return false;

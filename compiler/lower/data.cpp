@@ -17,8 +17,8 @@ bool is_type_constructor(const Value* function, TermFacts& facts) {
 }  // namespace
 
 const Value* Evaluator::emit(ir::Instr instr, ir::TypeId type) {
-  instr.span = site_.span;
-  return values_.dynamic(site_.builder->emit(std::move(instr), type), type);
+  instr.span = context_.span;
+  return values_.dynamic(context_.builder->emit(std::move(instr), type), type);
 }
 
 const Value* Evaluator::construct(const Declaration* constructor, const Values& arguments) {
@@ -32,7 +32,7 @@ const Value* Evaluator::construct(const Declaration* constructor, const Values& 
     return values_.intern(
         {.kind = ValueKind::Record, .declaration = constructor, .parts = std::move(fields)});
   }
-  if (site_.in_type) return values_.erased();
+  if (context_.in_type) return values_.erased();
   if (!type->attributes.builtin.empty()) return construct_builtin(constructor, fields);
   const ir::TypeId result = runtime_type(apply_type_former(type, parameters));
   if (is_subtype(type)) return values_.dynamic(operand(fields[0], result), result);
@@ -67,7 +67,7 @@ const Value* Evaluator::project(const Value* structure, const Declaration* const
   if (facts_.signature(constructor).parameters[constructor->owner->parameter_count + field].role ==
       Role::Type)
     return boxed_type();
-  if (site_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit)
+  if (context_.in_type || !structure->is(ValueKind::Dynamic) || structure->type == ir::kUnit)
     return values_.erased();
   if (is_subtype(constructor->owner)) return field == 0 ? structure : values_.erased();
   structure = unbox_as(structure, constructor->owner);
@@ -94,7 +94,7 @@ const Value* Evaluator::call_extern(const Declaration* declaration, const CallPl
   Values operands;
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (i < signature.parameters.size() && signature.parameters[i].role != Role::Value) continue;
-    ir::TypeId type = runtime_type(plan.slots[i].type);
+    ir::TypeId type = runtime_type(plan.arguments[i].type);
     bool is_literal = arguments[i]->is(ValueKind::Literal) && arguments[i]->type == type;
     operands.push_back(is_literal ? arguments[i] : values_.dynamic(operand(arguments[i], type), type));
   }
@@ -161,8 +161,8 @@ void Evaluator::deliver(const Value* value, Target& target) {
     target.type = value->type;
   }
   ir::VarId var = operand(value, target.type);
-  site_.builder->end_block(target.join != nullptr ? ir::Exit::jump(target.join->join, {var}, site_.span)
-                                                  : ir::Exit::ret(var, site_.span));
+  context_.builder->end_block(target.join != nullptr ? ir::Exit::jump(target.join->join, {var}, context_.span)
+                                                     : ir::Exit::ret(var, context_.span));
 }
 
 }  // namespace beans::lower

@@ -51,11 +51,11 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
   Scope scope(frame);
   // An action in tail position becomes code only when it is delivered, and must keep its place until then.
   std::optional<Restore<Span>> restore_span;
-  if (tail == nullptr) restore_span.emplace(site_.span);
+  if (tail == nullptr) restore_span.emplace(context_.span);
   for (;;) {
     term = resolve(term);
-    site_.span = span_within(term);
-    budget::move_to(site_.span);
+    context_.span = span_within(term);
+    budget::move_to(context_.span);
     budget::spend(2 * budget::kMaking);
     switch (term->kind) {
       case TermKind::App: {
@@ -69,7 +69,7 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
           return apply(values_.dynamic(operand(evaluate(term->items[2], frame), box_type()), box_type()),
                        std::move(arguments), tail);
         }
-        if (const Term* chosen = site_.in_type ? known_case_of_type(term) : nullptr) {
+        if (const Term* chosen = context_.in_type ? known_case_of_type(term) : nullptr) {
           term = chosen;
           break;
         }
@@ -95,7 +95,7 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
         const Value* value = evaluate_as(facts_.role_of(term->var->type), term->head, frame);
         // Lean sees through a `let` to a declared instance, and unfolds that at each use.
         if (is_instance_call(value) &&
-            (site_.computes_fields || !split_call(value).first->declaration->attributes.is_instance))
+            (context_.computes_fields || !split_call(value).first->declaration->attributes.is_instance))
           value = settle_instance(value);
         scope.bind(term->var, value);
         name_after(term->var, value);
@@ -118,7 +118,7 @@ const Value* Evaluator::evaluate(const Term* term, Frame& frame, Values argument
 
 const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
   switch (term->kind) {
-    case TermKind::Var: return lookup(term->var, frame, !site_.in_type);
+    case TermKind::Var: return lookup(term->var, frame, !context_.in_type);
     case TermKind::Const: return values_.constant(term->declaration);
     case TermKind::Type: return values_.intern({.kind = ValueKind::Sort});
     case TermKind::Pi: return evaluate_pi(term, frame);
@@ -129,7 +129,7 @@ const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
     case TermKind::Proj: {
       const Value* field =
           project(evaluate(term->head, frame), term->declaration->constructors[0], term->index);
-      bool is_type = site_.in_type && field->is(ValueKind::Erased) &&
+      bool is_type = context_.in_type && field->is(ValueKind::Erased) &&
                      facts_.role_of(core::type_of(term, prelude_)) == Role::Type;
       return is_type ? boxed_type() : field;
     }
@@ -140,7 +140,7 @@ const Value* Evaluator::evaluate_atom(const Term* term, Frame& frame) {
     case TermKind::ArrayLit: return evaluate_sequence(term, frame);
     case TermKind::Sorry: {
       const Value* type = evaluate_type(term->head, frame);
-      if (site_.in_type || type->is(ValueKind::Erased)) return values_.erased();
+      if (context_.in_type || type->is(ValueKind::Erased)) return values_.erased();
       return emit_failure("executed 'sorry'", runtime_type(type));
     }
     default: return values_.erased();
@@ -160,7 +160,7 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
   bool by_name = callee != nullptr && callee->attributes.macro_inline;
   bool constructs = callee != nullptr && callee->kind == core::DeclarationKind::Constructor;
   bool deferred = constructs && frame.defers_fields && signature->result_role == Role::Instance;
-  bool computes = site_.computes_fields && frame.owner->span.is_users();
+  bool computes = context_.computes_fields && frame.owner->span.is_users();
 
   Values arguments;
   arguments.reserve(application->items.size());
@@ -185,7 +185,7 @@ Values Evaluator::evaluate_arguments(const Term* application, Frame& frame) {
 }
 
 const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
-  if (site_.in_type) return values_.erased();
+  if (context_.in_type) return values_.erased();
   const Value* element = evaluate_as(Role::Type, term->head, frame);
   ir::TypeId element_type = runtime_type(element);
   std::vector<ir::VarId> items;
@@ -206,7 +206,7 @@ const Value* Evaluator::evaluate_sequence(const Term* term, Frame& frame) {
 // A recursive function that passes on its own static argument, eta-expanded, must see it unchanged.
 const Value* Evaluator::close_lambda(const Term* lambda, Frame& frame) {
   if (const core::Var* var = eta_reduct(lambda)) {
-    const Value* function = lookup(var, frame, !site_.in_type);
+    const Value* function = lookup(var, frame, !context_.in_type);
     bool is_computed = function->is(ValueKind::ByName) || function->is(ValueKind::Field) ||
                        function->is(ValueKind::Recursive);
     if (!is_computed) return function;
@@ -220,7 +220,7 @@ const Value* Evaluator::capture(ValueKind kind, const Term* term, const Frame& f
   Value value{.kind = kind, .term = term, .declaration = frame.owner, .index = index};
   for (const FreeVariable& variable :
        kind == ValueKind::Recursive ? facts_.group_variables(term) : facts_.free_variables(term)) {
-    const Value* part = lookup(variable.var, frame, variable.at_run_time && !site_.in_type);
+    const Value* part = lookup(variable.var, frame, variable.at_run_time && !context_.in_type);
     bool may_hold_types = part->is(ValueKind::Record) || is_instance_call(part);
     value.parts.push_back(variable.at_run_time || !part->open || may_hold_types ? part : values_.erased());
   }
@@ -251,15 +251,16 @@ const Value* Evaluator::lookup(const core::Var* var, const Frame& frame, bool at
 }
 
 void Evaluator::name_after(const core::Var* var, const Value* value) {
-  if (!value->is(ValueKind::Dynamic) || site_.in_type || !site_.inlined.empty()) return;
-  std::string& name = site_.builder->function().vars[value->index].name;
+  if (!value->is(ValueKind::Dynamic) || context_.in_type || !context_.inlined.empty()) return;
+  std::string& name = context_.builder->function().vars[value->index].name;
   if (name.empty()) name = var->name;
 }
 
 // Code of the prelude that is unfolded in the user's code keeps the user's place.
 Span Evaluator::span_within(const Term* term) const {
-  if (term->span.file == nullptr) return site_.span;
-  return !site_.span.is_users() || (term->span.is_users() && site_.inlined.empty()) ? term->span : site_.span;
+  if (term->span.file == nullptr) return context_.span;
+  return !context_.span.is_users() || (term->span.is_users() && context_.inlined.empty()) ? term->span
+                                                                                          : context_.span;
 }
 
 }  // namespace beans::lower

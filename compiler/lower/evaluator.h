@@ -58,13 +58,13 @@ class Evaluator {
   };
 
   // How a function takes an argument.
-  struct Slot {
+  struct ArgumentPlan {
     const Value* type = nullptr;
     bool is_static = false;
     const core::Var* var = nullptr;  // null beyond the binders that its type spells out
   };
   struct CallPlan {
-    std::vector<Slot> slots;
+    std::vector<ArgumentPlan> arguments;
     const Value* result = nullptr;  // null for a lambda
   };
 
@@ -79,7 +79,7 @@ class Evaluator {
   };
 
   // The function being built, and how its current term is read.
-  struct Site {
+  struct Context {
     FunctionBuilder* builder = nullptr;
     const Specialisation* specialisation = nullptr;
     Span span;
@@ -141,7 +141,7 @@ class Evaluator {
   const Term* body_of(const Value* function);
   CallPlan plan_call(const Value* function, const Values& arguments);
   CallPlan plan_lambda(const Value* closure, const Values& arguments);
-  Slot plan_slot(const Value* function, const Parameter& parameter, Frame& frame);
+  ArgumentPlan plan_argument(const Value* function, const Parameter& parameter, Frame& frame);
   size_t count_result_parameters(const Value* function, const Value* result, Frame& frame);
 
   // static_results.cpp: calls that give instances, static structures and polymorphic functions.
@@ -198,7 +198,7 @@ class Evaluator {
   Findings& findings_;
   ValueTable values_;
   ir::Program program_;
-  Site site_;
+  Context context_;
   uint32_t unfolding_depth_ = 0;
   std::unordered_map<const void*, uint32_t> static_nesting_;  // of unfold_static_result, by code_of
   bool is_outdated_ = false;  // a structure has become run-time data; the run goes on only to find others

@@ -27,8 +27,8 @@ class Scope {
   }
 
   void bind(const core::Var* var, const Value* value) {
-    const Value*& slot = frame_.variables[var];
-    hidden_.emplace_back(&slot, std::exchange(slot, value));
+    const Value*& binding = frame_.variables[var];
+    hidden_.emplace_back(&binding, std::exchange(binding, value));
   }
 
  private:

@@ -38,7 +38,7 @@ class Evaluator::MatchLowering {
 
     const Value* type = result_type();
     if (evaluator_.facts_.role_of(match_->head) == Role::Type) return evaluator_.boxed_type();
-    if (evaluator_.site_.in_type || type->is(ValueKind::Erased)) return values_.erased();
+    if (evaluator_.context_.in_type || type->is(ValueKind::Erased)) return values_.erased();
 
     Target own{.join = tail != nullptr ? nullptr : &builder().open_value_join(span())};
     target_ = tail != nullptr ? tail : &own;
@@ -68,14 +68,14 @@ class Evaluator::MatchLowering {
     return entry->second;
   }
 
-  FunctionBuilder& builder() const { return *evaluator_.site_.builder; }
-  Span span() const { return evaluator_.site_.span; }
+  FunctionBuilder& builder() const { return *evaluator_.context_.builder; }
+  Span span() const { return evaluator_.context_.span; }
   const Value* nat(const std::string& text) const { return values_.spelt(ir::kNat, text); }
 
   // The value that `node` tests, out of its box if it is in one.
   const Value* subject_of(const Decision& node) {
     const Value* subject = places_[node.place];
-    if (evaluator_.site_.in_type || !subject->type.valid()) return subject;
+    if (evaluator_.context_.in_type || !subject->type.valid()) return subject;
     if (!is_dependent_ && subject->type != evaluator_.boxing_.box) return subject;
     const Declaration* type = node.kind == Decision::Kind::Constructor ? node.branches[0].constructor->owner
                               : node.type == nullptr                   ? evaluator_.prelude_.get("Nat")
@@ -91,7 +91,7 @@ class Evaluator::MatchLowering {
   const Value* as_variable(const core::Var* var, const Value* value) {
     if (value->type == ir::kUnit && evaluator_.facts_.role_of(var->type) == Role::Type)
       return evaluator_.boxed_type();
-    if (!is_dependent_ || evaluator_.site_.in_type || !value->type.valid()) return value;
+    if (!is_dependent_ || evaluator_.context_.in_type || !value->type.valid()) return value;
     const Value* type = evaluator_.evaluate_type(var->type, frame_);
     return evaluator_.is_static_type(type)
                ? value
@@ -192,7 +192,7 @@ class Evaluator::MatchLowering {
   const Decision* known_outcome(const Decision& node, const Value* subject) {
     if (node.kind == Decision::Kind::Constructor) {
       bool is_only = node.branches.size() == 1 && node.otherwise == nullptr;
-      bool is_proof = subject->is(ValueKind::Erased) && !evaluator_.site_.in_type;
+      bool is_proof = subject->is(ValueKind::Erased) && !evaluator_.context_.in_type;
       if (is_only || is_proof) return enter(node, node.branches[0]);
       bool is_record = subject->is(ValueKind::Record);
       if (!is_record && !(subject->is(ValueKind::Literal) && subject->type == ir::kBool)) return nullptr;

@@ -48,7 +48,7 @@ const Value* Evaluator::make_closure(const Value* partial) {
   auto [function, arguments] = split_call(partial);
   CallPlan plan =
       function->is(ValueKind::Closure) ? plan_lambda(function, arguments) : plan_call(function, arguments);
-  if (arguments.size() >= plan.slots.size()) return materialise(apply(function, std::move(arguments)));
+  if (arguments.size() >= plan.arguments.size()) return materialise(apply(function, std::move(arguments)));
 
   ir::Instr instr{.op = ir::Op::Pap};
   instr.callee = specialise(function, plan, arguments, instr.args);
@@ -64,20 +64,20 @@ ir::FunctionId Evaluator::specialise(const Value* function, const CallPlan& plan
                                      std::vector<ir::VarId>& operands) {
   Renumbering renumbering(values_);
   Specialisation wanted{
-      .head = renumbering.renumber(function), .origin = user_span(), .caller = site_.specialisation};
+      .head = renumbering.renumber(function), .origin = user_span(), .caller = context_.specialisation};
   bool unrolls = remedy_for(function) == Remedy::Unroll;
-  for (const Slot& slot : plan.slots) {
+  for (const ArgumentPlan& planned : plan.arguments) {
     const Value* given =
         wanted.arguments.size() < arguments.size() ? arguments[wanted.arguments.size()] : nullptr;
     if (given == nullptr) {
-      wanted.arguments.push_back(renumbering.parameter({}, runtime_type(slot.type), slot.var));
-    } else if (slot.is_static || (unrolls && given->is(ValueKind::Literal))) {
-      Role role = slot.var != nullptr ? facts_.role_of(slot.var->type) : Role::Value;
-      bool is_erased = slot.type != nullptr && slot.type->is(ValueKind::Erased);
+      wanted.arguments.push_back(renumbering.parameter({}, runtime_type(planned.type), planned.var));
+    } else if (planned.is_static || (unrolls && given->is(ValueKind::Literal))) {
+      Role role = planned.var != nullptr ? facts_.role_of(planned.var->type) : Role::Value;
+      bool is_erased = planned.type != nullptr && planned.type->is(ValueKind::Erased);
       wanted.arguments.push_back(renumbering.renumber(is_erased ? values_.erased() : in_role(role, given)));
     } else {
-      ir::TypeId type = slot.type != nullptr ? runtime_type(slot.type) : given->type;
-      wanted.arguments.push_back(renumbering.parameter(operand(given, type), type, slot.var));
+      ir::TypeId type = planned.type != nullptr ? runtime_type(planned.type) : given->type;
+      wanted.arguments.push_back(renumbering.parameter(operand(given, type), type, planned.var));
     }
   }
   operands = std::move(renumbering.operands);
@@ -167,7 +167,8 @@ void Evaluator::build(const Specialisation& specialisation) {
   const Value* head = specialisation.head;
   bool is_lambda = !function.result.valid();
   FunctionBuilder builder(function);
-  Restore site(site_, Site{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
+  Restore context(context_,
+                  Context{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
 
   const Declaration* declaration = head->declaration;
   bool is_wrapper = head->is(ValueKind::Constant) &&
@@ -186,7 +187,7 @@ void Evaluator::build_entry(const Declaration& main) {
       program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
   ir::Function& entry = program_[program_.entry];
   FunctionBuilder builder(entry);
-  Restore site(site_, Site{.builder = &builder, .span = main.span});
+  Restore context(context_, Context{.builder = &builder, .span = main.span});
   Values inputs;
   for (ir::TypeId type : {program_.types.array(ir::kString), ir::kWorld}) {
     entry.params.push_back({entry.new_var(type)});
@@ -218,8 +219,8 @@ void Evaluator::build_entry(const Declaration& main) {
 }
 
 Span Evaluator::user_span() const {
-  return !site_.span.is_users() && site_.specialisation != nullptr ? site_.specialisation->origin
-                                                                   : site_.span;
+  return !context_.span.is_users() && context_.specialisation != nullptr ? context_.specialisation->origin
+                                                                         : context_.span;
 }
 
 void Evaluator::refuse(const std::string& message) const { throw CompileError(user_span(), message); }

@@ -33,11 +33,11 @@ bool does_work(const ir::Function& function) {
 const Value* Evaluator::compute_once(const Value* function, const Values& arguments) {
   const Value* key = values_.applied(function, arguments);
   const Declaration* owner = function->declaration;
-  if (site_.in_type || key->open || !owner->span.is_users() || owner->attributes.never_extract)
+  if (context_.in_type || key->open || !owner->span.is_users() || owner->attributes.never_extract)
     return nullptr;
   // A literal that an unfolded wrapper has supplied is not closed in the source.
   auto is_literal = [](const Value* argument) { return argument->is(ValueKind::Literal); };
-  if (!site_.inlined.empty() && std::ranges::any_of(arguments, is_literal)) return nullptr;
+  if (!context_.inlined.empty() && std::ranges::any_of(arguments, is_literal)) return nullptr;
 
   auto known = computed_once_.find(key);
   if (known == computed_once_.end())
@@ -56,10 +56,10 @@ const Value* Evaluator::compute_once(const Value* function, const Values& argume
 Evaluator::ComputedOnce Evaluator::build_constant(const Value* function, const Values& arguments) {
   ir::Function constant;
   FunctionBuilder builder(constant);
-  Restore site(site_, Site{.builder = &builder,
-                           .specialisation = site_.specialisation,
-                           .span = function->declaration->span,
-                           .computes_fields = true});
+  Restore context(context_, Context{.builder = &builder,
+                                    .specialisation = context_.specialisation,
+                                    .span = function->declaration->span,
+                                    .computes_fields = true});
   Renumbering leaves(values_);
   const Value* shape = leaves.renumber(settle_instance(unfold(function, arguments, nullptr)));
   if (!shape->open) return {};
@@ -88,7 +88,7 @@ Evaluator::ComputedOnce Evaluator::build_constant(const Value* function, const V
 
 // Recursion on a run-time value would be unfolded for ever. Such a definition is called instead.
 const Value* Evaluator::unfold_static_result(const Value* function, Values arguments, Target* tail) {
-  if (site_.in_type || !values_.applied(function, arguments)->open)
+  if (context_.in_type || !values_.applied(function, arguments)->open)
     return unfold(function, std::move(arguments), tail);
   uint32_t& depth = static_nesting_[code_of(function)];
   Restore deeper(depth, depth + 1);
@@ -112,17 +112,17 @@ const Value* Evaluator::force_instance(const Value* instance) {
   if (const Value* record = compute_once(function, arguments)) return force_instance(record);
   Restore deeper(unfolding_depth_, unfolding_depth_ + 1);
   const Value* record = force_instance(unfold(function, arguments, nullptr));
-  if (!instance->open && !record->open && !site_.in_type) unfolded_[instance] = record;
+  if (!instance->open && !record->open && !context_.in_type) unfolded_[instance] = record;
   return record;
 }
 
 // Computes the fields of an instance with run-time arguments here, for all its uses. This is not for one in
 // square brackets: Lean unfolds that in the callee, and so computes no field that the callee does not reach.
 const Value* Evaluator::settle_instance(const Value* value) {
-  if (site_.in_type || !value->open || !is_instance_call(value) ||
+  if (context_.in_type || !value->open || !is_instance_call(value) ||
       !value->parts[0]->declaration->span.is_users())
     return value;
-  Restore computes(site_.computes_fields, true);
+  Restore computes(context_.computes_fields, true);
   return force_instance(value);
 }
 

@@ -22,7 +22,7 @@ const Value* Evaluator::unknown_type() {
 }
 
 const Value* Evaluator::evaluate_type(const Term* term, Frame& frame) {
-  Restore in_type(site_.in_type, true);
+  Restore in_type(context_.in_type, true);
   return canonical(evaluate(term, frame));
 }
 
@@ -56,7 +56,7 @@ const Value* Evaluator::apply_type_former(const Declaration* former, const Value
   const Value* function = values_.constant(former);
   const Value* key = values_.applied(function, arguments);
   if (auto known = unfolded_.find(key); known != unfolded_.end()) return known->second;
-  Restore in_type(site_.in_type, true);
+  Restore in_type(context_.in_type, true);
   const Value* type = unfold(function, arguments, nullptr);
   return unfolded_[key] = type;
 }
@@ -66,7 +66,7 @@ const Value* Evaluator::canonical(const Value* value) {
   if (is_instance_call(value)) return force_instance(value);
   if (value->is(ValueKind::Dynamic) || value->is(ValueKind::Literal)) return boxed_type();
   if (!is_function(value) || value->is(ValueKind::TypeFunction)) return value;
-  Restore in_type(site_.in_type, true);
+  Restore in_type(context_.in_type, true);
   const Value* result = value;
   uint32_t count = 0;
   for (; is_function(result); ++count) {

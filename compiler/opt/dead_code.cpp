@@ -97,7 +97,7 @@ class ArmMerger {
         constants_(function.vars.size(), kNoConstant),
         is_outcome_(function.vars.size()) {
     for_each_instr(function.body, [&](const Instr& instr) {
-      is_outcome_[instr.result.index] = instr.is(Prim::task_get) && !instr.is_pinned;
+      is_outcome_[instr.result.index] = instr.is(Prim::task_get) && !instr.may_wait;
       if (!instr.args.empty()) return;
       if (instr.op == Op::Construct) constants_[instr.result.index] = instr.ctor;
       if (instr.op == Op::Literal && function.type_of(instr.result) == kBool)

@@ -25,7 +25,7 @@ void cse(Workspace& workspace);
 void lazy_lets(Workspace& workspace);
 void closed_terms(Workspace& workspace);
 void single_use(Workspace& workspace);
-void pin_waits(Workspace& workspace);
+void keep_waits(Workspace& workspace);
 
 // The part of dead_code that works inside one function.
 void remove_dead_code(Function& function);

@@ -59,7 +59,7 @@ struct Invocation {
   std::string result_name;
   bool sole = false;  // nothing else comes of the instruction that named the callee
   bool through_closure = false;
-  bool is_pinned = false;
+  bool may_wait = false;
 
   void append(const std::vector<Operand>& more, size_t from = 0) {
     args.insert(args.end(), more.begin() + from, more.end());
@@ -316,7 +316,7 @@ class Rewriter {
                           .args = frame.read(first.args),
                           .span = frame.place(first.span),
                           .sole = !frame.copy,
-                          .is_pinned = first.is_pinned};
+                          .may_wait = first.may_wait};
     if (auto local = frame.adopted.find(invocation.callee); local != frame.adopted.end()) {
       local->second->push_back({node, std::move(invocation.args)});
       return nullptr;
@@ -326,7 +326,7 @@ class Rewriter {
       const Instr& next = source.instrs[index + 1];
       if (next.op != Op::Apply || next.args[0] != result) break;
       invocation.append(frame.read(next.args), 1);
-      invocation.is_pinned |= next.is_pinned;
+      invocation.may_wait |= next.may_wait;
       result = source.instrs[++index].result;
     }
     const Variable& variable = frame.source.function.vars[result.index];
@@ -379,9 +379,8 @@ class Rewriter {
     Operand result = invocation.args[0];
     if (invocation.args.size() > 1) {
       TypeId type = program_.types.result_after(builder_.type_of(result.var), invocation.args.size() - 1);
-      result =
-          builder_.add(node, {.op = Op::Apply, .span = invocation.span, .is_pinned = invocation.is_pinned},
-                       std::move(invocation.args), {type, invocation.result_name});
+      result = builder_.add(node, {.op = Op::Apply, .span = invocation.span, .may_wait = invocation.may_wait},
+                            std::move(invocation.args), {type, invocation.result_name});
     }
     if (target != nullptr) return target->push_back({node, {result}});
     // Returning the unit that an effect gave, rather than another, makes that a tail call.
@@ -403,7 +402,7 @@ class Rewriter {
     Instr instr{.op = given < callee.params.size() ? Op::Pap : Op::Call,
                 .span = invocation.span,
                 .callee = invocation.callee,
-                .is_pinned = invocation.is_pinned && invocation.args.size() == callee.params.size()};
+                .may_wait = invocation.may_wait && invocation.args.size() == callee.params.size()};
     std::vector<Operand> all = std::move(invocation.args);
     invocation.args = {builder_.add(node, std::move(instr), {all.begin(), all.begin() + given},
                                     {type, invocation.result_name}, invocation.sole)};

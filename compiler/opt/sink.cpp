@@ -59,8 +59,8 @@ class Sinker {
     for (size_t i = block.instrs.size(); i-- > 0;) {
       Instr& instr = block.instrs[i];
       std::vector<Use> uses = std::move(uses_[instr.result.index]);
-      bool pinned = must_run(function_, instr) || effects_of(instr).has(kSpawns);
-      descend(std::move(instr), number, uses, pinned ? 0 : kMaxDescent);
+      bool stays = must_run(function_, instr) || effects_of(instr).has(kSpawns);
+      descend(std::move(instr), number, uses, stays ? 0 : kMaxDescent);
     }
     return number;
   }

@@ -102,7 +102,7 @@ constexpr auto kPasses = std::to_array<Pass>({
 
     {"closed-terms", Pure, kOnce, on_source<opt::closed_terms>},
     {"dead-code", Pure, kOnce, on_source<opt::dead_code>},
-    {"pin-waits", Pure, kOnce, on_source<opt::pin_waits>, Presence::Required},
+    {"keep-waits", Pure, kOnce, on_source<opt::keep_waits>, Presence::Required},
 
     // From here on, no pass makes a call run more often.
     {"keep-definitions", Pure, kOnce, keep_definitions, Presence::Required},

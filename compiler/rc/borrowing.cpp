@@ -78,7 +78,7 @@ class BorrowInference {
     for (uint32_t index = 0; index < own.size(); ++index) {
       const TypeKind kind = program_.types.kind(TypeId(index));
       own[index] =
-          kind == TypeKind::Data ? layouts_[TypeId(index)].boxed : !is_scalar(kind) && !is_number(kind);
+          kind == TypeKind::Data ? layouts_[TypeId(index)].is_indirect : !is_scalar(kind) && !is_number(kind);
     }
     return reaching(parts_of_types(program_.types), std::move(own));
   }
@@ -162,7 +162,7 @@ class BorrowInference {
     if (param.borrowed) return;  // `@&`
     facts_.imply(fact(Fact::Wanted, param.var), owned);
     // Owning a cell that is walked would count on every step, to save one increment at the end.
-    if (!inspected[param.var.index] || !layouts_[type].boxed)
+    if (!inspected[param.var.index] || !layouts_[type].is_indirect)
       facts_.imply(fact(Fact::Consumed, param.var), owned);
     if (observable_[type.index] && observers_[current_.index]) {
       facts_.establish(owned, {kDiesOnTime, function().span});
@@ -199,7 +199,7 @@ class BorrowInference {
     want_with(fact(Fact::Wanted, read.result), source);
     facts_.imply(fact(Fact::Owned, source), fact(Fact::Owned, read.result));
     const bool holds_references = layouts_[function().type_of(read.result)].references() > 0;
-    if (read.op == Op::Project && !layouts_[function().type_of(source)].boxed && holds_references) {
+    if (read.op == Op::Project && !layouts_[function().type_of(source)].is_indirect && holds_references) {
       facts_.imply(fact(Fact::Consumed, read.result), fact(Fact::Consumed, source));
     }
   }

@@ -133,7 +133,7 @@ class CountInserter {
   }
 
   // Deals with a variable that has just left `live`.
-  void bury(State& state, VarId var) {
+  void release_dead(State& state, VarId var) {
     if (!state.held.contains(var)) return;
     if (is_known_cell(var) || supports_live(state, var)) {
       state.lingering.push_back(var);
@@ -195,7 +195,7 @@ class CountInserter {
 
   bool could_notice_lingering(const Instr& instr, const Step& step) const {
     if (is_immortal(instr) && instr.op != Op::Call) return false;
-    if (instr.op == Op::Construct && layouts_[function_.type_of(instr.result)].boxed) return true;
+    if (instr.op == Op::Construct && layouts_[function_.type_of(instr.result)].is_indirect) return true;
     return !effects_of(instr).only_computes() ||
            std::any_of(step.uses.begin(), step.uses.end(), [](const Use& use) { return use.taken > 0; });
   }
@@ -219,8 +219,8 @@ class CountInserter {
       state.live.erase(use.var);
       if (state.held.contains(use.var)) dying.push_back(use.var);
     }
-    for (VarId var : dying) bury(state, var);
-    if (!step.result_used) bury(state, result);
+    for (VarId var : dying) release_dead(state, var);
+    if (!step.result_used) release_dead(state, result);
   }
 
   void learn_ctor(VarId var, uint32_t ctor) {
@@ -241,7 +241,7 @@ class CountInserter {
     VarSet dead;
     std::set_difference(state.held.begin(), state.held.end(), live.begin(), live.end(),
                         std::back_inserter(dead));
-    for (VarId var : dead) bury(state, var);
+    for (VarId var : dead) release_dead(state, var);
   }
 
   void leave_by_jump(State& state, const Exit& exit) {

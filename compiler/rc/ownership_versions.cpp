@@ -63,7 +63,7 @@ size_t instruction_count(const Function& function) {
 std::vector<bool> find_holders(const repr::Layouts& layouts, const Function& function,
                                const std::vector<bool>& borrowed) {
   std::vector<bool> holders(function.vars.size());
-  auto note = [&](VarId var) { holders[var.index] = layouts[function.type_of(var)].boxed; };
+  auto note = [&](VarId var) { holders[var.index] = layouts[function.type_of(var)].is_indirect; };
   auto note_owned = [&](const std::vector<Param>& params) {
     for (const Param& param : params) {
       if (!borrowed[param.var.index]) note(param.var);
@@ -128,7 +128,7 @@ class OwnershipSplitter {
       }
       for (size_t i = 0; i < function.params.size() && !walks_[index]; ++i) {
         const Param& param = function.params[i];
-        if (!param.borrowed && layouts_[function.type_of(param.var)].boxed &&
+        if (!param.borrowed && layouts_[function.type_of(param.var)].is_indirect &&
             descends(function, FunctionId(index), i)) {
           walks_[index] = Walk{i};
         }
@@ -156,27 +156,27 @@ class OwnershipSplitter {
 
   void redirect(Instr& call, Walk& walk) {
     if (!walk.owning.valid()) {
-      walk.owning = add_version(call.callee, Role::Owning);
+      walk.owning = add_version(call.callee, Version::Owning);
       hand_over_if(Prim::is_shared, walk.owning, call.callee, walk.position);
     }
     call.callee = walk.owning;
   }
 
   void add_borrowing_version(FunctionId owning, size_t position) {
-    const FunctionId borrowing = add_version(owning, Role::Borrowing);
+    const FunctionId borrowing = add_version(owning, Version::Borrowing);
     program_[borrowing].params[position].borrowed = true;
     hand_over_if(Prim::is_contended, owning, borrowing, position);
   }
 
-  FunctionId add_version(FunctionId original, Role role) {
+  FunctionId add_version(FunctionId original, Version version) {
     Function copy = program_[original];
-    copy.name += role == Role::Owning ? " owning" : " borrowing";
-    copy.role = role;
-    const FunctionId version = program_.add(std::move(copy));
-    for_each_instr(program_[version].body, [&](Instr& instr) {
-      if (instr.op == Op::Call && instr.callee == original) instr.callee = version;
+    copy.name += version == Version::Owning ? " owning" : " borrowing";
+    copy.version = version;
+    const FunctionId added = program_.add(std::move(copy));
+    for_each_instr(program_[added].body, [&](Instr& instr) {
+      if (instr.op == Op::Call && instr.callee == original) instr.callee = added;
     });
-    return version;
+    return added;
   }
 
   // Borrow inference makes the parameter that is tested an owned one.

@@ -58,7 +58,7 @@ class CandidateSearch {
       for (const Instr& instr : block.instrs) {
         if (is_read(instr)) sources[instr.args[0].index] = true;
       }
-      if (block.exit.kind == ExitKind::Case && layouts_[function_.type_of(block.exit.value)].boxed)
+      if (block.exit.kind == ExitKind::Case && layouts_[function_.type_of(block.exit.value)].is_indirect)
         sources[block.exit.value.index] = true;
     });
     return sources;

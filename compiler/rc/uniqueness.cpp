@@ -45,7 +45,7 @@ class UniquenessProver {
     for (current_ = 0; current_ < program_.functions.size(); ++current_) {
       for_each_instr(program_.functions[current_].body, [&](Instr& instr) {
         const bool releases =
-            (instr.op == Op::Open || instr.op == Op::Reset) && layout_of(instr.args[0]).boxed;
+            (instr.op == Op::Open || instr.op == Op::Reset) && layout_of(instr.args[0]).is_indirect;
         if (releases || instr.has(kHasUniqueForm)) instr.unique = !holds[of(instr.args[0]).shared(0)];
       });
     }
@@ -122,7 +122,7 @@ class UniquenessProver {
 
   void constrain_construct(const Instr& instr) {
     const repr::Layout& layout = layout_of(instr.result);
-    for (size_t field = 0; !layout.boxed && field < instr.args.size(); ++field) {
+    for (size_t field = 0; !layout.is_indirect && field < instr.args.size(); ++field) {
       const References part = of(instr.args[field]);
       for (uint32_t slot = 0; slot < part.count; ++slot) {
         const uint32_t position = layout.constructors[instr.ctor].of_field[field][slot];
@@ -135,7 +135,7 @@ class UniquenessProver {
     const repr::Layout& layout = layout_of(instr.args[0]);
     const References whole = of(instr.args[0]);
     const References part = of(instr.result);
-    if (layout.boxed) return share(part);
+    if (layout.is_indirect) return share(part);
     for (uint32_t slot = 0; slot < part.count; ++slot) {
       const uint32_t position = layout.constructors[instr.ctor].of_field[instr.field][slot];
       implies_[whole.shared(position)].push_back(part.shared(slot));

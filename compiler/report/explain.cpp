@@ -147,10 +147,10 @@ class Explainer {
       return fmt::format("updates {} in place {}", what,
                          instr.unique ? "always" : "if it is unique, and else copies it");
     }
-    if (instr.op == Op::Call && program_[instr.callee].role == Role::Owning &&
+    if (instr.op == Op::Call && program_[instr.callee].version == Version::Owning &&
         program_[instr.callee].span.is_users())
       return fmt::format("calls a copy of {} that frees what it walks", program_[instr.callee].lean_name);
-    if (instr.op == Op::Call && program_[instr.callee].role == Role::Borrowing)
+    if (instr.op == Op::Call && program_[instr.callee].version == Version::Borrowing)
       return "hands what tasks share to a copy that borrows it, and reuses none of it";
     if (instr.op == Op::Call && !library_allocations_[instr.callee.index].empty()) {
       return fmt::format("calls {}, which {}", program_[instr.callee].lean_name,
@@ -169,7 +169,7 @@ class Explainer {
 
   void survey(uint32_t index) {
     const Function& function = program_.functions[index];
-    if (function.role != Role::Original) return;
+    if (function.version != Version::Original) return;
     const SourceDefinition* own = program_.source_map.find(function.span);
     if (own != nullptr && own->name == function.lean_name && start_together(own->span, function.span))
       sections_[own].parameter_lists.insert(parameters_of(index));

@@ -1,4 +1,4 @@
-// Chooses between flat and boxed, and places slots.
+// Chooses between flat and indirect, and places slots.
 #include "compiler/repr/layout.h"
 
 #include <algorithm>
@@ -45,21 +45,21 @@ std::vector<Slot> builtin_slots(TypeKind kind) {
 // Boxes enough types to break every cycle through fields. Types that contain themselves go first,
 // then sums, so that a tuple or structure on a cycle still lies flat in the cell that holds it.
 std::vector<bool> break_cycles(const TypeTable& types) {
-  std::vector<bool> boxed(types.size());
-  auto box_on_cycles = [&](auto&& is_candidate) {
-    const std::vector<bool> on_cycle = find_recursive(types, boxed);
+  std::vector<bool> indirect(types.size());
+  auto break_cycles = [&](auto&& is_candidate) {
+    const std::vector<bool> on_cycle = find_recursive(types, indirect);
     for (uint32_t type = 0; type < types.size(); ++type) {
-      if (on_cycle[type] && is_candidate(TypeId(type))) boxed[type] = true;
+      if (on_cycle[type] && is_candidate(TypeId(type))) indirect[type] = true;
     }
   };
-  box_on_cycles([&](TypeId type) {
+  break_cycles([&](TypeId type) {
     return std::ranges::any_of(types[type].constructors, [&](const Constructor& constructor) {
       return std::ranges::count(constructor.fields, type) != 0;
     });
   });
-  box_on_cycles([&](TypeId type) { return types[type].constructors.size() > 1; });
-  box_on_cycles([](TypeId) { return true; });
-  return boxed;
+  break_cycles([&](TypeId type) { return types[type].constructors.size() > 1; });
+  break_cycles([](TypeId) { return true; });
+  return indirect;
 }
 
 // Copying a flat value costs a move for each slot and a count for each reference. Pairs, Option and
@@ -77,7 +77,7 @@ bool is_small(const Type& type, const Layout& flat) {
 }
 
 // Pointer if each constructor surely has something to store.
-Slot boxed_slot(const TypeTable& types, TypeId type) {
+Slot indirect_slot(const TypeTable& types, TypeId type) {
   auto has_bits = [&](TypeId field) {
     if (types.kind(field) != TypeKind::Data) return field != kUnit && field != kWorld;
     return field == type || types[field].constructors.size() > 1;
@@ -152,10 +152,10 @@ uint32_t Layout::references() const { return std::count_if(slots.begin(), slots.
 
 Layouts::Layouts(const TypeTable& types) : types_(types), layouts_(types.size()), done_(types.size()) {
   const std::vector<bool> recursive = break_cycles(types);
-  for (uint32_t type = 0; type < types.size(); ++type) layouts_[type].boxed = recursive[type];
+  for (uint32_t type = 0; type < types.size(); ++type) layouts_[type].is_indirect = recursive[type];
   for (uint32_t type = 0; type < types.size(); ++type) compute(TypeId(type));
   for (uint32_t type = 0; type < types.size(); ++type) {
-    if (!layouts_[type].boxed) continue;
+    if (!layouts_[type].is_indirect) continue;
     for (const Constructor& constructor : types[TypeId(type)].constructors) {
       layouts_[type].constructors.push_back(make_record(field_slots(constructor)));
     }
@@ -164,7 +164,7 @@ Layouts::Layouts(const TypeTable& types) : types_(types), layouts_(types.size())
 
 uint32_t Layouts::cell_words(TypeId type, uint32_t ctor) const {
   const Layout& layout = layouts_[type.index];
-  return layout.boxed ? layout.constructors[ctor].words : 0;
+  return layout.is_indirect ? layout.constructors[ctor].words : 0;
 }
 
 std::vector<std::vector<Slot>> Layouts::field_slots(const Constructor& constructor) {
@@ -182,9 +182,9 @@ const Layout& Layouts::compute(TypeId type) {
     layout.slots = builtin_slots(types_.kind(type));
     return layout;
   }
-  if (!layout.boxed) lay_out_flat(type);
-  if (layout.boxed || !is_small(types_[type], layout))
-    layout = {.slots = {boxed_slot(types_, type)}, .boxed = true};
+  if (!layout.is_indirect) lay_out_flat(type);
+  if (layout.is_indirect || !is_small(types_[type], layout))
+    layout = {.slots = {indirect_slot(types_, type)}, .is_indirect = true};
   return layout;
 }
 

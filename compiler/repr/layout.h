@@ -1,10 +1,10 @@
 // Representation by type. Every value is a short list of slots, each of which fits a register.
 //
-// A data type is flat or boxed. A flat value is the slots of its fields, and a tag if it has several
+// A data type is flat or indirect. A flat value is the slots of its fields, and a tag if it has several
 // constructors, which then share their slots. So enumerations are small integers, wrappers vanish,
-// and tuples, small structures, Option and Except live in registers, and lie unboxed in arrays and
-// cells. A boxed value is one word: a pointer to a cell, or a constructor that has nothing to store.
-// Only recursive and large types are boxed.
+// and tuples, small structures, Option and Except live in registers, and lie inline in arrays and
+// cells. An indirect value is one word: a pointer to a cell, or a constructor that has nothing to store.
+// Only recursive and large types are indirect.
 #pragma once
 
 #include <vector>
@@ -46,7 +46,7 @@ Record make_record(const std::vector<std::vector<Slot>>& fields);
 
 struct Layout {
   std::vector<Slot> slots;
-  bool boxed = false;
+  bool is_indirect = false;
   bool tagged = false;  // flat, with the constructor in its last slot
   // Boxed: each constructor's cell, of no words if it needs none.
   // Flat: only `of_field` is set, and refers to this layout's own slots.

@@ -59,7 +59,7 @@ class GuardBuilder {
                .lean_name = function_.lean_name,
                .span = function_.span,
                .result = function_.result,
-               .role = Role::Guard} {}
+               .version = Version::Guard} {}
 
   std::optional<Function> run() {
     for (const Param& param : function_.params) guard_.params.push_back({bind(param.var), param.borrowed});

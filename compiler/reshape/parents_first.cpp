@@ -33,7 +33,7 @@ class ParentReserver {
   bool is_new_node(const Function& function, const Instr& instr) const {
     if (instr.op != Op::Construct || instr.token.valid()) return false;
     const uint32_t words = layouts_.cell_words(function.type_of(instr.result), instr.ctor);
-    auto is_child = [&](VarId arg) { return layouts_[function.type_of(arg)].boxed; };
+    auto is_child = [&](VarId arg) { return layouts_[function.type_of(arg)].is_indirect; };
     return words > 0 && words <= repr::kLargestReusedCell &&
            std::count_if(instr.args.begin(), instr.args.end(), is_child) >= 2;
   }

@@ -17,12 +17,12 @@ using namespace ir;
 namespace {
 
 // A recursive call whose result is only wrapped in cells and returned.
-struct Site {
+struct Recursion {
   size_t call = 0;
   std::vector<size_t> cells;  // innermost first; none for a plain tail call
 };
 
-std::optional<Site> find_site(const Function& function, FunctionId self, const Block& block) {
+std::optional<Recursion> find_recursion(const Function& function, FunctionId self, const Block& block) {
   if (block.exit.kind != ExitKind::Return) return std::nullopt;
   // What follows the call will run before it, so it must be plain.
   size_t end = block.instrs.size();
@@ -30,8 +30,8 @@ std::optional<Site> find_site(const Function& function, FunctionId self, const B
   if (end == 0 || block.instrs[end - 1].op != Op::Call || block.instrs[end - 1].callee != self)
     return std::nullopt;
 
-  Site site{end - 1};
-  std::vector<VarId> chain{block.instrs[site.call].result};
+  Recursion recursion{end - 1};
+  std::vector<VarId> chain{block.instrs[recursion.call].result};
   for (size_t i = end; i < block.instrs.size(); ++i) {
     const Instr& instr = block.instrs[i];
     const auto uses = std::count_if(instr.args.begin(), instr.args.end(), [&](VarId arg) {
@@ -41,11 +41,11 @@ std::optional<Site> find_site(const Function& function, FunctionId self, const B
     const bool wraps = instr.op == Op::Construct && function.type_of(instr.result) == function.result &&
                        std::find(instr.args.begin(), instr.args.end(), chain.back()) != instr.args.end();
     if (uses > 1 || !wraps) return std::nullopt;
-    site.cells.push_back(i);
+    recursion.cells.push_back(i);
     chain.push_back(instr.result);
   }
   if (block.exit.value != chain.back()) return std::nullopt;
-  return site;
+  return recursion;
 }
 
 class LoopBuilder {
@@ -59,8 +59,8 @@ class LoopBuilder {
 
   void run() {
     for_each_block(function_.body, [&](Block& block) {
-      if (auto site = find_site(function_, self_, block)) {
-        continue_loop(block, *site);
+      if (auto recursion = find_recursion(function_, self_, block)) {
+        continue_loop(block, *recursion);
       } else if (block.exit.kind == ExitKind::Return) {
         block.exit.value =
             append(block, {.op = Op::Plug, .args = {context_, block.exit.value}}, function_.result);
@@ -90,17 +90,18 @@ class LoopBuilder {
     return block.instrs.emplace_back(std::move(instr)).result;
   }
 
-  void continue_loop(Block& block, const Site& site) {
+  void continue_loop(Block& block, const Recursion& recursion) {
     std::vector<Instr> old = std::exchange(block.instrs, {});
     for (size_t i = 0; i < old.size(); ++i) {
-      const bool is_cell = std::find(site.cells.begin(), site.cells.end(), i) != site.cells.end();
-      if (i != site.call && !is_cell) block.instrs.push_back(std::move(old[i]));
+      const bool is_cell =
+          std::find(recursion.cells.begin(), recursion.cells.end(), i) != recursion.cells.end();
+      if (i != recursion.call && !is_cell) block.instrs.push_back(std::move(old[i]));
     }
 
     VarId context = context_;
-    for (size_t k = site.cells.size(); k-- > 0;) {
-      Instr cell = old[site.cells[k]];
-      const VarId inner = old[k == 0 ? site.call : site.cells[k - 1]].result;
+    for (size_t k = recursion.cells.size(); k-- > 0;) {
+      Instr cell = old[recursion.cells[k]];
+      const VarId inner = old[k == 0 ? recursion.call : recursion.cells[k - 1]].result;
       const auto field =
           static_cast<uint32_t>(std::find(cell.args.begin(), cell.args.end(), inner) - cell.args.begin());
       cell.args[field] = append(block, {.op = Op::Hole}, function_.result);
@@ -109,7 +110,7 @@ class LoopBuilder {
       context = append(block, std::move(extend), context_type_);
     }
 
-    Instr& call = old[site.call];
+    Instr& call = old[recursion.call];
     call.args.push_back(context);
     block.exit = Exit::jump(loop_, std::move(call.args), call.span);
   }
@@ -129,14 +130,14 @@ void trmc(Program& program) {
   for (uint32_t index = 0; index < program.functions.size(); ++index) {
     const Function& function = program.functions[index];
     // Filling the context would come after the tail calls to the rest of a group, and cost stack.
-    if (function.is_constant() || !layouts[function.result].boxed ||
+    if (function.is_constant() || !layouts[function.result].is_indirect ||
         groups.members[groups.of[index]].size() > 1) {
       continue;
     }
     bool gains = false;
     for_each_block(function.body, [&](const Block& block) {
-      const auto site = find_site(function, FunctionId(index), block);
-      gains |= site && !site->cells.empty();
+      const auto recursion = find_recursion(function, FunctionId(index), block);
+      gains |= recursion && !recursion->cells.empty();
     });
     if (gains) LoopBuilder(program, FunctionId(index)).run();
   }

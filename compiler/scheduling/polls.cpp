@@ -236,7 +236,7 @@ void polls(Program& program) {
   for (uint32_t index = 0; index < program.functions.size(); ++index) {
     Function& function = program.functions[index];
     // A guard stands between a function and itself, and that function polls.
-    if (function.role != Role::Guard) PollInserter(recursion, function, FunctionId(index)).run();
+    if (function.version != Version::Guard) PollInserter(recursion, function, FunctionId(index)).run();
   }
   poll_above_many_calls(program);
 }

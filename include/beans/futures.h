@@ -117,8 +117,8 @@ class Future : public Handle {
     using Result = typename detail::ContinuationResult<T, Function, Captures...>::type;
     Word source = take();
     return adopt<Future<Result>>(task_map(Fields<Captures...>::create(std::move(captures)...),
-                                          detail::run_continuation<T, Function, Captures...>, source, box(0),
-                                          false));
+                                          detail::run_continuation<T, Function, Captures...>, source,
+                                          to_small(0), false));
   }
 
   // The same for a function that gives a Future. No task waits for it.
@@ -128,7 +128,7 @@ class Future : public Handle {
     Word source = take();
     return adopt<Future<typename Inner::Value>>(task_bind(Fields<Captures...>::create(std::move(captures)...),
                                                           detail::run_binding<T, Function, Captures...>,
-                                                          source, box(0), false));
+                                                          source, to_small(0), false));
   }
 
   template <detail::CapturesNothing Function, Storable... Captures>
@@ -153,7 +153,7 @@ template <detail::CapturesNothing Function, Storable... Captures>
 auto spawn(Function /*function*/, Captures... captures) {
   return Handle::adopt<Future<std::invoke_result_t<Function, Captures...>>>(
       task_spawn(Fields<Captures...>::create(std::move(captures)...),
-                 detail::run_action<Function, Captures...>, box(0)));
+                 detail::run_action<Function, Captures...>, to_small(0)));
 }
 
 // A Future that has its result already.

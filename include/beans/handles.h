@@ -227,7 +227,7 @@ class Vector : public Handle {
  public:
   Vector() = default;
   Vector(size_t size, T value) {
-    word_ = array_replicate<Element>(size <= SIZE_MAX / 2 ? box(size) : box(SIZE_MAX / 2),
+    word_ = array_replicate<Element>(size <= SIZE_MAX / 2 ? to_small(size) : to_small(SIZE_MAX / 2),
                                      encode(std::move(value)));
   }
   Vector(std::initializer_list<T> values) {
@@ -241,7 +241,7 @@ class Vector : public Handle {
   const T& operator[](size_t index) const { return begin()[checked(index)]; }
 
   void set(size_t index, T value) {
-    Word position = box(checked(index));
+    Word position = to_small(checked(index));
     word_ = array_set<Element>(word_, position, encode(std::move(value)));
   }
 

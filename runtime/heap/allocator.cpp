@@ -29,7 +29,7 @@ void shed_cells(Thread& thread, size_t words) {
   Word last_kept = list.head;
   for (size_t i = kept; i != 1; --i) last_kept = fields(last_kept)[0];
   thread.blocks.give(std::exchange(fields(last_kept)[0], nullptr), words);
-  // While a large structure dies the list stays short, since each cell left in it may pin a block.
+  // While a large structure dies the list stays short, since each cell left in it may keep a block.
   list.room = thread.blocks.is_shrinking() ? kept : list_capacity(words) - kept;
 }
 

@@ -1,6 +1,6 @@
 // A block in the pool is warm if its pages are in memory, and cold if it is new or they have gone
 // back. The pool hands out the blocks of the fullest chunks first, so that the others can drain.
-// An empty chunk goes back by being unmapped. One that a few survivors pin gives up its huge page
+// An empty chunk goes back by being unmapped. One that a few survivors hold gives up its huge page
 // and the pages of its empty blocks.
 #include "runtime/heap/chunks.h"
 

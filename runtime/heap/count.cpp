@@ -66,14 +66,14 @@ BEANS_INLINE bool release(Word object) {
 class Reaper {
  public:
   BEANS_INLINE void run(Word dead) {
-    bury(dead, kMaxDepth);
-    if (BEANS_UNLIKELY(!postponed_.empty())) bury_postponed();
+    free_dead(dead, kMaxDepth);
+    if (BEANS_UNLIKELY(!postponed_.empty())) free_postponed();
   }
 
  private:
   static constexpr unsigned kMaxDepth = 128;
 
-  void bury(Word dead, unsigned depth) {
+  void free_dead(Word dead, unsigned depth) {
     if (BEANS_UNLIKELY(depth == 0)) return postpone(dead);
     do {
       if (BEANS_UNLIKELY(dead->tag >= kFirstSpecialTag || dead->words == 0)) {
@@ -91,7 +91,7 @@ class Reaper {
   // If the value dies it becomes `next`, and the one that was there is freed.
   BEANS_INLINE void drop(Word value, Word& next, unsigned depth) {
     if (is_small(value) || !release(value)) return;
-    if (next != nullptr) bury(next, depth - 1);
+    if (next != nullptr) free_dead(next, depth - 1);
     next = value;
   }
 
@@ -111,11 +111,11 @@ class Reaper {
 
   [[gnu::cold, gnu::noinline]] void postpone(Word dead) { postponed_.push_back(dead); }
 
-  [[gnu::cold, gnu::noinline]] void bury_postponed() {
+  [[gnu::cold, gnu::noinline]] void free_postponed() {
     while (!postponed_.empty()) {
       Word dead = postponed_.back();
       postponed_.pop_back();
-      bury(dead, kMaxDepth);
+      free_dead(dead, kMaxDepth);
     }
   }
 

@@ -54,7 +54,7 @@ void note_persisted(Word object) {
 }
 
 // Makes the count of an MT object stick. Says whether it did not before.
-bool pin(Word object) {
+bool stick(Word object) {
   // Relaxed: others may be counting, so it must be atomic, but it publishes nothing.
   if (__atomic_load_n(&object->count, __ATOMIC_RELAXED) <= kStuckLimit) return false;
   if (__atomic_exchange_n(&object->count, kStuckCount, __ATOMIC_RELAXED) <= kStuckLimit) return false;
@@ -96,7 +96,7 @@ void mark_persistent(Word value) noexcept {
     const int32_t count = peek_count(object);
     if (count == 0) continue;
     if (count < 0) {
-      if (!pin(object) || detail::is_mutable(object)) continue;
+      if (!stick(object) || detail::is_mutable(object)) continue;
     } else if (detail::is_opaque(object) && !detail::kind_of(object).is_settled(object)) {
       unfinished.push_back(object);
       continue;
@@ -109,7 +109,7 @@ void mark_persistent(Word value) noexcept {
   // Not before the walk is over: a task that starts at once may reach what it was still rewriting.
   for (Word task : unfinished) {
     mark_mt(task);
-    pin(task);
+    stick(task);
   }
 }
 

@@ -157,7 +157,7 @@ class Shift {
 
 void accept_offer(void* offer) {
   note_received(&pool);  // from start_scheduler
-  // A task that waits in a oneTBB algorithm of its own gets here too. Other work must not bury it.
+  // A task that waits in a oneTBB algorithm of its own gets here too. Other work must not run on top of it.
   Seat* seat = running_strand() == nullptr ? take_seat() : nullptr;
   if (seat == nullptr) {
     pool->threads.push_shared(offer);

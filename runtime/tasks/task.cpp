@@ -212,23 +212,24 @@ class Runner {
     if (!owns_strand_ || synchronous_ != nullptr) return false;
     const Locked locked(task);
     if (task->dependents == nullptr || task->dependents->next != nullptr) return false;
-    Task* heir = task_of(task->dependents);
-    if (!try_lock_byte(heir->status.locked)) return false;
-    // While the heir waits it holds a handle, and only the holder of its lock can take that away.
-    const bool inherits = heir->status.state == TaskState::Waiting && may_keep(heir) && is_last_handle(task);
+    Task* successor = task_of(task->dependents);
+    if (!try_lock_byte(successor->status.locked)) return false;
+    // While the successor waits it holds a handle, and only the holder of its lock can take that away.
+    const bool inherits =
+        successor->status.state == TaskState::Waiting && may_keep(successor) && is_last_handle(task);
     if (inherits) {
       // Relaxed: the flag orders nothing.
       if (__atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED))
-        __atomic_store_n(&heir->status.canceled, true, __ATOMIC_RELAXED);
-      set_state(heir, TaskState::Running);
+        __atomic_store_n(&successor->status.canceled, true, __ATOMIC_RELAXED);
+      set_state(successor, TaskState::Running);
 
-      next_ = heir;
+      next_ = successor;
 
       task->value = result;
       --task->status.pins;
       set_state(task, TaskState::Finished);
     }
-    unlock_byte(heir->status.locked);
+    unlock_byte(successor->status.locked);
     return inherits;
   }
 

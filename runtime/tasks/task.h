@@ -22,8 +22,12 @@
 //
 // The count in the header counts handles, which own the closure, the source and the result. The
 // scheduler's references are pins, which keep only the cell: one each for a list of dependents, a
-// job and a runner without a handle, and one for all handles together. A pin passes from list to
-// job to runner. So a task can be dropped while queued, and its result can be moved out while a
+// job and a runner without a handle, and one for all handles together. One pin follows a task on its way:
+//
+//   waiting for its source       ready                     running
+//   the source's dependents ───▶ a job in a worker's queue ───▶ the runner
+//
+// So a task can be dropped while queued, and its result can be moved out while a
 // worker still knows of it.
 #pragma once
 

@@ -27,7 +27,7 @@ Task* as_task(Word handle) {
 }
 
 uint8_t priority_of(Word nat) {
-  return detail::size_of_nat(nat) <= detail::kMaxPriority ? unbox(nat) : detail::kDedicatedPriority;
+  return detail::size_of_nat(nat) <= detail::kMaxPriority ? from_small(nat) : detail::kDedicatedPriority;
 }
 
 // Only a plain, pure task stays private, and not if it has to wait for another strand.
@@ -125,7 +125,7 @@ Word io_wait_any(Word tasks) noexcept {
   const size_t count = as_array(tasks)->size;
   while (true) {
     const size_t index = find_task(tasks, is_finished);
-    if (index != count) return box(index);
+    if (index != count) return to_small(index);
     // None is run here: it might be the one that never ends.
     detail::publish_private_tasks();
     std::deque<detail::Enrolment> enrolments;

@@ -44,7 +44,7 @@ class Operand {
   Operand(Word number, Kind kind) {
     if (is_small(number)) {
       const int64_t value =
-          kind == Kind::kInt ? detail::unbox_int(number) : static_cast<int64_t>(unbox(number));
+          kind == Kind::kInt ? detail::small_to_int(number) : static_cast<int64_t>(from_small(number));
       limb_ = std::abs(value);
       mpz_roinit_n(view_, &limb_, value < 0 ? -1 : 1);
     } else {
@@ -98,12 +98,12 @@ Word make_big(const mp_limb_t* limbs, size_t size, bool negative) {
 Word finish(mpz_ptr result, Kind kind) {
   const size_t size = mpz_size(result);
   const bool negative = mpz_sgn(result) < 0;
-  if (negative && kind == Kind::kNat) return box(0);
+  if (negative && kind == Kind::kNat) return to_small(0);
   if (size <= 1) {
     const uint64_t magnitude = mpz_getlimbn(result, 0);
     const uint64_t limit =
         kind == Kind::kNat ? detail::kMaxSmallNat : detail::kMaxSmallInt + (negative ? 1 : 0);
-    if (magnitude <= limit) return box(negative ? 0 - magnitude : magnitude);
+    if (magnitude <= limit) return to_small(negative ? 0 - magnitude : magnitude);
   }
   Word big = make_big(mpz_limbs_read(result), size, negative);
   constexpr size_t kMaxKeptLimbs = 1U << 16U;
@@ -238,7 +238,7 @@ uint64_t detail::low_bits(Word big) noexcept {
 size_t detail::big_log2(Word big) noexcept { return mpz_sizeinbase(Operand(big, Kind::kNat).get(), 2) - 1; }
 
 Word detail::big_nat_to_int(Word n) noexcept {
-  if (is_small(n)) return big_of_u64(unbox(n), false);
+  if (is_small(n)) return big_of_u64(from_small(n), false);
   inc_object(n);
   return n;
 }
@@ -252,8 +252,8 @@ Word detail::big_magnitude(Word big) noexcept {
 Word detail::power_by_squaring(Word base, Word exponent) noexcept {
   if (both_small(base, exponent)) {
     uint64_t result = 1;
-    uint64_t square = unbox(base);
-    for (uint64_t rest = unbox(exponent);; rest >>= 1U) {
+    uint64_t square = from_small(base);
+    for (uint64_t rest = from_small(exponent);; rest >>= 1U) {
       if ((rest & 1U) != 0 && __builtin_mul_overflow(result, square, &result)) break;
       if (rest <= 1) return nat_of_u64(result);
       if (__builtin_mul_overflow(square, square, &square)) break;
@@ -263,7 +263,7 @@ Word detail::power_by_squaring(Word base, Word exponent) noexcept {
 }
 
 Word nat_gcd(Word a, Word b) noexcept {
-  if (detail::both_small(a, b)) return box(std::gcd(unbox(a), unbox(b)));
+  if (detail::both_small(a, b)) return to_small(std::gcd(from_small(a), from_small(b)));
   return detail::nat_operation(a, b, BigOperation::kGcd);
 }
 
@@ -287,12 +287,12 @@ Word nat_of_digits(Word string) noexcept {
 }
 
 Word nat_to_string(Word n) noexcept {
-  return is_small(n) ? small_to_string(static_cast<int64_t>(unbox(n)))
+  return is_small(n) ? small_to_string(static_cast<int64_t>(from_small(n)))
                      : make_ascii_string(decimal(n, Kind::kNat));
 }
 
 Word int_to_string(Word n) noexcept {
-  return is_small(n) ? small_to_string(detail::unbox_int(n)) : make_ascii_string(decimal(n, Kind::kInt));
+  return is_small(n) ? small_to_string(detail::small_to_int(n)) : make_ascii_string(decimal(n, Kind::kInt));
 }
 
 double detail::parse_f64(Word mantissa, bool negative_exponent, Word exponent) noexcept {

@@ -162,7 +162,7 @@ Word string_set(Word string, Word position, uint32_t character) noexcept {
   const size_t offset = detail::size_of_nat(position);
   if (!starts_character(string, offset)) return string;
   const Encoded encoded(character);
-  const size_t width = unbox(string_width(string, position));
+  const size_t width = from_small(string_width(string, position));
   const bool unique = is_unique(string);
   if (unique && width == encoded.size) {
     std::memcpy(string_data(string) + offset, encoded.bytes, width);
@@ -201,7 +201,7 @@ Word string_find(Word string, Word start, Word stop, Word part) noexcept {
   const std::string_view wanted = view_of(part);
   const auto* found =
       static_cast<const char*>(memmem(range.data(), range.size(), wanted.data(), wanted.size()));
-  return box((found != nullptr ? found : range.data() + range.size()) - string_data(string));
+  return to_small((found != nullptr ? found : range.data() + range.size()) - string_data(string));
 }
 
 Word string_to_bytes(Word string) noexcept { return make_bytes(view_of(string)); }

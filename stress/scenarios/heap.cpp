@@ -90,8 +90,8 @@ void logged_arrays(const Round& round) {
       const size_t position = random() % lists.size();
       lists.set(position, iota(1));
       lists.set(random() % lists.size(), iota(1));
-      lists =
-          Handle::adopt<Vector<List>>(array_swap<Word>(lists.release(), box(position), box(random() % 100)));
+      lists = Handle::adopt<Vector<List>>(
+          array_swap<Word>(lists.release(), to_small(position), to_small(random() % 100)));
     }
     lists.pop_back();
     for (int pushes = 0; pushes != 2; ++pushes) lists.push_back(iota(1));
@@ -100,11 +100,12 @@ void logged_arrays(const Round& round) {
 }
 
 void pinning(const Round& round) {
-  const auto count_or_pin = [](unsigned index, const List& list) {
+  const auto count_or_persist = [](unsigned index, const List& list) {
     return sum(index == 0 ? persist(list) : list);
   };
   for (uint64_t i = 0; i != 4 * round.scale; ++i) {
-    expect(race(kRacers, count_or_pin, iota(30)) == kRacers * triangle(30), "a list to survive being pinned");
+    expect(race(kRacers, count_or_persist, iota(30)) == kRacers * triangle(30),
+           "a list to survive its counts sticking");
   }
 }
 
@@ -130,12 +131,12 @@ void cross_thread_frees(const Round& round) {
   const auto take_all = [](std::vector<Word>* cells, uint64_t stamp) {
     for (size_t i = 0; i != kCells; ++i) {
       cells->push_back(detail::take_cell(kWords));
-      fields(cells->back())[1] = box(stamp + i);
+      fields(cells->back())[1] = to_small(stamp + i);
     }
   };
   const auto give_all = [](std::vector<Word>* cells, uint64_t stamp) {
     for (Word cell : *cells) {
-      expect(fields(cell)[1] == box(stamp++), "no cell to be handed out twice");
+      expect(fields(cell)[1] == to_small(stamp++), "no cell to be handed out twice");
       detail::give_cell(cell, kWords);
     }
   };

@@ -17,14 +17,14 @@ void fork_join(const Round& round) {
 uint64_t sum_by_forks(const List& list) {
   static constexpr ForkKind kRest{
       [](Word fork) { return List(*reinterpret_cast<const List*>(fork_arguments(fork)[0])).release(); },
-      [](Word closure) { return box(sum_by_forks(Handle::adopt<List>(closure))); }, nullptr};
+      [](Word closure) { return to_small(sum_by_forks(Handle::adopt<List>(closure))); }, nullptr};
   if (!list) return 0;
   ForkFrame<1> frame{};
   frame.arguments[0] = reinterpret_cast<uintptr_t>(&list->tail());
   Word rest = fork_task(frame, kRest);
   poll();
   const uint64_t own = list->head() + sum(list->tail()) * 0;
-  return own + (take_back(rest) ? sum_by_forks(list->tail()) : unbox(get_forked(rest)));
+  return own + (take_back(rest) ? sum_by_forks(list->tail()) : from_small(get_forked(rest)));
 }
 
 void forks(const Round& round) {
@@ -157,7 +157,7 @@ void wait_any(const Round& round) {
     for (uint64_t i = 0; i != 8; ++i) {
       const auto echo = [](uint64_t n) { return n; };
       const Vector<Number> tasks{pending, spawn(echo, i), as_task(0, echo, i), pending};
-      expect(tasks[unbox(io_wait_any(tasks.word()))].get() == i, "a finished task");
+      expect(tasks[from_small(io_wait_any(tasks.word()))].get() == i, "a finished task");
     }
     return uint64_t{0};
   };

@@ -79,7 +79,7 @@ void attach_against_finish() {
 
 void wait_any_against_two_wakers() {
   const Vector<Future<int>> tasks{as_task(0, [] { return 0; }), as_task(0, [] { return 1; })};
-  expect(tasks[unbox(io_wait_any(tasks.word()))].is_ready(), "a finished task");
+  expect(tasks[from_small(io_wait_any(tasks.word()))].is_ready(), "a finished task");
 }
 
 template <int Others>

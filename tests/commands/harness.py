@@ -57,6 +57,6 @@ class CommandTest(unittest.TestCase):
         return self.beans("check", self.write("bad.lean", text), status=1).stderr
 
     def stats(self, file, *arguments, options=(), **variables):
-        self.beans("run", "--stats", "-O0", *options, file, *arguments, BEANS_STATS_FILE="stats.json",
+        self.beans("run", "--stats", "--interpret", *options, file, *arguments, BEANS_STATS_FILE="stats.json",
                    **variables)
         return json.loads((self.directory / "stats.json").read_text(encoding="utf-8"))

@@ -22,10 +22,10 @@ class Cache(CommandTest):
     def setUp(self):
         super().setUp()
         self.cache = self.directory / "the cache"
-        # A compiler that logs its calls, and that can stop `beans` in the middle of a build.
+        # A compiler that logs each link, and that can stop `beans` in the middle of a build.
         self.write("compiler", f"""
             #!/bin/sh
-            echo call >> '{self.directory}/calls'
+            case "$*" in *-lgmp*) echo link >> '{self.directory}/calls';; esac
             '{shutil.which("c++")}' "$@" || exit
             if [ -n "$KILL_CALLER" ]; then kill -KILL "$PPID"; fi
         """)
@@ -68,14 +68,15 @@ class Cache(CommandTest):
         runs = [subprocess.Popen(command, cwd=self.directory, env=self.environment, stdout=subprocess.PIPE)
                 for _ in range(4)]
         self.assertEqual([run.communicate(timeout=120)[0] for run in runs], [b"hello\n"] * 4)
-        self.assertEqual(sorted(path.suffix for path in self.cache.iterdir()), [".index", ".program"])
+        self.assertEqual([len(list(self.cache.glob(kind))) for kind in ("*.index", "*.program", "scratch*")],
+                         [1, 1, 0])
 
     def test_killed_run_leaves_nothing_that_is_used(self):
         file = self.write("hello.lean", HELLO)
         self.beans("run", "-O0", file, KILL_CALLER="1", status=-9)
         (scratch,) = self.cache.iterdir()
         os.utime(scratch, (0, 0))
-        self.assertEqual([self.output(file), self.builds()], ["hello\n", 2])
+        self.assertEqual([self.output(file), self.builds()], ["hello\n", 1])
         self.assertFalse(scratch.exists())
 
     def test_damaged_entries_are_built_again(self) -> None:
@@ -89,7 +90,8 @@ class Cache(CommandTest):
                 index.write_bytes(damage(sound_index))
                 self.assertEqual([self.output(file), self.builds()], ["hello\n", before])
                 self.assertEqual(index.read_bytes(), sound_index)
-                program.write_bytes(damage(program.read_bytes()))
+                for entry in [program, *self.cache.glob("*.part")]:
+                    entry.write_bytes(damage(entry.read_bytes()))
                 self.assertEqual([self.output(file), self.builds()], ["hello\n", before + 1])
 
     def test_damaged_program_is_not_copied(self) -> None:

@@ -54,5 +54,7 @@ class Interrupts(CommandTest):
 
     def test_compiler_ends_after_a_kill_too(self) -> None:
         alive = self.interrupt(signal.SIGKILL, "run", "hello.lean")
-        select.select([alive], [], [], PATIENCE)
-        self.assertEqual(os.read(alive, 1), b"")
+        said = b"started"
+        while said:  # a second compiler may have started meanwhile
+            select.select([alive], [], [], PATIENCE)
+            said = os.read(alive, 4096)  # raises while there is a silent writer

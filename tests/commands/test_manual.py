@@ -37,6 +37,14 @@ class Transcripts(CommandTest):
         before, after = ("".join(line[1:] for line in changes if line[0] != sign) for sign in "+-")
         self.assertEqual(slow.replace(before, after), fast)
 
+    def test_walkthrough(self):
+        source = page("examples/walkthrough.lean")
+        self.assertEqual(fenced_blocks("docs/walkthrough.md", "lean"), [source])
+        self.write("walkthrough.lean", source)
+        for transcript in fenced_blocks("docs/walkthrough.md", "console"):
+            with self.subTest(transcript.splitlines()[0]):
+                self.replay(transcript)
+
     def test_parallel_arrays(self):
         self.write("squares.lean", fenced_blocks("docs/parallel-arrays.md", "lean")[0])
         self.replay(fenced_blocks("docs/parallel-arrays.md", "console")[0])

@@ -41,8 +41,15 @@ class Released(CommandTest):
     def test_lrc_files(self) -> None:
         for name in ("tree_tasks_pure", "fork_reuse_rc", "emitted_ledger_rc"):
             with self.subTest(name):
-                run = self.beans("run", "--check-ir", RELEASED / f"{name}.lrc")
-                self.assertEqual(run.stdout, text_of(f"{name}.out"))
+                for mode in ("-O2", "--interpret"):
+                    run = self.beans("run", "--check-ir", mode, RELEASED / f"{name}.lrc")
+                    self.assertEqual(run.stdout, text_of(f"{name}.out"))
+
+    def test_lrc_files_of_every_stage(self) -> None:
+        for stage in ("lowered", "pure", "rc"):
+            with self.subTest(stage):
+                run = self.beans("run", "--check-ir", RELEASED / f"shared_paths_{stage}.lrc", 2000, 4)
+                self.assertEqual(run.stdout, text_of("shared_paths.out"))
 
     def test_typed_api(self) -> None:
         for package in ("beans", "beans-checked"):

@@ -1,4 +1,4 @@
-// The passes that settle how often a call runs: cse, lazy-lets, closed-terms, single-use and pin-waits.
+// The passes that settle how often a call runs: cse, lazy-lets, closed-terms, single-use and keep-waits.
 #include "tests/opt/optimised.h"
 
 namespace beans::opt {
@@ -156,7 +156,7 @@ TEST(SingleUse, CodeThatRunsOnceKeepsItsTerm) {
   EXPECT_THAT(result, Has(0, "() -> List"));
 }
 
-TEST(PinWaits, AGetThatIsLookedAtOutlivesItsTestAndAnUnusedOneGoes) {
+TEST(KeepWaits, AGetThatIsLookedAtOutlivesItsTestAndAnUnusedOneGoes) {
   Optimised result(R"(def test(f: fn<unit, nat>, n: nat) -> nat {
     u: task<nat> = prim task_spawn(f, n)  unused: nat = prim task_get(u)
     v: Step = call make(n)  t: task<Step> = prim task_pure(v)  r: Step = prim task_get(t)
@@ -164,7 +164,7 @@ TEST(PinWaits, AGetThatIsLookedAtOutlivesItsTestAndAnUnusedOneGoes) {
     def make(n: nat) -> Step noinline { p: Pair = new mk(n, n)  s: Step = new done(p)  ret s })");
   EXPECT_THAT(result, Has(0, "case"));
   EXPECT_THAT(result, Has(1, "task_get"));
-  EXPECT_THAT(result, Has(1, "task_get(t) pinned"));
+  EXPECT_THAT(result, Has(1, "task_get(t) waits"));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ TEST(Layout, SmallTypesLieInRegisters) {
 
 TEST(Layout, ACycleIsBrokenAtItsSum) {
   const std::string types = "data Node { mk(f64, Next) }\ndata Next { none, some(Node) }";
-  EXPECT_FALSE(layout_of(types, "Node").boxed);
+  EXPECT_FALSE(layout_of(types, "Node").is_indirect);
   EXPECT_EQ(layout_of(types, "Next").constructors[1].slots, (std::vector{Slot::Word, Slot::F64}));
 }
 

@@ -70,7 +70,7 @@ TEST_F(Heap, PersistentValuesAreNeverCountedOrPromoted) {
   EXPECT_EQ(counted(Event::PlainOp) + counted(Event::AtomicOp) + counted(Event::Promotion), 0U);
 }
 
-TEST_F(Heap, PersistingPinsWhatIsAlreadyShared) {
+TEST_F(Heap, PersistingSticksWhatIsAlreadyShared) {
   const List shared = share(iota(5));
   persist(make<Cons>(0, shared));
   EXPECT_EQ(shared->tail().word()->count, kStuckCount);
@@ -167,14 +167,14 @@ TEST_F(Heap, NoSequenceOfUpdatesHidesAnElementFromMarking) {
   std::mt19937 random(1);
   Vector<List> lists(200, {});
   for (int step = 0; step != 20000; ++step) {
-    Word some = box(random() % lists.size());
+    Word some = to_small(random() % lists.size());
     const auto update = [&](Word updated) { lists = Handle::adopt<Vector<List>>(updated); };
     switch (random() % 8) {
-      case 0: lists.set(unbox(some), iota(1)); break;
-      case 1: update(array_swap<Word>(lists.release(), some, box(0))); break;
+      case 0: lists.set(from_small(some), iota(1)); break;
+      case 1: update(array_swap<Word>(lists.release(), some, to_small(0))); break;
       case 2: lists.push_back(iota(1)); break;
       case 3: lists.size() > 100 ? lists.pop_back() : void(); break;
-      case 4: update(array_shrink<Word>(lists.release(), box(100 + random() % 300))); break;
+      case 4: update(array_shrink<Word>(lists.release(), to_small(100 + random() % 300))); break;
       case 5: update(array_append<Word>(lists.release(), Vector<List>(random() % 50, iota(1)).word())); break;
       case 6: update(array_release<Word>(lists.release(), some)); break;
       default:
@@ -192,15 +192,15 @@ struct Flat {
 
 TEST_F(Heap, ArraysCountTheReferencesInsideFlatElements) {
   const List list = iota(2);
-  Word array = array_replicate<Flat>(box(100), {List(list).release(), 0.5});
-  Word part = array_extract<Flat>(array, box(90), box(500));
+  Word array = array_replicate<Flat>(to_small(100), {List(list).release(), 0.5});
+  Word part = array_extract<Flat>(array, to_small(90), to_small(500));
   EXPECT_EQ(list.word()->count, 111);
-  array = array_shrink<Flat>(array_append<Flat>(array, part), box(105));
-  array = array_release<Flat>(array_pop<Flat>(array), box(0));
+  array = array_shrink<Flat>(array_append<Flat>(array, part), to_small(105));
+  array = array_release<Flat>(array_pop<Flat>(array), to_small(0));
   EXPECT_EQ(list.word()->count, 114);
   mark_mt(array);
   EXPECT_TRUE(is_mt(list->tail()));
-  EXPECT_EQ(array_get<Flat>(array, box(103)).weight, 0.5);
+  EXPECT_EQ(array_get<Flat>(array, to_small(103)).weight, 0.5);
   dec(array);
   dec(part);
   EXPECT_EQ(list.word()->count, -1);
@@ -209,7 +209,7 @@ TEST_F(Heap, ArraysCountTheReferencesInsideFlatElements) {
 TEST_F(Heap, ABadIndexOrAnAbsurdSizeEndsTheProgramWithAMessage) {
   const Vector<int> numbers{1};
   EXPECT_FALSE(array_has<int>(numbers.word(), numbers.word()));  // a pointer stands for a big number
-  EXPECT_EXIT(array_get<int>(numbers.word(), box(1)), ExitedWithCode(1),
+  EXPECT_EXIT(array_get<int>(numbers.word(), to_small(1)), ExitedWithCode(1),
               "^beans: array index out of bounds\n$");
   EXPECT_EXIT(Vector<int>(size_t{1} << 50U, 0), ExitedWithCode(1), "^beans: out of memory\n$");
 }

@@ -450,8 +450,8 @@ TEST_F(Tasks, PrivateTasksArePublishedBeforeALongPrimitive) {
       return is_st(task);
     };
     stays_private_during([] {});  // it answers a request that the other worker made on its way
-    EXPECT_TRUE(stays_private_during([] { dec(nat_pow(box(3), box(100))); }));
-    EXPECT_FALSE(stays_private_during([] { dec(nat_pow(box(3), box(1000000))); }));
+    EXPECT_TRUE(stays_private_during([] { dec(nat_pow(to_small(3), to_small(100))); }));
+    EXPECT_FALSE(stays_private_during([] { dec(nat_pow(to_small(3), to_small(1000000))); }));
     EXPECT_FALSE(stays_private_during([] { Vector<uint64_t>(1000000, 0); }));
     meet(&released, 2);
     busy.get();
@@ -553,7 +553,7 @@ TEST_F(Tasks, ATraceIsValidJsonWhateverTheNamesHold) {
     std::vector<Number> tasks(8);
     for (Number& task : tasks) {
       task = Handle::adopt<Number>(task_spawn(
-          hole(), [](Word) { return detail::encode(descend(100000)); }, box(0), &kOdd));
+          hole(), [](Word) { return detail::encode(descend(100000)); }, to_small(0), &kOdd));
     }
     for (const Number& task : tasks) task.get();
   });

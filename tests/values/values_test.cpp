@@ -71,8 +71,8 @@ TEST_F(Values, NatsAgreeWithWideArithmeticAndHaveOneForm) {
     expect_nat(nat_and(a, b), x & y);
     expect_nat(nat_or(a, b), x | y);
     expect_nat(nat_xor(a, b), x ^ y);
-    expect_nat(nat_shift_left(a, box(count)), x << count);
-    expect_nat(nat_shift_right(a, box(count)), x >> count);
+    expect_nat(nat_shift_left(a, to_small(count)), x << count);
+    expect_nat(nat_shift_right(a, to_small(count)), x >> count);
     expect_int(nat_to_int(a), x);
     expect_int(int_neg_succ(a), -x - 1);
     EXPECT_EQ(nat_eq(a, b), x == y);
@@ -100,7 +100,7 @@ TEST_F(Values, IntsAgreeWithWideArithmeticAndHaveOneForm) {
     expect_int(int_ediv(a, b), y == 0 ? 0 : (x - rest) / y);
     expect_int(int_tdiv(a, b), y == 0 ? 0 : x / y);
     expect_int(int_tmod(a, b), y == 0 ? x : x % y);
-    expect_int(int_shift_right(a, box(count)), x >> count);
+    expect_int(int_shift_right(a, to_small(count)), x >> count);
     expect_nat(int_nat_abs(b), magnitude);
     expect_nat(int_to_nat(a), std::max<Wide>(0, x));
     EXPECT_EQ(int_eq(a, b), x == y);
@@ -110,22 +110,24 @@ TEST_F(Values, IntsAgreeWithWideArithmeticAndHaveOneForm) {
 }
 
 TEST_F(Values, SmallArithmeticAllocatesNothing) {
-  expect_nat(nat_pow(box(3), box(39)), 4052555153018976267);
+  expect_nat(nat_pow(to_small(3), to_small(39)), 4052555153018976267);
   restart_counts();
-  EXPECT_EQ(nat_gcd(nat_pow(box(3), box(39)), nat_mul(box(9), box(1U << 30U))), box(9));
+  EXPECT_EQ(nat_gcd(nat_pow(to_small(3), to_small(39)), nat_mul(to_small(9), to_small(1U << 30U))),
+            to_small(9));
   EXPECT_EQ(counted(Event::Alloc), 0U);
 }
 
 TEST_F(Values, AnAbsurdPowerEndsTheProgramWithOneLine) {
-  EXPECT_EXIT(nat_pow(box(3), box(uint64_t{1} << 50U)), testing::ExitedWithCode(1), "out of memory");
-  EXPECT_EQ(nat_pow(box(1), Held(nat_of_u64(UINT64_MAX))), box(1));
+  EXPECT_EXIT(nat_pow(to_small(3), to_small(uint64_t{1} << 50U)), testing::ExitedWithCode(1),
+              "out of memory");
+  EXPECT_EQ(nat_pow(to_small(1), Held(nat_of_u64(UINT64_MAX))), to_small(1));
 }
 
 TEST_F(Values, AUniqueStringGrowsWithoutCopies) {
   Word string = make_string("");
   for (int i = 0; i != 100'000; ++i) string = string_push(string, i % 2 == 0 ? U'a' : U'é');
-  EXPECT_EQ(string_length(string), box(100'000));
-  EXPECT_EQ(string_byte_size(string), box(150'000));
+  EXPECT_EQ(string_length(string), to_small(100'000));
+  EXPECT_EQ(string_byte_size(string), to_small(150'000));
   EXPECT_EQ(counted(Event::Copy), 0U);
   EXPECT_LT(counted(Event::Alloc), 20U);
   dec(string);
@@ -136,7 +138,7 @@ TEST_F(Values, ASharedStringIsCopiedAndKeepsItsText) {
   inc(original);
   EXPECT_EQ(text_of(string_append(original, original)), "añbañb");
   inc(original);
-  EXPECT_EQ(text_of(string_set(original, box(1), 'n')), "anb");
+  EXPECT_EQ(text_of(string_set(original, to_small(1), 'n')), "anb");
   EXPECT_EQ(view_of(original), "añb");
   EXPECT_EQ(counted(Event::Copy), 2U);
 }
@@ -160,7 +162,7 @@ TEST_F(Values, NoPositionBreaksACharacter) {
   const Held string("aé→😀");
   const Held huge(nat_of_u64(UINT64_MAX));
   std::vector<Word> positions{huge};
-  for (size_t i = 0; i != 12; ++i) positions.push_back(box(i));
+  for (size_t i = 0; i != 12; ++i) positions.push_back(to_small(i));
   for (Word start : positions) {
     for (Word stop : positions) {
       const Held part(string_extract(string, start, stop));
@@ -169,8 +171,8 @@ TEST_F(Values, NoPositionBreaksACharacter) {
       EXPECT_EQ(string_length(part), string_length(Held(string_of_bytes(bytes))));
     }
   }
-  EXPECT_EQ(string_get(string, box(2)), U'A');
-  EXPECT_EQ(string_get(string, box(6)), U'😀');
+  EXPECT_EQ(string_get(string, to_small(2)), U'A');
+  EXPECT_EQ(string_get(string, to_small(6)), U'😀');
 }
 
 TEST_F(Values, InvalidBytesAreReplaced) {

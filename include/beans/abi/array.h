@@ -1,4 +1,4 @@
-// Arrays of unboxed elements, updated in place when unique.
+// Arrays that hold their elements inline, updated in place when unique.
 //
 // An element is a scalar, a Word, a Unit, or a trivially copyable structure that starts with
 // `T::kRefs` Words. Indices and sizes are borrowed Nats. A bad index ends the program. The functions
@@ -31,7 +31,7 @@ struct ElementLayout {
 template <class T>
 constexpr ElementLayout layout_of() {
   constexpr size_t kBytes = sizeof(T[1]);
-  static_assert(kRefsIn<T> == 0 || kBytes / 8 < kManyRefs, "box an element this large");
+  static_assert(kRefsIn<T> == 0 || kBytes / 8 < kManyRefs, "an element this large goes in a cell");
   return {kBytes, kRefsIn<T>};
 }
 
@@ -64,7 +64,7 @@ Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept;
 BEANS_INLINE bool has_log(const Object* array) { return BEANS_UNLIKELY(array->tag >= kLoggedArrayTag); }
 
 // A Nat as a size. One that is not small exceeds every real size.
-BEANS_INLINE size_t size_of_nat(Word nat) { return is_small(nat) ? unbox(nat) : SIZE_MAX; }
+BEANS_INLINE size_t size_of_nat(Word nat) { return is_small(nat) ? from_small(nat) : SIZE_MAX; }
 
 // A capacity is a hint, so an absurd one is not taken at its word.
 BEANS_INLINE size_t believed_capacity(Word nat) {
@@ -120,7 +120,7 @@ BEANS_INLINE Word array_size(Word array) {
   check_live(array);
   const size_t size = as_array(array)->size;
   if (size > SIZE_MAX / 8) __builtin_unreachable();  // spares arithmetic on it some overflow checks
-  return box(size);
+  return to_small(size);
 }
 
 // `index < size`, in the form that lets the check in the access after it fold away.

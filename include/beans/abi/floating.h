@@ -12,15 +12,15 @@ namespace detail {
 
 // The mantissa times ten to the exponent. Both are borrowed Nats.
 BEANS_INLINE double f64_of_scientific(Word mantissa, bool negative_exponent, Word exponent) {
-  if (BEANS_LIKELY(is_small(mantissa) && exponent == box(0))) {
-    return static_cast<double>(static_cast<int64_t>(unbox(mantissa)));
+  if (BEANS_LIKELY(is_small(mantissa) && exponent == to_small(0))) {
+    return static_cast<double>(static_cast<int64_t>(from_small(mantissa)));
   }
   return detail::parse_f64(mantissa, negative_exponent, exponent);
 }
 
 BEANS_INLINE float f32_of_scientific(Word mantissa, bool negative_exponent, Word exponent) {
-  if (BEANS_LIKELY(is_small(mantissa) && exponent == box(0))) {
-    return static_cast<float>(static_cast<int64_t>(unbox(mantissa)));
+  if (BEANS_LIKELY(is_small(mantissa) && exponent == to_small(0))) {
+    return static_cast<float>(static_cast<int64_t>(from_small(mantissa)));
   }
   return detail::parse_f32(mantissa, negative_exponent, exponent);
 }

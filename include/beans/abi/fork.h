@@ -1,7 +1,8 @@
 // Tasks that live in the frame of the function that spawns and gets them.
 //
-// A fork stands in the fiber's list of private tasks, and its `get` is a direct call. If the runtime
-// wants it before that, it makes a real task, which takes the fork's place in the list.
+// The spawn writes the call's arguments into the frame, and links the frame into the fiber's list of private
+// tasks. The `get` unlinks it and makes the call. If a worker asks for work in between, the runtime copies
+// the arguments into a real task, links that in the frame's place, and the `get` waits for it.
 #pragma once
 
 #include <beans/abi/task.h>

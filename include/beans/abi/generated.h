@@ -54,7 +54,7 @@ BEANS_INLINE void dec_number(Word number) {
   if (BEANS_UNLIKELY(!is_small(number))) detail::dec_big_number(number);
 }
 
-BEANS_INLINE uintptr_t constructor_of(Word value) { return is_small(value) ? unbox(value) : value->tag; }
+BEANS_INLINE uintptr_t constructor_of(Word value) { return is_small(value) ? from_small(value) : value->tag; }
 
 // Whether an owned value has another owner. This only chooses between two versions of a function, so
 // a stale answer does no harm.

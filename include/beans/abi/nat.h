@@ -52,11 +52,11 @@ Word nat_gcd(Word a, Word b) noexcept;
 Word nat_sqrt(Word n) noexcept;
 
 BEANS_INLINE Word nat_of_u64(uint64_t value) {
-  return BEANS_LIKELY(value <= detail::kMaxSmallNat) ? box(value) : detail::big_of_u64(value, false);
+  return BEANS_LIKELY(value <= detail::kMaxSmallNat) ? to_small(value) : detail::big_of_u64(value, false);
 }
 
 BEANS_INLINE uint64_t u64_of_nat(Word n) {
-  return BEANS_LIKELY(is_small(n)) ? unbox(n) : detail::low_bits(n);
+  return BEANS_LIKELY(is_small(n)) ? from_small(n) : detail::low_bits(n);
 }
 
 BEANS_INLINE bool nat_eq(Word a, Word b) { return detail::same_number(a, b); }
@@ -84,7 +84,8 @@ BEANS_INLINE Word nat_sub(Word a, Word b) {
 
 BEANS_INLINE Word nat_mul(Word a, Word b) {
   uintptr_t twice = 0;
-  if (detail::both_small(a, b) && BEANS_LIKELY(!__builtin_mul_overflow(bits_of(a) - 1, unbox(b), &twice))) {
+  if (detail::both_small(a, b) &&
+      BEANS_LIKELY(!__builtin_mul_overflow(bits_of(a) - 1, from_small(b), &twice))) {
     return from_bits(twice | 1U);
   }
   return detail::nat_operation(a, b, detail::BigOperation::kMul);
@@ -92,12 +93,12 @@ BEANS_INLINE Word nat_mul(Word a, Word b) {
 
 BEANS_INLINE Word nat_div(Word a, Word b) {
   if (!detail::both_small(a, b)) return detail::nat_operation(a, b, detail::BigOperation::kDiv);
-  return box(unbox(b) == 0 ? 0 : unbox(a) / unbox(b));
+  return to_small(from_small(b) == 0 ? 0 : from_small(a) / from_small(b));
 }
 
 BEANS_INLINE Word nat_mod(Word a, Word b) {
   if (!detail::both_small(a, b)) return detail::nat_operation(a, b, detail::BigOperation::kMod);
-  return unbox(b) == 0 ? a : box(unbox(a) % unbox(b));
+  return from_small(b) == 0 ? a : to_small(from_small(a) % from_small(b));
 }
 
 BEANS_INLINE Word nat_and(Word a, Word b) {
@@ -116,15 +117,16 @@ BEANS_INLINE Word nat_xor(Word a, Word b) {
 }
 
 BEANS_INLINE Word nat_shift_left(Word a, Word b) {
-  if (detail::both_small(a, b) && unbox(b) < 63 && unbox(a) <= detail::kMaxSmallNat >> unbox(b)) {
-    return box(unbox(a) << unbox(b));
+  if (detail::both_small(a, b) && from_small(b) < 63 &&
+      from_small(a) <= detail::kMaxSmallNat >> from_small(b)) {
+    return to_small(from_small(a) << from_small(b));
   }
   return detail::nat_operation(a, b, detail::BigOperation::kShiftLeft);
 }
 
 BEANS_INLINE Word nat_shift_right(Word a, Word b) {
   if (!detail::both_small(a, b)) return detail::nat_operation(a, b, detail::BigOperation::kShiftRight);
-  return box(unbox(b) < 63 ? unbox(a) >> unbox(b) : 0);
+  return to_small(from_small(b) < 63 ? from_small(a) >> from_small(b) : 0);
 }
 
 namespace detail {
@@ -133,13 +135,13 @@ Word power_by_squaring(Word base, Word exponent) noexcept;
 
 // Squares and powers of two are common enough to be worth folding.
 BEANS_INLINE Word nat_pow(Word base, Word exponent) {
-  if (exponent == box(2)) return nat_mul(base, base);
-  if (base == box(2)) return nat_shift_left(box(1), exponent);
+  if (exponent == to_small(2)) return nat_mul(base, base);
+  if (base == to_small(2)) return nat_shift_left(to_small(1), exponent);
   return detail::power_by_squaring(base, exponent);
 }
 
 BEANS_INLINE Word nat_log2(Word n) {
-  return box(BEANS_LIKELY(is_small(n)) ? 63 - __builtin_clzll(unbox(n) | 1U) : detail::big_log2(n));
+  return to_small(BEANS_LIKELY(is_small(n)) ? 63 - __builtin_clzll(from_small(n) | 1U) : detail::big_log2(n));
 }
 
 }  // namespace beans

@@ -56,10 +56,13 @@ inline constexpr int32_t kStuckCount = kStuckLimit + kStuckLimit / 2;
 BEANS_INLINE uintptr_t bits_of(const Object* value) { return reinterpret_cast<uintptr_t>(value); }
 BEANS_INLINE Word from_bits(uintptr_t bits) { return reinterpret_cast<Word>(bits); }
 BEANS_INLINE bool is_small(const Object* value) { return (bits_of(value) & 1U) != 0; }
-BEANS_INLINE Word box(uintptr_t small) { return from_bits(small * 2 + 1); }
-BEANS_INLINE uintptr_t unbox(const Object* value) { return bits_of(value) >> 1U; }
+BEANS_INLINE Word to_small(uintptr_t small) { return from_bits(small * 2 + 1); }
+BEANS_INLINE uintptr_t from_small(const Object* value) { return bits_of(value) >> 1U; }
+// The first release's names for those two.
+BEANS_INLINE Word box(uintptr_t small) { return to_small(small); }
+BEANS_INLINE uintptr_t unbox(const Object* value) { return from_small(value); }
 // What stands in a reference's place while it holds nothing.
-BEANS_INLINE Word hole() { return box(0); }
+BEANS_INLINE Word hole() { return to_small(0); }
 
 // The references that follow a cell's header.
 BEANS_INLINE Word* fields(Word cell) { return reinterpret_cast<Word*>(cell + 1); }

@@ -95,7 +95,7 @@ BEANS_INLINE void poll() {
 }
 
 BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
-  if (priority != box(0)) return detail::spawn_with_priority(closure, action, priority, site);
+  if (priority != to_small(0)) return detail::spawn_with_priority(closure, action, priority, site);
   Task* task = detail::new_spawn(closure, action, site);
   count_event(Event::TaskSpawned);
   detail::keep_private(task->link);

@@ -48,8 +48,8 @@ BEANS_INLINE uint64_t leading_bytes(Word string) {
 inline constexpr uint32_t kNoCharacter = 'A';
 }  // namespace detail
 
-BEANS_INLINE Word string_length(Word string) { return box(as_string(string)->length); }
-BEANS_INLINE Word string_byte_size(Word string) { return box(as_string(string)->size); }
+BEANS_INLINE Word string_length(Word string) { return to_small(as_string(string)->length); }
+BEANS_INLINE Word string_byte_size(Word string) { return to_small(as_string(string)->size); }
 
 // These consume their first argument.
 Word string_append(Word string, Word tail) noexcept;
@@ -112,8 +112,8 @@ BEANS_INLINE uint32_t string_get(Word string, Word position) {
 // The bytes in the character at `position`, or 1 if none starts there.
 BEANS_INLINE Word string_width(Word string, Word position) {
   const uint8_t lead = string_byte(string, position);
-  if (BEANS_LIKELY(lead < 0xC0)) return box(1);
-  return box(lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4));
+  if (BEANS_LIKELY(lead < 0xC0)) return to_small(1);
+  return to_small(lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4));
 }
 
 Word string_to_bytes(Word string) noexcept;

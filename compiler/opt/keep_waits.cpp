@@ -8,7 +8,7 @@
 
 namespace beans::opt {
 
-void pin_waits(Workspace& workspace) {
+void keep_waits(Workspace& workspace) {
   Program& program = workspace.program;
   const Reach reach(program);
   for (Function& function : program.functions) {
@@ -16,7 +16,7 @@ void pin_waits(Workspace& workspace) {
       // A call that gives an action only prepares it, and must be free to join with its application.
       const bool gives_action = instr.op != Op::Primitive &&
                                 program.types.kind(function.type_of(instr.result)) == TypeKind::Function;
-      instr.is_pinned |=
+      instr.may_wait |=
           reach.may_wait_for_task(function, instr) && !must_run(function, instr) && !gives_action;
     });
   }
