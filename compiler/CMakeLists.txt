@@ -1,7 +1,8 @@
 find_package(fmt REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 if(BEANS_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Tracing each comparison would make it several times slower; tests/fuzz/lean.dict has the keywords instead.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 

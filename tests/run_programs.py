@@ -217,7 +217,11 @@ def check_variant(beans: Path, program: Program, options: list[str]) -> str | No
             command = [str(beans), "run", *options, str(program.source)]
         elif fault := build(beans, program, options, executable):
             return fault
-        for schedule in program.schedules:
+        schedules = program.schedules
+        # Interpreting is slow, so a program that is not about tasks gets only three of them.
+        if "--interpret" in options and not program.is_about_tasks and len(schedules) > 3:
+            schedules = [schedules[0], schedules[len(schedules) // 2], schedules[-2]]
+        for schedule in schedules:
             if fault := run_once(program, command, options, schedule):
                 return f"BEANS_WORKERS={schedule[0]} BEANS_PROMOTION={schedule[1]}: {fault}"
     return None

@@ -210,10 +210,13 @@ const Node* Grammar::panic_call(uint32_t begin, const Node* text) {
   const std::string& name_space = notations_.current_namespace();
   const auto [line, column] = file_.locate(begin);
   const Builder make = from(begin);
-  return make.call("panicWithPosWithDecl",
-                   {make.string(std::string(module)),
-                    make.string(name_space.empty() ? declaration_ : name_space + "." + declaration_),
-                    make.natural(line), make.natural(column - 1), text});
+  // As text the place is static data, so the code stays the same when the line moves.
+  return make.call(
+      "Beans.panicAfter",
+      {make.string("PANIC at " + (name_space.empty() ? declaration_ : name_space + "." + declaration_) + ' ' +
+                   std::string(module) + ':' + std::to_string(line) + ':' + std::to_string(column - 1) +
+                   ": "),
+       text});
 }
 
 // The condition of `assert!`, and the panic for when it fails. `debug_assert!` needs its option.

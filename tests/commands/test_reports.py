@@ -129,10 +129,10 @@ class Names(CommandTest):
     def test_debug_information_has_lean_names_and_lines(self):
         self.beans("build", "-O0", self.write("costs.lean", COSTS), "-o", "costs")
         symbols = self.execute("nm", "--demangle", "--line-numbers", "costs").stdout
-        self.assertRegex(symbols, r"::bump_f\d+\(.*costs\.lean:5\n")
+        self.assertRegex(symbols, r" bump\.\S+\t.*costs\.lean:5\n")
         # The `for` loop is a copy of a function of the prelude.
-        self.assertRegex(symbols, r"::reread_\w+\(.*costs\.lean:23\n")
-        self.assertEqual(re.findall(r"::loopUp\w*", symbols), [])
+        self.assertRegex(symbols, r" reread\.\S+\t.*costs\.lean:23\n")
+        self.assertEqual(re.findall(r" loopUp\S*", symbols), [])
 
 
 class CheckedHeap(CommandTest):

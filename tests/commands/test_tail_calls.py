@@ -1,10 +1,13 @@
 """Tail calls of closures take constant stack in every build, and cost a function none of its forks."""
 
-from harness import CommandTest
+import os
+import subprocess
+
+from harness import BEANS, CommandTest
 
 BUILDS = [["-O0"], ["-O2"], ["-O0", "--no-pass=all"], ["--interpret"]]
-# With a frame for each call, each of these would need more than the 2 GB that a stack has.
-CALLS = 30_000_000
+CALLS = 3_000_000
+LEAST_FRAME_BYTES = 16
 
 THROUGH_A_REFERENCE = """
     @[noinline] def call (steps : IO.Ref (Nat → IO Nat)) (n : Nat) : IO Nat := do (← steps.get) n
@@ -46,11 +49,23 @@ FORKS = """
 
 
 class TailCalls(CommandTest):
+    def run_cached(self, *arguments):
+        """Its output, and its peak memory in bytes."""
+        with subprocess.Popen([BEANS, "run", *map(str, arguments)], cwd=self.directory, text=True,
+                              stdout=subprocess.PIPE) as run:
+            output = run.stdout.read()
+            _, status, usage = os.wait4(run.pid, 0)
+        self.assertEqual(status, 0)
+        return output, usage.ru_maxrss * 1024
+
     def assert_prints(self, text, expected):
         file = self.write("calls.lean", text)
         for options in BUILDS:
             with self.subTest(options):
-                self.assertEqual(self.beans("run", "--check-ir", *options, file, CALLS).stdout, expected)
+                self.beans("run", "--check-ir", *options, file, 1)
+                (_, few), (output, many) = (self.run_cached(*options, file, calls) for calls in (1, CALLS))
+                self.assertEqual(output, expected)
+                self.assertLess(many - few, CALLS * LEAST_FRAME_BYTES / 4)
 
     def test_a_closure_that_only_reads_its_capture(self):
         self.assert_prints(THROUGH_A_REFERENCE, "7\n")

@@ -15,6 +15,9 @@
 
 @[noinline, never_extract] def panic {α : Type} [Inhabited α] (msg : String) : α := reporting msg default
 
+@[noinline, never_extract] def Beans.panicAfter {α : Type} [Inhabited α] (place msg : String) : α :=
+  panic (place ++ msg)
+
 @[noinline, never_extract] def panicWithPosWithDecl {α : Type} [Inhabited α] (modName declName : String)
     (line col : Nat) (msg : String) : α :=
   panic s!"PANIC at {declName} {modName}:{line}:{col}: {msg}"
