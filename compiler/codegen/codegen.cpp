@@ -13,7 +13,9 @@ using namespace lir;
 namespace {
 
 std::string specifiers(const Function& function, bool is_defined, bool is_local) {
-  std::string text = function.heat == Heat::Rare ? "[[gnu::cold]] " : "";
+  // It tells callers that the call is unlikely, but would also have a loop compiled for size.
+  std::string text =
+      function.heat == Heat::Rare && !(is_defined && Flow(function).has_loop()) ? "[[gnu::cold]] " : "";
   if (!is_defined) return text;
   const bool is_inline = function.inlining == Inlining::Always || function.inlining == Inlining::Preferred;
   if (function.inlining == Inlining::Never) text += "[[gnu::noinline]] ";

@@ -40,6 +40,7 @@ class FunctionWriter {
   lir::FunctionId id_;
   const lir::Function& function_;
   const lir::Flow flow_;
+  const bool loops_ = flow_.has_loop();
   Code& code_;
   std::map<lir::Register, std::string> parameters_;
   std::vector<size_t> sizes_;  // by block: with those of its arms

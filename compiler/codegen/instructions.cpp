@@ -46,8 +46,11 @@ std::string function_for(const Instr& instr) {
 
 }  // namespace
 
+// A loop in a general version may go on for long after one number has become big.
 std::string FunctionWriter::callee(const std::string& name) const {
-  return function_.heat != Heat::Normal ? "outlined<" + name + '>' : name;
+  return function_.heat != Heat::Normal && !(function_.heat == Heat::Rare && loops_)
+             ? "outlined<" + name + '>'
+             : name;
 }
 
 // A primitive on arrays of any element is a template of the element's packed type.
@@ -73,7 +76,8 @@ std::string FunctionWriter::call_of_primitive(const Instr& instr) {
   std::string name = std::string(called.name) + (instr.is_unique ? "_unique" : "");
   if (instr.element) name += '<' + structures_.packed_type(*instr.element) + '>';
   // Some of the others are overloaded, or have default arguments.
-  if (ir::Effects{called.effects}.only_computes() || called.has(ir::kUpdates)) name = callee(name);
+  if (!called.is_on_scalars() && (ir::Effects{called.effects}.only_computes() || called.has(ir::kUpdates)))
+    name = callee(name);
   return fmt::format("{}({})", name, join(args));
 }
 

@@ -126,6 +126,11 @@ const std::vector<Primitive>& all_primitives() {
   return table;
 }
 
+bool Primitive::is_on_scalars() const {
+  return Effects{effects}.only_reads() && result.is_scalar() &&
+         std::ranges::all_of(params, &TypePattern::is_scalar);
+}
+
 std::optional<Prim> find_primitive(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, Prim> all;

@@ -96,6 +96,8 @@ struct Primitive : Row {
 
   bool has(Effect any_of) const { return (effects & any_of) != 0; }
   bool has(Trait any_of) const { return (traits & any_of) != 0; }
+  // It only computes a scalar from scalars.
+  bool is_on_scalars() const;
 };
 
 // In the order of Prim.

@@ -1,6 +1,7 @@
 // The order of a function's blocks, and which registers are still needed where.
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct Flow {
 
   // Whether control comes to the block from one place only, and passes it nothing.
   bool is_arm(BlockId block) const { return is_arm_[block.index]; }
+
+  bool has_loop() const { return std::ranges::count(starts_loop, true) != 0; }
 
   // The blocks that the entry reaches. Each comes after those that lead to it, except round a loop.
   std::vector<BlockId> order;

@@ -43,13 +43,17 @@ bool is_wrapper(const ir::Function& function) {
   return function.body.exit.kind == ir::ExitKind::Return && function.body.instrs.size() <= kMostInstructions;
 }
 
+// Arithmetic on scalars does not count: it is quick to optimise, and far slower unoptimised.
 size_t longest_path(const ir::Block& block) {
   size_t below = 0;
   for (const ir::Block& next : block.exit.blocks) {
     below = block.exit.kind == ir::ExitKind::Join ? below + longest_path(next)
                                                   : std::max(below, longest_path(next));
   }
-  return block.instrs.size() + below;
+  return below + std::ranges::count_if(block.instrs, [](const ir::Instr& instr) {
+           return instr.op != ir::Op::Literal && instr.op != ir::Op::Project &&
+                  !(instr.op == ir::Op::Primitive && primitive(instr.primitive).is_on_scalars());
+         });
 }
 
 void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& panics, Function& function) {

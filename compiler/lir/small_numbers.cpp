@@ -33,7 +33,7 @@ bool gains_from_speculation(const Function& function) {
     size += is_check ? 0 : 1;
     operations += is_arithmetic(instr) ? 1 : 0;
   });
-  const bool repeats = function.recurs || std::ranges::count(Flow(function).starts_loop, true) != 0;
+  const bool repeats = function.recurs || Flow(function).has_loop();
   return function.may_speculate && function.heat != Heat::Once && function.heat != Heat::Cold &&
          operations >= (repeats ? 1 : kFewestOperationsRunOnce) && size <= kLargestFunction &&
          size <= operations * kMostStepsPerOperation;
@@ -103,9 +103,7 @@ class Speculator {
   bool enter(BlockId block) {
     std::optional<Facts> met;
     if (block == general_.entry)
-      met = {std::vector<bool>(general_.registers.size()),
-             {},
-             general_.recurs || std::ranges::count(flow_.starts_loop, true) == 0};
+      met = {std::vector<bool>(general_.registers.size()), {}, general_.recurs || !flow_.has_loop()};
     for (BlockId before : flow_.predecessors[block.index]) {
       const std::optional<Facts>& other = at_exit_[before.index];
       if (!other) continue;

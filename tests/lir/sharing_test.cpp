@@ -36,6 +36,14 @@ TEST(RunOnce, WhatALoopARecursionOrAClosureReachesMayBeHot) {
     EXPECT_EQ(heat_of(code, name), Heat::Normal) << name;
 }
 
+TEST(RunOnce, LongArithmeticThatALoopCallsIsOptimised) {
+  std::string steps;
+  for (int i = 0; i < 4000; ++i) steps += fmt::format(" x{}: u32 = prim u32_mul(x{}, x0)", i + 1, i);
+  const Lowered code("def long(x0: u32) -> u32 {" + steps + R"( ret x4000 }
+    def test(n: u32) -> u32 { case n | 0 { ret n } | _ { m: u32 = call long(n)  r: u32 = call test(m)  ret r } })");
+  EXPECT_EQ(heat_of(code, "long"), Heat::Normal);
+}
+
 TEST(Trampolines, OnlyATailCallOnACycleIsPutOffAndOnlyItsCallersLook) {
   const Lowered code(R"(data Step { mk(fn<Step, fn<u32, u32>>), stop }
     def hop(s: Step, n: u32) -> u32 {
