@@ -19,7 +19,7 @@ COUNT = 40
 
 def program(factors=None):
     numbers = range(1, COUNT + 1)
-    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers)
+    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers).lstrip()
             + "def main (args : List String) : IO Unit := do\n"
             + "".join(f"  IO.println (walk{i} #[0, 1, args.length] 3)\n" for i in numbers)
             + "  IO.println (if args.isEmpty then panic! \"here\" else 0)\n")
@@ -49,7 +49,7 @@ class Parts(CommandTest):
 
         moved, compiled = self.run_counting("-- one\n-- two\n" + program())
         self.assertEqual((moved.stdout, compiled), (first.stdout, 0))
-        line = program().count("\n") - 1
+        line = program().count("\n")
         self.assertIn(f":{line}:", first.stderr)
         self.assertIn(f":{line + 2}:", moved.stderr)
 
