@@ -45,7 +45,7 @@ class Parts(CommandTest):
 
     def test_an_edit_compiles_few_parts_and_moved_lines_none(self):
         first, parts = self.run_counting(program())
-        self.assertGreaterEqual(parts, 5)
+        self.assertGreaterEqual(parts, 8)
 
         moved, compiled = self.run_counting("-- one\n-- two\n" + program())
         self.assertEqual((moved.stdout, compiled), (first.stdout, 0))
@@ -56,7 +56,7 @@ class Parts(CommandTest):
         changed, compiled = self.run_counting(program({2: 5}))
         self.assertEqual(changed.stdout, self.beans("run", "--interpret", "walks.lean").stdout)
         self.assertNotEqual(changed.stdout, first.stdout)
-        self.assertIn(compiled, (1, 2))  # the function, and its general version
+        self.assertIn(compiled, (1, 2, 3))  # the loop, its general version, and a caller that names its hash
 
     def test_the_whole_program_is_one_file_of_cpp_too(self):
         self.write("hello.cpp", self.beans("emit", "--stage=cpp", self.write("hello.lean", HELLO)).stdout)
