@@ -24,7 +24,7 @@ def argument_parser() -> argparse.ArgumentParser:
         prog="bench/run", description="Time the workloads beside Lean, C++ and OCaml; check their output.")
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME",
-        help="a workload, a group (seq, coarse, fine) or a tier (core, full); default: all")
+        help="a workload, a group (seq, coarse, fine, parallel) or a tier (core, full); default: all")
     add("--no-workloads", action="store_true",
         help="only what --task-cost, --hand-over, --latency, --builds and --runtime measure")
     add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")

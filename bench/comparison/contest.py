@@ -55,9 +55,9 @@ def fastest_lean(tools: Toolchains, program: str, workload: Workload,
 
 
 def hand_written(tools: Toolchains, workload: Workload) -> dict[str, Command]:
-    if workload.has_tasks:
+    if workload.group == "fine":
         return {}  # fork_fib's peer takes other arguments, and is measured with the cost of tasks
-    programs = {"c++": tools.build_cpp(workload.by_hand("cpp")),
+    programs = {"c++": tools.build_cpp(workload.by_hand("cpp"), "-ltbb", "-lgmpxx", "-lgmp"),
                 "ocaml": tools.build_ocaml(workload.by_hand("ml"))}
     return {name: Command((path, *workload.args)) for name, path in programs.items() if path}
 

@@ -18,7 +18,8 @@ Run = tuple[str, int]  # arguments and workers
 def compare(tools: Toolchains, plan: Plan, name: str, base: Run, other: Run) -> tuple[Timing, Timing]:
     """Each run must print what the program prints on one worker."""
     program = str(tools.directory / name)
-    run(Command((tools.beans, "build", str(ROOT / "bench" / "hand_over" / f"{name}.lean"), "-o", program)))
+    (source,) = (ROOT / "bench").glob(f"*/{name}.lean")
+    run(Command((tools.beans, "build", str(source), "-o", program)))
 
     def command(arguments: str, workers: int) -> Command:
         return Command((program, *arguments.split()), {"BEANS_WORKERS": str(workers)})

@@ -19,7 +19,8 @@ class Section:
 def sections(results: Results) -> list[Section]:
     every = [
         Section("Beside Lean", "Lean's time over that of beans. `seq` workloads have no task, `coarse` ones a"
-                " few large tasks, and `fine` ones many small tasks.", tables.by_group(results), "lean.png"),
+                " few large tasks, `fine` ones many small tasks, and `parallel` ones are whole programs"
+                " for parallel machines.", tables.by_group(results), "lean.png"),
         Section("Each workload", "A pair is beans / Lean. Cores is CPU time over wall time. A build is"
                 " `beans build` with an empty cache, or `lean -c` and `leanc -O3`, timed once.",
                 tables.beside_lean(results) or tables.alone(results)),
@@ -37,8 +38,8 @@ def sections(results: Results) -> list[Section]:
     ]
     topics = {
         task_cost.TOPIC: "`fork_fib N 1` spawns a task at every call.",
-        hand_over.TOPIC: "The programs in `bench/hand_over` update a large array or table between one"
-        " hand-over and the next, or publish tasks that do next to nothing.",
+        hand_over.TOPIC: "`grid_bfs`, `shared_table` and the programs in `bench/hand_over` update a large array"
+        " or table between one hand-over and the next, or publish tasks that do next to nothing.",
         parallel_arrays.TOPIC: "Each operation makes a new array.",
         micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
         " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"

@@ -52,7 +52,8 @@ def beside_lean(results: Results) -> str:
 
 def by_group(results: Results) -> str:
     measured = results.having("lean")
-    groups = {group: [w for w in measured if w.group == group] for group in ("seq", "coarse", "fine")}
+    groups = {group: [w for w in measured if w.group == group]
+              for group in ("seq", "coarse", "fine", "parallel")}
     groups["seq and coarse, core tier"] = [w for w in measured if w.tier == "core" and w.group != "fine"]
     rows = []
     for group, members in groups.items():

@@ -58,8 +58,8 @@ class Toolchains:
         if not self.cpp or not source.exists():
             return None
         program = str(self.directory / f"{source.stem}-cpp")
-        run(Command((self.cpp, "-std=c++20", "-O3", "-ffp-contract=off", str(source), "-o", program,
-                     *libraries)))
+        run(Command((self.cpp, "-std=c++20", "-O3", "-ffp-contract=off", "-fno-math-errno", str(source), "-o",
+                     program, *libraries)))
         return program
 
     def build_ocaml(self, source: Path) -> str | None:
