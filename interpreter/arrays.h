@@ -45,6 +45,10 @@ inline Word array_with_capacity(Word capacity, ElementLayout layout) {
   return alloc_array(detail::believed_capacity(capacity), layout);
 }
 
+inline Word range_array(Word size, ElementLayout layout) {
+  return alloc_array(detail::size_of_nat(size), layout);
+}
+
 inline Word array_replicate(Word count, InPlace element, ElementLayout layout) {
   const size_t size = detail::size_of_nat(count);
   Word array = new_array(size, layout);

@@ -21,6 +21,7 @@ constexpr bool results_agree(Result (* /*type*/)(Parameters...), std::string_vie
              (signature.ends_with("-> unit") || signature.ends_with("-> world") || name == "fatal");
 }
 
+#define BEANS_ONLY_FUNCTIONS
 #define BEANS_PRIMITIVE(name, signature, ...) \
   static_assert(results_agree(decltype (&name)(), #name, signature));
 #include "compiler/ir/primitives.def"

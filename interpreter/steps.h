@@ -49,6 +49,10 @@ BEANS_INLINE Word new_array(size_t size, ElementLayout layout) {
   return array;
 }
 
+BEANS_INLINE char* unchecked_element(Word array, size_t index, size_t bytes) {
+  return array_data<char>(array) + index * bytes;
+}
+
 BEANS_INLINE char* element_address(Word array, Word index, size_t bytes) {
   return array_data<char>(array) + detail::checked_index(array, index) * bytes;
 }

@@ -28,7 +28,7 @@ BUILD_SECONDS = 120
 RUN_SECONDS = 20
 CHECKED_RUN_SECONDS = 90
 USES_TASKS = re.compile(r"Task|Promise|Parallel")
-IS_TIMED = re.compile(r"sleep|monoMs|monoNanos|hasFinished|checkCanceled|fifo")
+IS_TIMED = re.compile(r"sleep|monoMs|monoNanos|hasFinished|checkCanceled|fifo|dedicated")
 EVENTS = ("allocs", "frees", "reuses", "copies", "plain_ops", "atomic_ops", "leaked")
 COMPARE_EVENTS = ["events"]  # in the place of a build's options
 
@@ -143,14 +143,14 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
             yield [*counted, f"--no-pass={name}"]
     if program.is_about_tasks or program.is_hazard or program.mentions(USES_TASKS) or program.is_core:
         # What ships is optimised: inlined counts, values kept in registers across polls.
-        compiles = program.is_about_tasks or program.is_hazard or program.is_core
+        compiles = program.source.parent.name in ("tasks", "hazards", "core")
         for number, sanitizer in enumerate(("--sanitize=thread", "--sanitize=address")):
             is_compiled = compiles and number == turn % 2
             if full or is_compiled:
                 yield [sanitizer, "-O2"]
             if full or not is_compiled:
                 yield [sanitizer, "--interpret"]
-    # What the clock or a spinning loop decides differs from run to run.
+    # What the clock, a spinning loop or a second thread decides differs from run to run.
     if (full or program.source.parent == WORKLOADS) and 1 in program.workers and not program.mentions(IS_TIMED):
         yield COMPARE_EVENTS
     if full:

@@ -108,6 +108,7 @@ void Assembler::write_instr(const lir::Instr& instr) {
     case Op::Load: return write_load(args[0], instr.number, instr.results[0]);
     case Op::Store: return write_store(args[0], instr.number, instr.args[1]);
     case Op::Address: return emit(Opcode::address_after, {args[0], number(), results[0]});
+    case Op::ElementAddress: return emit(Opcode::unchecked_element, {args[0], args[1], number(), results[0]});
     case Op::Frame: return emit(Opcode::address_of_register, {frames_.at(instr.results[0]), results[0]});
     case Op::Allocate: return emit(Opcode::alloc_object, {args[0], number(8), args[1], results[0]});
     case Op::CopyCell: return emit(Opcode::copy_cell, {args[0], args[1], number(), results[0]});

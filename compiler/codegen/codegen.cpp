@@ -60,6 +60,7 @@ Part write_part(const Names& names, const Share& share, bool defers_lines) {
                         names.program.data[datum.index].kind == Datum::Kind::Lazy ? "" : "const ",
                         names.datum(id, datum));
     }
+    if (std::ranges::any_of(function.blocks, &Block::has_fast_copy)) part.effort = Effort::Vectors;
     part.debug_info.call(names.function(id), function.label);
     part.debug_info.call(symbol, function.label);
     FunctionWriter(names, id, structures, bodies, part.debug_info).write();

@@ -91,6 +91,7 @@ std::string FunctionWriter::call_of(const Instr& instr) {
       return fmt::format("BEANS_AT({}, {}, {}) = {}", cpp_type(instr.args[1].slot), args[0], instr.number,
                          args[1]);
     case Op::Address: return fmt::format("&BEANS_AT(Word, {}, {})", args[0], instr.number);
+    case Op::ElementAddress: return fmt::format("BEANS_ELEMENT({}, {}, {})", args[0], args[1], instr.number);
     case Op::Frame: return fmt::format("frame{}", instr.results[0].index);
     case Op::Equal: return fmt::format("{} == {}", args[0], args[1]);
     case Op::AllSmall: {

@@ -32,7 +32,9 @@ namespace {
     arguments.insert(arguments.begin(), {interpreter_executable(invocation.options),
                                          cached_bytecode(invocation.source, invocation.options)});
   } else {
-    arguments.insert(arguments.begin(), cached_executable(invocation.source, invocation.options));
+    BuildOptions options = invocation.options;
+    options.is_for_this_machine = true;
+    arguments.insert(arguments.begin(), cached_executable(invocation.source, options));
   }
   Environment environment;
   if (workers > 0) environment.emplace_back("BEANS_WORKERS", std::to_string(workers));

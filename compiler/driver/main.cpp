@@ -94,9 +94,11 @@ void describe_commands(CLI::App& app, Request& request) {
                "Start at once, with no C++ compiler; the program runs slower");
   add_build_options(run, request.options);
 
-  add_file_command(app, request, "build", "Make an executable that needs no beans installation")
-      .add_option("-o,--output", request.output_path, "Where to write it")
-      ->required();
+  CLI::App& build =
+      add_file_command(app, request, "build", "Make an executable that needs no beans installation");
+  build.add_option("-o,--output", request.output_path, "Where to write it")->required();
+  build.add_flag("--native", request.options.is_for_this_machine,
+                 "Use this machine's vector instructions, as `run` does");
   add_file_command(app, request, "check", "Report errors only");
   add_choice(
       add_file_command(app, request, "emit", "Print the program as one stage of the compiler leaves it"),

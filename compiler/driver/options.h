@@ -18,6 +18,7 @@ struct BuildOptions {
   bool all_atomic = false;
   bool stats = false;
   bool check_heap = false;
+  bool is_for_this_machine = false;
   Sanitizer sanitizer = Sanitizer::None;
   int optimisation = 2;  // of the C++ compiler
 };

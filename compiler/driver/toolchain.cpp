@@ -62,6 +62,14 @@ Toolchain::Toolchain(const BuildOptions& options)
        "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops",
        "-I" + include_directory()});
 
+// Without it, GCC vectorises no loop whose arrays it must first test for overlap.
+  if (optimisation_ >= 2) vector_flags_.emplace_back("-ftree-vectorize");
+#ifdef __x86_64__
+  // A level, and not -march=native, so that machines that share a cache can tell their programs apart.
+  if (options.is_for_this_machine && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+      __builtin_cpu_supports("fma"))
+    vector_flags_.emplace_back("-march=x86-64-v3");
+#endif
   if (options.all_atomic) add({"-DBEANS_ALL_ATOMIC"});
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});
@@ -76,7 +84,7 @@ Toolchain::Toolchain(const BuildOptions& options)
 }
 
 std::string Toolchain::identity() const {
-  return quote_command(compile({}, codegen::Effort::Full, {}).arguments) + fingerprint(compiler_[0]) +
+  return quote_command(compile({}, codegen::Effort::Vectors, {}).arguments) + fingerprint(compiler_[0]) +
          fingerprint(archive_) + fingerprint(include_directory() + "/beans");
 }
 
@@ -89,13 +97,14 @@ Command Toolchain::command(std::vector<std::string> arguments, const std::string
 
 Command Toolchain::compile(const std::string& source, codegen::Effort effort,
                            const std::string& assembly) const {
-  const int most = effort == codegen::Effort::Full     ? optimisation_
+  const int most = effort >= codegen::Effort::Full ? optimisation_
                    : effort == codegen::Effort::Little ? 1
                                                        : 0;
   std::vector<std::string> arguments = flags_;
   arguments.insert(arguments.end(), {fmt::format("-O{}", std::min(optimisation_, most)), "-S", source});
   // Or the time of a small hot function would vary by a tenth with the size of the code before it.
-  if (effort == codegen::Effort::Full) arguments.emplace_back("-falign-functions=64");
+  if (effort >= codegen::Effort::Full) arguments.emplace_back("-falign-functions=64");
+  if (effort == codegen::Effort::Vectors) arguments.insert(arguments.end(), vector_flags_.begin(), vector_flags_.end());
   return command(std::move(arguments), assembly);
 }
 

@@ -32,6 +32,7 @@ class Toolchain {
 
   std::vector<std::string> compiler_;
   std::vector<std::string> flags_;
+  std::vector<std::string> vector_flags_;
   int optimisation_;
   std::string archive_;
 };

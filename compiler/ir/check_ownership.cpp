@@ -18,6 +18,7 @@ class OwnershipChecker {
       : program_(program), function_(function), origins_(function.vars.size()), joins_(function.join_count) {}
 
   void run() {
+    if (function_.lender) check_lent_results(*function_.lender);
     Holdings held;
     receive(function_.params, held);
     block(function_.body, std::move(held));
@@ -39,6 +40,51 @@ class OwnershipChecker {
 
   [[noreturn]] void fail(std::string message, VarId var) const {
     reject(function_, span_, std::move(message), var);
+  }
+
+  // The walk below sees that each result is lasting. This sees that no other parameter than the lender leads to it.
+  void check_lent_results(size_t lender) {
+    span_ = function_.span;
+    const VarId source = function_.params[lender].var;
+    if (!function_.params[lender].borrowed) fail("{} lends the result, but is not borrowed", source);
+    if (program_.entry.valid() && &program_[program_.entry] == &function_) fail("{} lends the result of the entry", source);
+    Graph supports(function_.vars.size());
+    const auto rest = [&](VarId var, VarId on) {
+      if (program_.types.is_counted(function_.type_of(var)) && program_.types.is_counted(function_.type_of(on)))
+        supports[on.index].push_back(var.index);
+    };
+    std::vector<const Exit*> joins(function_.join_count);
+    for_each_block(function_.body, [&](const Block& block) {
+      for (const Instr& instr : block.instrs) {
+        if (const VarId from = read_from(instr); from.valid()) rest(instr.result, from);
+        for (VarId field : is_view(instr) ? instr.args : std::vector<VarId>()) rest(instr.result, field);
+      }
+      const Exit& exit = block.exit;
+      if (exit.kind == ExitKind::Join) joins[exit.join.index] = &exit;
+      for (size_t i = 0; i < exit.args.size(); ++i) rest(joins[exit.join.index]->params[i].var, exit.args[i]);
+    });
+    std::vector<uint32_t> others;
+    for (const Param& param : function_.params) {
+      if (param.var != source && program_.types.is_counted(function_.type_of(param.var))) others.push_back(param.var.index);
+    }
+    is_foreign_ = reachable(supports, std::move(others));
+  }
+
+  static bool is_view(const Instr& instr) { return instr.op == Op::Construct && instr.lent != 0; }
+
+  // What the result is borrowed from, if anything.
+  VarId read_from(const Instr& instr) const {
+    if (instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed)) return instr.args[0];
+    const std::optional<uint32_t> lender = instr.op == Op::Call ? program_[instr.callee].lender : std::nullopt;
+    return lender ? instr.args[*lender] : VarId();
+  }
+
+  void bind_view(const Instr& instr) {
+    for (size_t i = 0; i < instr.args.size(); ++i) {
+      if (!instr.lends(i) || instr.token.valid()) fail("{} borrows some of its fields, and so must borrow all and take no token", instr.result);
+      if (!is_always_alive(instr.args[i])) fail("{} is lent to a constructor, but does not rest on a borrowed parameter", instr.args[i]);
+    }
+    bind(instr.result).lasting = true;
   }
 
   Origin& bind(VarId var) {
@@ -113,6 +159,11 @@ class OwnershipChecker {
       case Op::Await:
         for (VarId arg : instr.args) read(arg, held);
         return take(instr.args[0], held);
+      case Op::Apply: {
+        std::vector<Param> passing;
+        for (size_t i = 0; i < instr.args.size(); ++i) passing.push_back({.borrowed = instr.lends(i)});
+        return pass(instr.args, passing, held);
+      }
       case Op::Fork:
       case Op::Call: return pass(instr.args, program_[instr.callee].params, held);
       case Op::Primitive: return pass(instr.args, primitive(instr.primitive).params, held);
@@ -130,13 +181,15 @@ class OwnershipChecker {
 
   void instruction(const Instr& instr, Holdings& held) {
     span_ = instr.span;
+    if (is_view(instr)) return bind_view(instr);
+    if ((instr.op == Op::Pap || instr.op == Op::Fork) && program_[instr.callee].lender)
+      fail("{} would run a function that lends its result, which only a call may do", instr.result);
     consume_operands(instr, held);
     if (!instr.result.valid()) return;
     if (is_immortal(instr)) {
       bind(instr.result).free = true;
-    } else if (instr.op == Op::Project ||
-               (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed)) {
-      bind_read_from(instr.result, instr.args[0]);
+    } else if (const VarId source = read_from(instr); source.valid()) {
+ bind_read_from(instr.result, source);
     } else {
       bind_owned(instr.result, held);
     }
@@ -187,7 +240,11 @@ class OwnershipChecker {
     span_ = exit.span;
     switch (exit.kind) {
       case ExitKind::Return:
-        take(exit.value, held);
+        if (!function_.lender) {
+          take(exit.value, held);
+        } else if (!is_always_alive(exit.value) || is_foreign_[exit.value.index]) {
+          fail("{} is lent to the caller, but does not rest on the lender alone", exit.value);
+        }
         if (!held.empty()) fail("{} leaks: it holds a reference at this return", held.begin()->first);
         return;
       case ExitKind::Jump: return jump(exit, std::move(held));
@@ -204,6 +261,7 @@ class OwnershipChecker {
   Span span_;  // of what is being checked
   std::vector<Origin> origins_;
   std::vector<JoinPoint> joins_;
+  std::vector<bool> is_foreign_;  // by variable: it may rest on another parameter than the lender
   uint32_t age_ = 0;
 };
 

@@ -8,9 +8,9 @@
 // - A variable holds some number of references: one if it is an owned parameter or a result, none if
 //   it is a borrowed parameter, a projection, or the `&` result of a primitive. Inc adds one.
 // - Each owned use takes one: Return, Dec, the operands of Construct, MakeArray, Pap, Apply (the
-//   closure too), Extend and Plug, and arguments for owned parameters of calls, primitives and jumps.
-//   Other uses only need the variable to be alive: Project, Case, Inc, and borrowed arguments, which
-//   must stay alive throughout the call, so not by a reference that the same call takes.
+//   closure too) that are not lent, Extend and Plug, and arguments for owned parameters of calls, primitives
+//   and jumps. Other uses only need the variable to be alive: Project, Case, Inc, and borrowed arguments,
+//   which must stay alive throughout the call, so not by a reference that the same call takes.
 // - A variable is alive while it holds a reference, or is a borrowed parameter, or the variable that
 //   it was read from is alive. A borrowed parameter of a join point is alive throughout its body, so
 //   its arguments must be immortal or rest on borrowed parameters alone.
@@ -18,11 +18,14 @@
 //   fields, Pap without arguments, holes, constants, and whatever is read from these.
 // - No reference is left at Return. All jumps to a join point agree on the references that outer
 //   variables hold. Unreachable demands nothing.
+// - A function with a lender returns no reference, but what rests on that parameter alone, and its call is
+//   a read of that argument. A Construct that borrows its fields rests on what they do.
 // - Fork passes its arguments as a call does, and the borrowed ones must stay alive until its Await.
 // - Tokens, contexts and forks are used exactly once on each path, and never incremented.
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -96,9 +99,11 @@ struct Instr {
   VarId token;                      // Construct: takes this token, and its memory if it has any
   std::vector<uint32_t> unchanged;  // Construct with a token: fields that the memory holds already
   std::vector<KeptField> kept;      // Open, Reset
+  uint64_t lent = 0;                // Apply, and Construct of a flat value: bit i says that args[i] is borrowed
   bool unique = false;              // Open, Reset, Primitive: args[0] is proved unique and single-threaded
   bool if_big = false;              // Poll: may be left out of code that computes with small numbers only
 
+  bool lends(size_t position) const { return position < 64 && (lent >> position & 1U) != 0; }
   bool is(Prim which) const { return op == Op::Primitive && primitive == which; }
   bool has(Trait any_of) const { return op == Op::Primitive && ir::primitive(primitive).has(any_of); }
 };
@@ -183,6 +188,7 @@ struct Function {
   bool extracts_closed = true;  // `compiler.extract_closed`: its closed terms may become constants
   bool is_cold = false;         // as lowering leaves it; after that the source map knows
   Version version = Version::Original;
+  std::optional<uint32_t> lender;  // λRC: the position of the parameter from which its result is borrowed
 
   std::vector<Variable> vars;
   uint32_t join_count = 0;

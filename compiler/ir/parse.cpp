@@ -133,6 +133,10 @@ class Parser : TokenReader {
     function_->params = params();
     expect("->");
     function_->result = type();
+    if (accept("lent_by")) {
+      if (program_.stage != Stage::Rc) throw CompileError(function_->span, "only λRC lends a result");
+      function_->lender = std::ranges::find(function_->params, variable(), &Param::var) - function_->params.begin();
+    }
     if (at("inline") || at("noinline")) {
       function_->inline_hint = take().text == "inline" ? InlineHint::Always : InlineHint::Never;
     }
@@ -243,9 +247,18 @@ class Parser : TokenReader {
     instr.unique = accept_keyword("unique");
   }
 
+  void operand(Instr& instr) {
+    if (accept("&")) {
+      if (program_.stage != Stage::Rc || instr.args.size() >= 64)
+        throw CompileError(instr.span, "only λRC lends an operand, and only one of the first 64");
+      instr.lent |= uint64_t{1} << instr.args.size();
+    }
+    instr.args.push_back(variable());
+  }
+
   void construct(Instr& instr) {
     instr.ctor = constructor(name("a constructor"), instr.result);
-    if (at("(")) arguments(instr.args);
+    if (at("(")) list("(", ")", [&] { operand(instr); });
     if (accept_keyword("in")) instr.token = variable();
     if (accept_keyword("unchanged")) list("(", ")", [&] { instr.unchanged.push_back(number<uint32_t>()); });
   }
@@ -278,8 +291,8 @@ class Parser : TokenReader {
       if (type.kind != TypeKind::Token) throw CompileError(instr.span, "`reserve` gives a token");
       instr.ctor = constructor(name("a constructor"), type.args[0]);
     } else if (is("apply", Op::Apply)) {
-      instr.args = {variable()};
-      arguments(instr.args);
+      operand(instr);
+      list("(", ")", [&] { operand(instr); });
     } else if (is("proj", Op::Project)) {
       const Token& constructor_name = field(instr);
       instr.args = {variable()};

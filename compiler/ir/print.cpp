@@ -46,6 +46,7 @@ class FunctionPrinter {
   std::string run() {
     std::string header = fmt::format("def {}({}) -> {}", quote_if_needed(function_.name),
                                      params(function_.params), print_type(program_.types, function_.result));
+    if (function_.lender) header += " lent_by " + name(function_.params[*function_.lender].var);
     if (function_.inline_hint == InlineHint::Always) header += " inline";
     if (function_.inline_hint == InlineHint::Never) header += " noinline";
     if (function_.specialize) header += " specialize";
@@ -78,6 +79,14 @@ class FunctionPrinter {
     return '(' + joined(list, [&](VarId var) { return name(var); }) + ')';
   }
 
+  std::string operand(const Instr& instr, size_t position) const { return (instr.lends(position) ? "&" : "") + name(instr.args.at(position)); }
+
+  std::string operands(const Instr& instr, size_t first) const {
+    std::string text = "(";
+    for (size_t i = first; i < instr.args.size(); ++i) text += (i == first ? "" : ", ") + operand(instr, i);
+    return text + ')';
+  }
+
   std::string label(TypeId type, uint64_t value) const {
     if (type == kBool) return value == 0 ? "false" : "true";
     const auto& constructors = program_.types[type].constructors;
@@ -105,7 +114,7 @@ class FunctionPrinter {
 
   std::string construct(const Instr& instr) const {
     std::string text = "new " + label(type_of(instr.result), instr.ctor);
-    if (!instr.args.empty()) text += args(instr.args);
+    if (!instr.args.empty()) text += operands(instr, 0);
     if (instr.token.valid()) text += " in " + name(instr.token);
     if (instr.unchanged.empty()) return text;
     return text + " unchanged(" + joined(instr.unchanged, [](uint32_t i) { return std::to_string(i); }) + ')';
@@ -130,8 +139,7 @@ class FunctionPrinter {
       case Op::Pap: return "pap " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
       case Op::Fork: return "fork " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
       case Op::Await: return "await" + args(instr.args);
-      case Op::Apply:
-        return "apply " + name(instr.args.at(0)) + args({instr.args.begin() + 1, instr.args.end()});
+      case Op::Apply: return "apply " + operand(instr, 0) + operands(instr, 1);
       case Op::MakeArray: return "array" + args(instr.args);
       case Op::Hole: return "hole";
       case Op::EmptyContext: return "context";

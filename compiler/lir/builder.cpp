@@ -1,6 +1,8 @@
 // Instructions, blocks, and the short sequences that several passes write.
 #include "compiler/lir/builder.h"
 
+#include "compiler/lir/data_layout.h"
+
 namespace beans::lir {
 namespace {
 
@@ -91,6 +93,15 @@ Value Builder::load_field(Operand cell, const Record& record, uint32_t field) {
   Value value;
   for (uint32_t position : record.of_field[field]) value.push_back(load(cell, record, position));
   return value;
+}
+
+Operand Builder::element_address(Operand array, Operand index, const Slots& element) {
+  return compute(Op::ElementAddress, Slot::Address, {array, index}, Packing(element).bytes);
+}
+
+void Builder::store_element(Operand address, const Slots& element, const Value& value) {
+  const Packing packing(element);
+  for (size_t i = 0; i < value.size(); ++i) run(Op::Store, {address, value[i]}, packing.offsets[i]);
 }
 
 Operand Builder::allocate(uint32_t constructor, const Record& record) {

@@ -51,6 +51,9 @@ class Builder {
 
   Operand load(Operand cell, const Record& record, uint32_t position);
   Value load_field(Operand cell, const Record& record, uint32_t field);
+  Operand element_address(Operand array, Operand index, const Slots& element);
+  // The first slots of the element, or all.
+  void store_element(Operand address, const Slots& element, const Value& value);
   // Memory with a header, and nothing in its slots.
   Operand allocate(uint32_t constructor, const Record& record);
   Operand new_cell(uint32_t constructor, const Record& record, Value contents);

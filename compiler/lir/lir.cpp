@@ -18,6 +18,7 @@ bool is_word(Slot slot) { return repr::is_reference(slot) || slot == Slot::Token
 // A primitive may release what it takes, and what it gives may have to be released.
 Footprint footprint_of_primitive(ir::Prim called) {
   const ir::Primitive& row = ir::primitive(called);
+  if (row.is_on_scalars()) return Footprint::None;
   const auto is_owned = [](const ir::TypePattern& type) { return !type.borrowed && !type.is_scalar(); };
   if (!ir::Effects{row.effects}.only_computes() || std::ranges::any_of(row.params, is_owned))
     return Footprint::Any;

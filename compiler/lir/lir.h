@@ -2,7 +2,8 @@
 //
 // A function is a graph of blocks. A jump passes arguments to its target's parameters, all at once. The
 // targets of a branch or switch have no parameters, and no other way in. Up to `small-numbers` each register
-// is set in one place. From there on it may be set in several, but always to the same value.
+// is set in one place. From there on it may be set in several, but always to the same value,
+// until `version-loops` counts in some.
 //
 // Nothing here is promised to other front ends: `.lrc` is their format.
 #pragma once
@@ -31,6 +32,8 @@ using ir::FunctionId;  // a function of λRC keeps its handle
 // In bytes: what precedes the slots of a cell, and where the constructor's index is in that.
 inline constexpr uint32_t kHeaderBytes = 8;
 inline constexpr uint32_t kTagOffset = 4;
+inline constexpr uint32_t kArraySizeOffset = 8;
+inline constexpr uint32_t kArrayCapacityOffset = 16;
 
 // Whether two slots are the same to the machine. References and tokens are all words.
 bool are_alike(Slot a, Slot b);
@@ -121,6 +124,7 @@ struct ClosureUse {
   ir::TypeId type;
   std::optional<ir::ClosureKind> kind;  // if that is known
   std::vector<bool> is_word;            // by argument: the runtime passes it as a word
+  uint64_t lent = 0;                    // as ir::Instr::lent
 };
 
 // ops.def says what each operation makes of the members.
@@ -163,6 +167,7 @@ struct Block {
   std::vector<Instr> instrs;
   Exit exit;
   bool panics = false;
+  bool has_fast_copy = false;  // of the loop that starts here
 };
 
 // Whether the block ends by returning just what its last instruction, a call, gives.

@@ -11,7 +11,7 @@ struct Options {
   bool count_borrows = false;  // tell the checked heap which objects are borrowed
 };
 
-// The type of a closure, and how many arguments it is given.
+// The type of a closure, and the number of an entry in its table.
 using Application = std::pair<ir::TypeId, uint32_t>;
 
 // A program on its way down.
@@ -42,6 +42,7 @@ void small_numbers(Program& program);
 void trampolines(Translation& translation);
 void late_loads(Program& program);
 void cells(Program& program);
+void version_loops(Program& program);
 void dead_slots(Program& program);
 void merge_copies(Program& program);
 

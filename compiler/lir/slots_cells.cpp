@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lir/splitter.h"
+#include "compiler/support/diagnostics.h"
 
 namespace beans::lir {
 namespace {
@@ -66,6 +67,7 @@ ir::TypeId Splitter::reserved_type(const ir::Instr& reserve) const {
 Value Splitter::construct(const ir::Instr& instr) {
   const repr::Layout& layout = layout_of(instr.result);
   const Record& record = layout.constructors[instr.ctor];
+  if (instr.lent != 0 && layout.is_indirect) throw CompileError(instr.span, "a cell owns its fields; only a flat value can borrow them");
   if (record.words == 0) {
     if (instr.token.valid()) out_.run(Op::FreeToken, value(instr.token));
     return construct_flat(layout, instr.ctor, values_of(instr.args));

@@ -1,6 +1,7 @@
 // The instructions of λRC other than those on data types.
 #include <algorithm>
 
+#include "compiler/lir/data_layout.h"
 #include "compiler/lir/splitter.h"
 
 namespace beans::lir {
@@ -43,19 +44,16 @@ Value Splitter::compute(const ir::Instr& instr) {
     case ir::Op::Construct: return construct(instr);
     case ir::Op::Project: return project(instr);
     case ir::Op::Call: return call(instr);
-    case ir::Op::Primitive: return call_primitive(instr);
+    case ir::Op::Primitive:
+      return instr.is(ir::Prim::range_read) || instr.is(ir::Prim::range_write) ? access_range(instr)
+                                                                               : call_primitive(instr);
     case ir::Op::Pap:
       return out_.add({.op = Op::MakeClosure,
                        .args = all_operands(),
                        .callee = instr.callee,
                        .closure = closure_use(instr.result)},
                       slots);
-    case ir::Op::Apply:
-      return out_.add({.op = Op::Apply,
-                       .args = all_operands(),
-                       .number = count - 1,
-                       .closure = closure_use(instr.args[0])},
-                      slots);
+    case ir::Op::Apply: return apply(instr);
     case ir::Op::Fork: return fork(instr);
     case ir::Op::Await: return await(instr);
     case ir::Op::MakeArray: {
@@ -130,6 +128,16 @@ Value Splitter::call(const ir::Instr& instr) {
   return returned;
 }
 
+// Nothing is marked as borrowed, since nothing may follow a tail call.
+Value Splitter::apply(const ir::Instr& instr) {
+  Instr call{.op = Op::Apply,
+             .args = concatenate(values_of(instr.args)),
+             .number = static_cast<uint32_t>(instr.args.size() - 1),
+             .closure = closure_use(instr.args[0])};
+  call.closure.lent = instr.lent;
+  return out_.add(std::move(call), slots_of(instr.result));
+}
+
 ClosureUse Splitter::closure_use(ir::VarId closure) const {
   ClosureUse use{source_.type_of(closure)};
   if (const ir::Instr* pap = definitions_.of(closure, ir::Op::Pap))
@@ -186,6 +194,26 @@ Value Splitter::call_primitive(const ir::Instr& instr) {
   }
   out_.dec(lent_words);
   return result;
+}
+
+Value Splitter::access_range(const ir::Instr& instr) {
+  const Operand array = value(instr.args[0])[0];
+  const Operand index = value(instr.args[1])[0];
+  const bool writes = instr.is(ir::Prim::range_write);
+  const Slots& element = slots_of(writes ? instr.args[2] : instr.result);
+  if (writes && translation_.options.count_borrows)
+    out_.add({.op = Op::Primitive, .args = {array, index}, .primitive = ir::Prim::range_check});
+  const Operand address = out_.element_address(out_.compute(Op::Move, Slot::Address, {array}),
+                                               out_.compute(Op::FromSmall, Slot::U64, {index}), element);
+  if (writes) {
+    out_.store_element(address, element, value(instr.args[2]));
+    return {array};
+  }
+  Value read;
+  for (const uint32_t offset : Packing(element).offsets)
+    read.push_back(out_.compute(Op::Load, element[read.size()], {address}, offset));
+  out_.inc(read);
+  return read;
 }
 
 Value Splitter::fork(const ir::Instr& instr) {

@@ -52,6 +52,8 @@ class Splitter {
   Value call(const ir::Instr& instr);
   ClosureUse closure_use(ir::VarId closure) const;
   Value call_primitive(const ir::Instr& instr);
+  Value apply(const ir::Instr& instr);
+  Value access_range(const ir::Instr& instr);
   Value fork(const ir::Instr& instr);
   Value await(const ir::Instr& instr);
 

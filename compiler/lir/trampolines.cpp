@@ -40,7 +40,7 @@ class Trampolines {
   }
 
  private:
-  // The number of arguments, and the slots of the closure and of those.
+  // The number of the entry, and the slots of the closure and its arguments.
   using CallKind = std::pair<uint32_t, Slots>;
 
   // It makes the pending calls that have one kind of result.
@@ -58,7 +58,7 @@ class Trampolines {
       std::vector<uint32_t>& targets = tail_calls.emplace_back();
       for (FunctionId entry : entries) {
         targets.push_back(entry.index);
-        arguments_of_entry_[entry] = application.second;
+        number_of_entry_[entry] = application.second;
       }
     }
     for (FunctionId id : functions) {
@@ -96,13 +96,13 @@ class Trampolines {
       call_and_finish(out, call);
       return true;
     }
-    const bool is_closure = call.op == Op::CallEntry || arguments_of_entry_.contains(call.callee);
+    const bool is_closure = call.op == Op::CallEntry || number_of_entry_.contains(call.callee);
     if (is_closure && cycles_.of[target] == cycles_.of[caller.index]) put_off_if_deep(out, call);
     return false;
   }
 
   void put_off_if_deep(Builder& out, const Instr& call) {
-    CallKind kind{call.op == Op::Call ? arguments_of_entry_.at(call.callee) : call.number, {}};
+    CallKind kind{call.op == Op::Call ? number_of_entry_.at(call.callee) : call.number, {}};
     for (Operand arg : call.args) kind.second.push_back(repr::is_reference(arg.slot) ? Slot::Word : arg.slot);
     std::vector<CallKind>& kinds = trampoline_for(out.function().result).kinds;
     const size_t index = std::ranges::find(kinds, kind) - kinds.begin();
@@ -156,12 +156,12 @@ class Trampolines {
     out.continue_in(loop);
     Exit choice{.kind = ExitKind::Switch, .args = {out.compute(Op::PendingCall, Slot::U32, {})}};
     const Operand place = out.compute(Op::TakePendingCall, Slot::Address, {});
-    for (const auto& [count, slots] : trampoline.kinds) {
+    for (const auto& [number, slots] : trampoline.kinds) {
       out.continue_in(choice.targets.emplace_back(out.new_block()));
       choice.labels.push_back({choice.targets.size()});
       Value args;
       for (Slot slot : slots) args.push_back(out.compute(Op::Load, slot, {place}, args.size() * 8));
-      out.jump(returned, out.add({.op = Op::CallEntry, .args = std::move(args), .number = count},
+      out.jump(returned, out.add({.op = Op::CallEntry, .args = std::move(args), .number = number},
                                  out.function().result));
     }
     choice.targets.push_back(out.new_block());
@@ -180,7 +180,7 @@ class Trampolines {
   Program& program_;
   size_t function_count_ = 0;
   std::map<Application, uint32_t> applications_;  // their nodes
-  std::map<FunctionId, uint32_t> arguments_of_entry_;
+  std::map<FunctionId, uint32_t> number_of_entry_;
   ir::Components cycles_;
   std::vector<bool> bounces_;  // by node
   std::map<Slots, Trampoline> trampolines_;

@@ -119,6 +119,8 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
   }
   if (declaration == nullptr) return apply_definition(function, std::move(arguments), tail);
 
+  if (declaration->attributes.builtin == "same_type" && arguments.size() == 2)
+    return values_.scalar(ir::kBool, runtime_type(arguments[0]) == runtime_type(arguments[1]) ? 1 : 0);
   bool is_extern = !declaration->attributes.extern_name.empty();
   if (declaration->is_projection() && !is_extern) {
     size_t self = declaration->owner->parameter_count;

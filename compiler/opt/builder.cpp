@@ -184,6 +184,10 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
     if (is_any_unit(result.type)) return add(node, {.span = instr.span}, {}, result);
   } else if (instr.op == Op::Construct) {
     if (VarId cell = cell_with_these_fields(node, instr, result.type); cell.valid()) return {cell};
+  } else if (instr.is(Prim::array_release)) {
+    // Nothing updates a number in place.
+    const TypeKind element = types_.kind(types_[result.type].args[0]);
+    if (is_scalar(element) || is_number(element)) return {instr.args[0]};
   } else if (instr.op == Op::Primitive && effects_of(instr).only_reads()) {
     if (instr.is(Prim::nat_lt)) recognise_bound_check(node, instr, operands);
     std::vector<const Instr*> literals;

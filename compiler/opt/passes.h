@@ -25,6 +25,7 @@ void cse(Workspace& workspace);
 void lazy_lets(Workspace& workspace);
 void closed_terms(Workspace& workspace);
 void single_use(Workspace& workspace);
+void word_arithmetic(Workspace& workspace);
 void keep_waits(Workspace& workspace);
 
 // The part of dead_code that works inside one function.

@@ -2,11 +2,15 @@
 // place and builds it again inside, where inline then sees which function it calls. Closures of such
 // functions are specialised like calls, so a closure that captures a known closure flattens too.
 //
+// A structure that holds a closure, and is built at the call, is passed as its fields in the same way. The
+// next round then sees the closure.
+//
 // A parameter qualifies if it is applied in the end, and if recursion cannot wrap it in ever new closures,
 // as continuation-passing style does. That keeps the number of copies finite.
 #include <algorithm>
 #include <utility>
 
+#include "compiler/ir/analysis/recursive_types.h"
 #include "compiler/opt/passes.h"
 
 namespace beans::opt {
@@ -39,6 +43,15 @@ class Specializer {
     std::vector<Parameter*> fed_by;  // parameters of callers that are passed for it
   };
 
+  // Lean does not look into structures, so this does only once it is settled how often each call runs.
+  bool is_or_holds_closure(TypeId type, int depth = 0) const {
+    constexpr int kDeepest = 2;
+    if (program_.types.kind(type) == TypeKind::Function) return true;
+    if (workspace_.follows_source() || depth == kDeepest || !is_record(program_.types, type)) return false;
+    return std::ranges::any_of(program_.types[type].constructors[0].fields,
+                               [&](TypeId field) { return is_or_holds_closure(field, depth + 1); });
+  }
+
   void find_qualifying_parameters() {
     std::vector<uint32_t> component = find_components(reference_graph(program_)).of;
     for (const Function& function : program_.functions) parameters_.emplace_back(function.params.size());
@@ -60,15 +73,15 @@ class Specializer {
       as_parameter[function.params[i].var.index] = &parameters_[id.index][i];
     }
     const Definitions definitions(function);
-    auto is_closure = [&](VarId var) {
-      return program_.types.kind(function.type_of(var)) == TypeKind::Function;
-    };
+    auto is_closure = [&](VarId var) { return is_or_holds_closure(function.type_of(var)); };
     auto wraps_closure = [&](const Instr* instr) {
-      return instr != nullptr && instr->op == Op::Pap &&
+      return instr != nullptr && (instr->op == Op::Pap || instr->op == Op::Construct) &&
              std::any_of(instr->args.begin(), instr->args.end(), is_closure);
     };
 
     for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.op == Op::Project && is_closure(instr.args[0]) && is_closure(instr.result))
+        as_parameter[instr.result.index] = as_parameter[instr.args[0].index];
       if (instr.op == Op::Apply && as_parameter[instr.args[0].index] != nullptr) {
         applied.push_back(as_parameter[instr.args[0].index]);
       }
@@ -80,6 +93,14 @@ class Specializer {
         receiver.grows |= recursive && instr.op == Op::Call && wraps_closure(definitions.of(instr.args[i]));
       }
     });
+  }
+
+  // A capture, or a field of `whole`.
+  Variable part_of(const Instr& built, const Variable& whole, size_t position) const {
+    if (built.op == Op::Construct)
+      return {program_.types[whole.type].constructors[0].fields[position], whole.name};
+    const Function& lambda = program_[built.callee];
+    return lambda.vars[lambda.params[position].var.index];
   }
 
   // `known` holds the closure of each argument that is to be specialised, and null for the others.
@@ -105,10 +126,9 @@ class Specializer {
       }
       Instr& closure = closures.emplace_back(*known[i]);
       closure.result = original.params[i].var;
-      const Function& lambda = program_[closure.callee];
       for (size_t k = 0; k < closure.args.size(); ++k) {
-        const Variable& captured = lambda.vars[lambda.params[k].var.index];
-        closure.args[k] = copy.new_var(captured.type, captured.name);
+        const Variable part = part_of(closure, original.vars[closure.result.index], k);
+        closure.args[k] = copy.new_var(part.type, part.name);
         copy.params.push_back({closure.args[k]});
         qualities.emplace_back();
       }
@@ -136,13 +156,14 @@ class Specializer {
     for (uint32_t i = 0; i < site.args.size(); ++i) {
       const Parameter& parameter = parameters_[site.callee.index][i];
       const Instr* closure = definitions.of(site.args[i]);
-      if (!parameter.applied || parameter.grows || closure == nullptr || closure->op != Op::Pap) {
+      if (!parameter.applied || parameter.grows || closure == nullptr ||
+          (closure->op != Op::Pap && closure->op != Op::Construct)) {
         args.push_back(site.args[i]);
         continue;
       }
       known[i] = closure;
       args.insert(args.end(), closure->args.begin(), closure->args.end());
-      recipe.inputs.push_back(closure->callee);
+      if (closure->op == Op::Pap) recipe.inputs.push_back(closure->callee);
       recipe.details.insert(recipe.details.end(), {i, static_cast<uint32_t>(closure->args.size())});
     }
     if (recipe.details.empty()) return;

@@ -127,6 +127,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"unpack", Pure, &kData, on_workspace<opt::unpack>},
 
     {"closed-terms", Pure, kOnce, on_workspace<opt::closed_terms>},
+    {"word-arithmetic", Pure, kOnce, on_workspace<opt::word_arithmetic>},
     {"narrow-holds", Pure, kOnce, on_program<opt::narrow_holds>},
     {"simplify", Pure, kOnce, on_workspace<opt::simplify>},
     {"sink", Pure, kOnce, on_workspace<opt::sink>},
@@ -141,6 +142,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"trmc", Rc, kOnce, on_program<reshape::trmc>},
     {"early-projections", Rc, kOnce, on_program<rc::early_projections>},
     {"borrow", Rc, kOnce, borrow, Presence::Optional, on_program<rc::own_all_parameters>},
+    {"borrowed-results", Rc, kOnce, on_program<rc::borrowed_results>},
     {"counts", Rc, kOnce, on_program<rc::counts>, Presence::Required},
     {"reuse", Rc, kOnce, on_program<rc::reuse>},
     {"specialise-drops", Rc, kOnce, on_program<rc::specialise_drops>},
@@ -163,6 +165,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"trampolines", Low, kOnce, on_translation<lir::trampolines>, Presence::Required},
     {"late-loads", Low, kOnce, on_low<lir::late_loads>},
     {"cells", Low, kOnce, on_low<lir::cells>, Presence::Required},
+    {"version-loops", Low, kOnce, on_low<lir::version_loops>},
     {"dead-slots", Low, kOnce, on_low<lir::dead_slots>},
     {"merge-copies", Low, kOnce, on_low<lir::merge_copies>},
 });

@@ -9,6 +9,7 @@
 #include "compiler/ir/check.h"
 #include "compiler/ir/print.h"
 #include "compiler/lir/check.h"
+#include "compiler/lir/loop_remarks.h"
 #include "compiler/lir/print.h"
 #include "compiler/pipeline/passes.h"
 #include "compiler/report/costs.h"
@@ -178,7 +179,10 @@ void run_passes(Program& program, ir::Stage until, const PassOptions& options) {
 std::string explain(Program& program, const PassOptions& options) {
   Runner runner(program, options);
   runner.advance(ir::Stage::Rc);
-  return report::explain(program, runner.state.reasons);
+  // A fragment has no entry, from which the back end could start.
+  const report::Remarks remarks =
+      program.entry.valid() ? lir::remark_on_loops(to_low_level(program, options, {})) : report::Remarks();
+  return report::explain(program, runner.state.reasons, remarks);
 }
 
 lir::Program to_low_level(Program& program, const PassOptions& options, lir::Options checks) {

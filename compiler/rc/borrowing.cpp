@@ -9,9 +9,12 @@
 #include "compiler/rc/borrowing.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/closure_kinds.h"
 #include "compiler/ir/analysis/recursive_types.h"
 #include "compiler/ir/analysis/resources.h"
 #include "compiler/ir/primitives.h"
@@ -42,6 +45,7 @@ class BorrowInference {
       : program_(program),
         layouts_(program.types),
         cycles_(program),
+        kinds_(program),
         observers_(find_observers(program)),
         updatable_(find_updatable_types()),
         observable_(find_resource_holders(program)),
@@ -188,6 +192,8 @@ class BorrowInference {
     for (size_t i = 0; i < instr.args.size(); ++i) {
       if (instr.op == Op::Call || instr.op == Op::Fork) {
         constrain_argument(instr, i);
+      } else if (instr.op == Op::Apply) {
+        constrain_applied(instr, i);
       } else if (takes(program_, instr, i)) {
         constrain_operand(instr, i);
       }
@@ -217,12 +223,48 @@ class BorrowInference {
       want_with(fact(Fact::Wanted, call.result), arg);
   }
 
+  // What holds of any parameter that an operand of an application may reach. The closure itself reaches its
+  // captures.
+  struct Receivers {
+    uint32_t wanted;
+    uint32_t owned;
+    bool escapes = false;
+  };
+
+  Receivers receivers_of(TypeId type, size_t count, size_t position) {
+    const auto [entry, is_new] = receivers_.try_emplace({type, count, position});
+    if (!is_new) return entry->second;
+    Receivers& found = entry->second = {facts_.add_fact(), facts_.add_fact()};
+    for (const auto& [callee, captured] : kinds_.of(type)) {
+      const std::vector<Param>& params = program_[callee].params;
+      // It goes into a larger closure, or to the one that is returned.
+      if (captured + count < params.size() || captured + position > params.size()) {
+        facts_.establish(found.wanted, {});
+        continue;
+      }
+      for (size_t i = position == 0 ? 0 : captured + position - 1; i < captured + position; ++i) {
+        facts_.imply(fact(Fact::Wanted, callee, params[i].var), found.wanted);
+        if (position != 0) facts_.imply(fact(Fact::Owned, callee, params[i].var), found.owned);
+        found.escapes = found.escapes || facts_.holds(fact(Fact::Escapes, callee, params[i].var));
+      }
+    }
+    return found;
+  }
+
+  void constrain_applied(const Instr& apply, size_t position) {
+    const VarId arg = apply.args[position];
+    const Receivers receivers =
+        receivers_of(function().type_of(apply.args[0]), apply.args.size() - 1, position);
+    const Cause cause{position == 0 ? "it is called" : "it is passed to a closure", apply.span};
+    want_with(receivers.wanted, arg, cause);
+    facts_.imply(receivers.owned, fact(Fact::Consumed, arg), cause);
+    if (receivers.escapes) want_with(fact(Fact::Wanted, apply.result), arg, cause);
+  }
+
   void constrain_operand(const Instr& instr, size_t position) {
     const VarId arg = instr.args[position];
     facts_.establish(fact(Fact::Consumed, arg), {"it is stored", instr.span});
-    if (instr.op == Op::Apply) {
-      want(arg, {position == 0 ? "it is called" : "it is passed to a closure", instr.span});
-    } else if (position == 0 && effects_of(instr).has(kUpdates)) {
+    if (position == 0 && effects_of(instr).has(kUpdates)) {
       want(arg, {"it is updated in place", instr.span});
     } else if (instr.op == Op::Primitive && !effects_of(instr).has(kUpdates) &&
                !effects_of(instr).only_computes()) {
@@ -261,6 +303,8 @@ class BorrowInference {
   const Program& program_;
   repr::Layouts layouts_;
   TailCycles cycles_;
+  ClosureKinds kinds_;
+  std::map<std::tuple<TypeId, size_t, size_t>, Receivers> receivers_;
   std::vector<bool> observers_;   // by function
   std::vector<bool> updatable_;   // by type: may hold something that can be updated in place
   std::vector<bool> observable_;  // by type: may hold something whose death can be observed

@@ -5,6 +5,8 @@
 // or outlives it. So the pairs of Inc and Dec around a read never arise, within a block or across
 // blocks. Of the variables that rest on one another, at most one holds a reference.
 //
+// An application lends its closure, and each argument, unless it can hand over the last reference.
+//
 // A dead value that others rest on, or whose cell could be reused, lingers through tests and
 // arithmetic, and is released before anything that could notice: a call, an update, an allocation,
 // or the end of the path. Each branch then releases it knowing just which fields it needs.
@@ -28,21 +30,28 @@ constexpr uint32_t kUnknown = UINT32_MAX;
 
 // What the counting needs to know of each variable.
 struct Origins {
-  Origins(const TypeTable& types, const Function& function)
-      : mortal(function.vars.size()), depth(function.vars.size()), reads(function.vars.size()) {
-    for (size_t var = 0; var < mortal.size(); ++var) mortal[var] = types.is_counted(function.vars[var].type);
+  Origins(const Program& program, const Function& function)
+      : mortal(function.vars.size()),
+        depth(function.vars.size()),
+        reads(function.vars.size()),
+        parent(function.vars.size()) {
+    for (size_t var = 0; var < mortal.size(); ++var) mortal[var] = program.types.is_counted(function.vars[var].type);
     for_each_instr(function.body, [&](const Instr& instr) {
       const uint32_t result = instr.result.index;
-      if (is_immortal(instr) || (is_read(instr) && !mortal[instr.args[0].index])) mortal[result] = false;
-      if (!mortal[result] || !is_read(instr)) return;
-      depth[result] = depth[instr.args[0].index] + 1;
-      reads[instr.args[0].index].push_back(instr.result);
+      const VarId source = source_of(program, instr);
+      // A view rests on a borrowed parameter, and is only returned.
+      if (is_immortal(instr) || is_view(instr) || (source.valid() && !mortal[source.index])) mortal[result] = false;
+      if (!mortal[result] || !source.valid()) return;
+      depth[result] = depth[source.index] + 1;
+      reads[source.index].push_back(instr.result);
+      parent[result] = source;
     });
   }
 
   std::vector<bool> mortal;     // counted, and not immortal
   std::vector<uint32_t> depth;  // how many reads lead to it
   std::vector<std::vector<VarId>> reads;
+  std::vector<VarId> parent;  // what it was read from, if anything
 };
 
 struct Use {
@@ -58,7 +67,7 @@ class CountInserter {
       : program_(program),
         layouts_(layouts),
         function_(function),
-        origins_(program.types, function),
+        origins_(program, function),
         liveness_(function, origins_.mortal),
         join_params_(function.join_count),
         held_at_join_(function.join_count),
@@ -200,19 +209,40 @@ class CountInserter {
            std::any_of(step.uses.begin(), step.uses.end(), [](const Use& use) { return use.taken > 0; });
   }
 
-  void visit_instr(State& state, Instr instr, const Step& step) {
+  bool rests_on_held(const State& state, VarId var) const {
+    for (; var.valid(); var = origins_.parent[var.index]) {
+      if (state.held.contains(var)) return true;
+    }
+    return false;
+  }
+
+  // Nothing may be left to release after a tail call.
+  void lend_to_closure(const State& state, Instr& apply, Step& step, bool is_tail) const {
+    for (Use& use : step.uses) {
+      if (is_tail ? rests_on_held(state, use.var) : use.last && state.held.contains(use.var)) continue;
+      for (size_t i = 0; i < std::min<size_t>(apply.args.size(), 64); ++i) {
+        if (apply.args[i] != use.var) continue;
+        apply.lent |= uint64_t{1} << i;
+        --use.taken;
+        use.lent = true;
+      }
+    }
+  }
+
+  void visit_instr(State& state, Instr instr, Step step, bool is_tail) {
     span_ = instr.span;
     if (could_notice_lingering(instr, step)) release_lingering(state);
+    if (instr.op == Op::Apply) lend_to_closure(state, instr, step, is_tail);
     provide(state, step.uses);
 
     const VarId result = instr.result;
-    const bool is_held = origins_.mortal[result.index] && !is_read(instr);
+    const bool is_held = origins_.mortal[result.index] && !origins_.parent[result.index].valid();
     if (instr.op == Op::Project) learn_ctor(instr.args[0], instr.ctor);
     output_.push_back(std::move(instr));
     if (is_held) state.held.insert(result);
     if (step.result_used) state.live.insert(result);
 
-    // A reference that is handed on while its value is released must not be buried twice.
+    // A reference that is handed on while its value is released must not be released twice.
     std::vector<VarId> dying;
     for (const Use& use : step.uses) {
       if (!use.last) continue;
@@ -265,12 +295,16 @@ class CountInserter {
     const std::vector<Step> steps = plan(block);
     span_ = span;
     enter(state, block);
-    for (size_t i = 0; i < steps.size(); ++i) visit_instr(state, std::move(block.instrs[i]), steps[i]);
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const bool is_tail = i + 1 == steps.size() && block.exit.kind == ExitKind::Return &&
+                           block.exit.value == block.instrs[i].result;
+      visit_instr(state, std::move(block.instrs[i]), steps[i], is_tail);
+    }
 
     Exit& exit = block.exit;
     span_ = exit.span;
     if (exit.kind != ExitKind::Case && exit.kind != ExitKind::Unreachable) release_lingering(state);
-    if (exit.kind == ExitKind::Return && origins_.mortal[exit.value.index]) {
+    if (exit.kind == ExitKind::Return && origins_.mortal[exit.value.index] && !function_.lender) {
       provide(state, {{.var = exit.value, .taken = 1, .last = true}});
     }
     if (exit.kind == ExitKind::Jump) leave_by_jump(state, exit);

@@ -20,6 +20,13 @@ class Implications {
  public:
   explicit Implications(size_t count) : consequences_(count), causes_(count), holds_(count) {}
 
+  uint32_t add_fact() {
+    consequences_.emplace_back();
+    causes_.emplace_back();
+    holds_.push_back(false);
+    return holds_.size() - 1;
+  }
+
   bool holds(uint32_t fact) const { return holds_[fact]; }
   const Cause& cause(uint32_t fact) const { return causes_[fact]; }
 

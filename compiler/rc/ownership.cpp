@@ -12,6 +12,8 @@ bool takes(const Program& program, const Instr& instr, size_t position) {
     case Op::Fork:
     case Op::Call: return !program[instr.callee].params[position].borrowed;
     case Op::Primitive: return !primitive(instr.primitive).params[position].borrowed;
+    case Op::Construct:
+    case Op::Apply: return !instr.lends(position);
     case Op::Await: return position == 0;
     case Op::Project:
     case Op::Inc: return false;
@@ -30,6 +32,12 @@ bool is_read(const Instr& instr) {
   return instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed);
 }
 
+VarId source_of(const Program& program, const Instr& instr) {
+  if (is_read(instr)) return instr.args[0];
+  const std::optional<uint32_t> lender = instr.op == Op::Call ? program[instr.callee].lender : std::nullopt;
+  return lender ? instr.args[*lender] : VarId();
+}
+
 bool is_immortal(const Instr& instr) {
   switch (instr.op) {
     case Op::Literal:
@@ -43,7 +51,7 @@ bool is_immortal(const Instr& instr) {
 
 bool owns_result(const Program& program, const Function& function, const Instr& instr) {
   return instr.result.valid() && program.types.is_counted(function.type_of(instr.result)) &&
-         !is_read(instr) && !is_immortal(instr);
+         !source_of(program, instr).valid() && !is_view(instr) && !is_immortal(instr);
 }
 
 }  // namespace beans::rc

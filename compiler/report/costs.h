@@ -21,8 +21,12 @@ std::vector<std::vector<Allocation>> find_allocations(const ir::Program& program
 // Throws CompileError if a function marked in-place, or one that it may call, has an allocation.
 void check_in_place(const ir::Program& program);
 
+// What a later stage has to say of places in the source.
+using Remarks = std::vector<std::pair<Span, std::string>>;
+
 // For each of the user's functions: its parameters, reuses, allocations, updates and loops.
-std::string explain(const ir::Program& program, const rc::OwnershipReasons& reasons);
+std::string explain(const ir::Program& program, const rc::OwnershipReasons& reasons,
+                    const Remarks& remarks = {});
 
 // "List.cons"
 std::string constructor_name(const ir::TypeTable& types, ir::TypeId type, uint32_t ctor);

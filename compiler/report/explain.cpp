@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/closure_kinds.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/rc/ownership.h"
 #include "compiler/report/costs.h"
@@ -67,12 +68,14 @@ class Explainer {
       : program_(program),
         reasons_(reasons),
         layouts_(program.types),
+        closures_(program),
         groups_(tail_call_groups(program)),
         allocations_(find_allocations(program)) {
     find_library_allocations();
   }
 
-  std::string run() {
+  std::string run(const Remarks& remarks) {
+    for (const auto& [span, text] : remarks) note(span, text);
     for (uint32_t index = 0; index < program_.functions.size(); ++index) survey(index);
     std::string report;
     for (const SourceDefinition& definition : program_.source_map.definitions()) {
@@ -124,6 +127,7 @@ class Explainer {
       if (layouts_[variable.type].references() == 0) continue;
       text += fmt::format("  parameter {} : {} is {}", variable.name.empty() ? "_" : variable.name,
                           spell_type(program_.types, variable.type), param.borrowed ? "borrowed" : "owned");
+      if (function.lender == i) text += ", and lends the result";
       if (index < reasons_.size() && !reasons_[index][i].text.empty()) {
         const rc::OwnershipReason& reason = reasons_[index][i];
         text += ": " + reason.text + (reason.span.is_users() ? " (" + reason.span.location() + ')' : "");
@@ -141,6 +145,12 @@ class Explainer {
                          constructor_name(program_.types, function.type_of(instr.result), instr.ctor),
                          reset != nullptr && reset->unique ? " always" : " if it is unique",
                          instr.args.size() - instr.unchanged.size(), instr.args.size());
+    }
+    if (instr.is(Prim::nat_of_u64) && may_fill_word(definitions, instr.args[0]))
+      return "makes a big number if the word's top bit is set";
+    if (instr.op == Op::Apply && definitions.of(instr.args[0], Op::Pap) == nullptr) {
+      const size_t kinds = closures_.of(function.type_of(instr.args[0])).size();
+      return kinds < 2 ? "" : fmt::format("calls a closure that may be any of {} functions", kinds);
     }
     if (effects_of(instr).has(kUpdates)) {
       const char* what = function.type_of(instr.args[0]) == kString ? "a string" : "an array";
@@ -160,11 +170,14 @@ class Explainer {
   }
 
   // What lies at the entry's own place is the prelude's code that starts `main`.
-  void note(const Function& function, Span span, std::string text) {
-    if (!span.is_users()) span = function.span;
+  void note(Span span, std::string text) {
     const SourceDefinition* definition = program_.source_map.find(span);
     if (definition == nullptr || text.empty() || start_together(span, program_[program_.entry].span)) return;
     sections_[definition].notes.insert({span, std::move(text)});
+  }
+
+  void note(const Function& function, Span span, std::string text) {
+    note(span.is_users() ? span : function.span, std::move(text));
   }
 
   void survey(uint32_t index) {
@@ -205,6 +218,7 @@ class Explainer {
   const Program& program_;
   const rc::OwnershipReasons& reasons_;
   repr::Layouts layouts_;
+  ClosureKinds closures_;
   Components groups_;
   std::vector<std::vector<Allocation>> allocations_;
   std::vector<std::string> library_allocations_;
@@ -213,8 +227,8 @@ class Explainer {
 
 }  // namespace
 
-std::string explain(const Program& program, const rc::OwnershipReasons& reasons) {
-  return Explainer(program, reasons).run();
+std::string explain(const Program& program, const rc::OwnershipReasons& reasons, const Remarks& remarks) {
+  return Explainer(program, reasons).run(remarks);
 }
 
 }  // namespace beans::report

@@ -20,7 +20,7 @@ Duration Durations::of(const Instr& instr) const {
   if (rc::is_immortal(instr)) return Duration::Brief;  // a constant is made once
   if (effects_of(instr).has(kCalls | kSpawns | kBlocks)) return Duration::Long;
   if (instr.op != Op::Primitive) return Duration::Brief;
-  if (instr.has(kHasSmallForm)) return Duration::LongIfBig;
+  if (instr.has(kHasSmallForm) && !instr.has(kConstantTime)) return Duration::LongIfBig;
   const bool is_brief =
       instr.has(kOneElement) ? instr.unique || !stays_shared_[instr.args[0].index] : instr.has(kConstantTime);
   return is_brief ? Duration::Brief : Duration::Long;

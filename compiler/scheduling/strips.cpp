@@ -37,23 +37,41 @@ const std::vector<VarId>& arguments_of(const Block& turn) {
   return turn.exit.kind == ExitKind::Jump ? turn.exit.args : turn.instrs.back().args;
 }
 
+// Whether `value` is the same in each turn. Of an array only the size need be.
+bool stays(const Definitions& definitions, const Loop& loop, VarId value) {
+  const std::vector<Instr>& head = loop.body->instrs;
+  if (const auto instr = std::ranges::find(head, value, &Instr::result); instr != head.end())
+    return instr->op == Op::Literal || stays(definitions, loop, instr->args[0]);
+  const size_t position = std::ranges::find(*loop.params, value, &Param::var) - loop.params->begin();
+  return position == loop.params->size() || std::ranges::all_of(loop.turns, [&](const Block* turn) {
+           VarId passed = arguments_of(*turn)[position];
+           while (definitions.of(passed) != nullptr && definitions.of(passed)->has(kKeepsSize))
+             passed = definitions.of(passed)->args[0];
+           return passed == value;
+         });
+}
+
+// The index and the limit of `index < limit`, or the array in the place of its size.
+std::pair<VarId, VarId> sides_of(const Instr& test) {
+  return test.is(Prim::nat_lt) ? std::pair(test.args[0], test.args[1])
+                               : std::pair(test.args[1], test.args[0]);
+}
+
 std::optional<Range> find_range(const Definitions& definitions, const Loop& loop) {
   const std::vector<Instr>& head = loop.body->instrs;
   const Exit& test = loop.body->exit;
-  if (head.empty() || !head.back().is(Prim::nat_lt) || test.kind != ExitKind::Case ||
-      test.value != head.back().result || test.blocks.size() != 2 || test.blocks[0].labels.size() != 1 ||
-      !std::all_of(head.begin(), head.end() - 1,
-                   [](const Instr& instr) { return instr.op == Op::Literal; })) {
+  const auto is_free = [](const Instr& instr) { return instr.op == Op::Literal || instr.op == Op::Project; };
+  if (head.empty() || !(head.back().is(Prim::nat_lt) || head.back().is(Prim::array_has)) ||
+      test.kind != ExitKind::Case || test.value != head.back().result || test.blocks.size() != 2 ||
+      test.blocks[0].labels.size() != 1 || !std::all_of(head.begin(), head.end() - 1, is_free)) {
     return std::nullopt;
   }
   const std::vector<Param>& params = *loop.params;
-  auto position_of = [&](VarId var) -> size_t {
-    return std::ranges::find(params, var, &Param::var) - params.begin();
-  };
-  const Range range{.index = position_of(head.back().args[0]),
-                    .arm = test.blocks[0].labels[0] == 0 ? 1U : 0U};
-  const size_t stop = position_of(head.back().args[1]);
-  if (range.index == params.size()) return std::nullopt;
+  const auto [index, stop] = sides_of(head.back());
+  const Range range{
+      .index = static_cast<size_t>(std::ranges::find(params, index, &Param::var) - params.begin()),
+      .arm = test.blocks[0].labels[0] == 0 ? 1U : 0U};
+  if (range.index == params.size() || !stays(definitions, loop, stop)) return std::nullopt;
 
   size_t fitting = 0;
   for_each_block(test.blocks[range.arm], [&](const Block& block) {
@@ -64,7 +82,7 @@ std::optional<Range> find_range(const Definitions& definitions, const Loop& loop
     const Instr* step = definitions.of(sum->args[1]);
     const bool rises =
         step != nullptr && step->op == Op::Literal && step->text.find_first_not_of('0') != std::string::npos;
-    if (rises && (stop == params.size() || args[stop] == params[stop].var)) ++fitting;
+    if (rises) ++fitting;
   });
   return fitting == loop.turns.size() ? std::optional(range) : std::nullopt;
 }
@@ -77,6 +95,8 @@ void rename(Block& root, const std::map<VarId, VarId>& names) {
     for (Instr& instr : block.instrs) {
       std::ranges::for_each(instr.args, change);
       change(instr.token);
+      change(instr.result);
+      for (KeptField& kept : instr.kept) change(kept.var);
     }
     std::ranges::for_each(block.exit.args, change);
     change(block.exit.value);
@@ -131,9 +151,13 @@ void end_turn(Function& function, const Loop& loop, Block& turn) {
 
 // The limit is a word, which needs no count. What it loses of a big number only ends a strip sooner.
 void enter_range(const Steps& steps, JoinId strip, const std::vector<VarId>& args, const Instr& test) {
-  const VarId index = steps.compute(kU64, Prim::u64_of_nat, {test.args[0]});
+  auto [first, limit] = sides_of(test);
+  if (test.is(Prim::array_has)) limit = steps.compute(kNat, Prim::array_size, {limit});
+  const VarId index = steps.compute(kU64, Prim::u64_of_nat, {first});
   const VarId near = steps.compute(kU64, Prim::u64_add, {index, steps.number(kU64, kStripTurns)});
-  const VarId stop = steps.compute(kU64, Prim::u64_of_nat, {test.args[1]});
+  const VarId stop = steps.compute(kU64, Prim::u64_of_nat, {limit});
+  if (test.is(Prim::array_has))
+    steps.block.instrs.push_back({.op = Op::Dec, .args = {limit}, .span = steps.span});
   steps.branch(steps.compute(kBool, Prim::u64_lt, {near, stop}), steps.jump(strip, args, stop),
                steps.jump(strip, args, near));
 }
@@ -157,6 +181,14 @@ void wrap(Function& function, const Loop& loop) {
   Block entry;
   const Steps steps{function, entry, span};
   if (loop.range) {
+    // Each turn of the strip reads the fields of its own parameters.
+    std::vector<Instr> reads;
+    for (const Instr& instr : loop.body->instrs) {
+      if (instr.op != Op::Project) continue;
+      reads.push_back(instr);
+      outer_names[instr.result] = function.new_var(function.type_of(instr.result));
+    }
+    turns.instrs.insert(turns.instrs.begin(), reads.begin(), reads.end());
     rename(*loop.body, outer_names);
     enter_range(steps, loop.strip, args, loop.body->instrs.back());
   } else {

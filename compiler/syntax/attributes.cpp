@@ -10,6 +10,9 @@ namespace {
 constexpr std::string_view kModifierKeywords[] = {"private", "protected", "public", "meta",  "noncomputable",
                                                   "partial", "unsafe",    "nonrec", "local", "scoped"};
 
+// As the attribute, which Lean would not take for a name that only beans has.
+constexpr std::string_view kImplementedBy = "implemented-by ";
+
 // The `-- beans:` comment in `gap`, if any. A misspelt one must not pass for a promise that is checked.
 std::optional<Span> find_promise(Span gap) {
   const std::string_view text = std::string_view(gap.file->text()).substr(0, gap.end);
@@ -17,8 +20,10 @@ std::optional<Span> find_promise(Span gap) {
   if (begin == std::string_view::npos) return std::nullopt;
   const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
   const Span comment{gap.file, static_cast<uint32_t>(begin), static_cast<uint32_t>(begin + line.size())};
-  if (line.find("in-place") == std::string_view::npos)
-    throw CompileError(comment, "unknown `beans:` comment; the only one is `-- beans: in-place`");
+  if (line.find("in-place") == std::string_view::npos && line.find(kImplementedBy) == std::string_view::npos)
+    throw CompileError(
+        comment,
+        "unknown `beans:` comment; there are `-- beans: in-place` and `-- beans: implemented-by NAME`");
   return comment;
 }
 
@@ -38,6 +43,15 @@ Nodes Grammar::modifiers() {
     }
   }
   if (const std::optional<Span> promise = find_promise({&file_, gap, token_.begin})) {
+    const std::string_view line =
+        std::string_view(file_.text()).substr(promise->begin, promise->end - promise->begin);
+    if (const size_t start = line.find(kImplementedBy); start != std::string_view::npos) {
+      const std::string_view name = line.substr(start + kImplementedBy.size());
+      const Builder make(arena_, *promise);
+      result.push_back(make.named(Kind::Modifier, "implemented_by",
+                                  {make.ident(std::string(name.substr(0, identifier_length(name))))}));
+      return result;
+    }
     if (!at("def") && !at("abbrev"))
       throw CompileError(*promise,
                          "`-- beans: in-place` belongs above a `def`, whose local functions it covers");

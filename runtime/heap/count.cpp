@@ -77,7 +77,7 @@ class Reaper {
     if (BEANS_UNLIKELY(depth == 0)) return postpone(dead);
     do {
       if (BEANS_UNLIKELY(dead->tag >= kFirstSpecialTag || dead->words == 0)) {
-        dead = bury_irregular(dead, depth);
+        dead = free_irregular(dead, depth);
         continue;
       }
       Word next = nullptr;
@@ -96,7 +96,7 @@ class Reaper {
   }
 
   // Gives a dead child that is still to be freed, if there is one.
-  [[gnu::noinline]] Word bury_irregular(Word dead, unsigned depth) {
+  [[gnu::noinline]] Word free_irregular(Word dead, unsigned depth) {
     Word next = nullptr;
     if (detail::is_opaque(dead)) {
       for (Word child : detail::kind_of(dead).release(dead)) drop(child, next, depth);

@@ -15,8 +15,9 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kLinesPerTable = 10;
 
 constexpr std::array<const char*, kEventCount> kEventNames = {
-    "allocs",     "frees",    "reuses",    "reuse_misses",  "copies",          "copied_bytes", "plain_ops",
-    "atomic_ops", "promoted", "reclaimed", "tasks_spawned", "tasks_published", "scanned"};
+    "allocs",        "frees",           "reuses",     "reuse_misses", "copies",
+    "copied_bytes",  "plain_ops",       "atomic_ops", "promoted",     "reclaimed",
+    "tasks_spawned", "tasks_published", "scanned",    "big_numbers",  "indirect_calls"};
 
 struct Place {
   const Site* site;
@@ -41,7 +42,8 @@ std::vector<Place> merge_places(const Statistics& statistics) {
 // Roughly what a place costs beyond plain counting, for the order of the JSON list.
 uint64_t cost(const EventCounts& counts) {
   return counts[Event::CopiedBytes] / 8 + counts[Event::Copy] + counts[Event::ReuseMiss] +
-         counts[Event::AtomicOp] + counts[Event::Promotion] + counts[Event::Scanned] / 8;
+         counts[Event::AtomicOp] + counts[Event::Promotion] + counts[Event::Scanned] / 8 +
+         counts[Event::BigNumber];
 }
 
 void put_counts(nlohmann::ordered_json& object, const EventCounts& counts) {
@@ -111,6 +113,11 @@ void print_tables(const Statistics& statistics, const std::vector<Place>& places
   print_worst("Array elements scanned for promotion", places, Event::Scanned, [](const EventCounts& counts) {
     return amount(counts[Event::Scanned], "element", "elements");
   });
+  print_worst("Big numbers made", places, Event::BigNumber, [](const EventCounts& counts) {
+    return amount(counts[Event::BigNumber], "number", "numbers");
+  });
+  print_worst("Calls of an unknown closure", places, Event::IndirectCall,
+              [](const EventCounts& counts) { return amount(counts[Event::IndirectCall], "call", "calls"); });
   print_worst("Atomic operations", places, Event::AtomicOp, [](const EventCounts& counts) {
     return to_string(counts[Event::AtomicOp]) + " atomic, " + to_string(counts[Event::PlainOp]) + " plain";
   });

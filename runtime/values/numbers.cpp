@@ -88,6 +88,7 @@ struct Scratch {
 }
 
 Word make_big(const mp_limb_t* limbs, size_t size, bool negative) {
+  count_event(Event::BigNumber);
   auto* big = static_cast<BigNumber*>(alloc_object(kBigNumberTag, sizeof(BigNumber) + size * 8));
   big->signed_size = negative ? -static_cast<mp_size_t>(size) : static_cast<mp_size_t>(size);
   std::copy_n(limbs, size, big->limbs());

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
+#include <numeric>
 #include <string>
 
 #include "runtime/tasks/sharing.h"
@@ -106,6 +108,9 @@ Word make_ascii_string(std::string_view text) noexcept {
 }
 
 Word make_string(const char* bytes, size_t size) noexcept {
+  // Most text is ASCII, and validation decodes each character.
+  if (std::accumulate(bytes, bytes + size, uint8_t{0}, std::bit_or<uint8_t>()) < 0x80)
+    return make_ascii_string({bytes, size});
   if (utf8::is_valid(bytes, bytes + size)) {
     return put(alloc_string(size), {bytes, size}, count_characters({bytes, size}));
   }

@@ -46,6 +46,7 @@ class Reports(CommandTest):
         self.assertEqual(squares.splitlines(), [
             "loop.lean:1:5: squares is inlined",
             "  loop.lean:2:19: allocates an array",
+            "  loop.lean:3:3: a loop that tests nothing in its turns, and can be vectorised",
             "  loop.lean:3:3: runs as a loop",
             "  loop.lean:4:13: updates an array in place always"])
         self.assertRegex(main, r"^loop.lean:7:5: main\n")

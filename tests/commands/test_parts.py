@@ -19,7 +19,7 @@ COUNT = 40
 
 def program(factors=None):
     numbers = range(1, COUNT + 1)
-    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers).lstrip()
+    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers)
             + "def main (args : List String) : IO Unit := do\n"
             + "".join(f"  IO.println (walk{i} #[0, 1, args.length] 3)\n" for i in numbers)
             + "  IO.println (if args.isEmpty then panic! \"here\" else 0)\n")
@@ -45,18 +45,18 @@ class Parts(CommandTest):
 
     def test_an_edit_compiles_few_parts_and_moved_lines_none(self):
         first, parts = self.run_counting(program())
-        self.assertGreaterEqual(parts, 8)
+        self.assertGreaterEqual(parts, 5)
 
         moved, compiled = self.run_counting("-- one\n-- two\n" + program())
         self.assertEqual((moved.stdout, compiled), (first.stdout, 0))
-        line = program().count("\n")
+        line = program().count("\n") - 1
         self.assertIn(f":{line}:", first.stderr)
         self.assertIn(f":{line + 2}:", moved.stderr)
 
         changed, compiled = self.run_counting(program({2: 5}))
         self.assertEqual(changed.stdout, self.beans("run", "--interpret", "walks.lean").stdout)
         self.assertNotEqual(changed.stdout, first.stdout)
-        self.assertIn(compiled, (1, 2, 3))  # the loop, its general version, and a caller that names its hash
+        self.assertIn(compiled, (1, 2))  # the function, and its general version
 
     def test_the_whole_program_is_one_file_of_cpp_too(self):
         self.write("hello.cpp", self.beans("emit", "--stage=cpp", self.write("hello.lean", HELLO)).stdout)

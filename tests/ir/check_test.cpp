@@ -39,6 +39,30 @@ TEST(Ownership, ALoanCannotRestOnAReferenceThatTheCallTakes) {
             "2: in `f`: `owned` is used after its last reference is gone");
 }
 
+TEST(Ownership, AClosureAndItsArgumentsMayBeLent) {
+  EXPECT_EQ(judge("c: fn<L, L> = pap both(owned)  r: L = apply &c(&lent)  dec c  ret r"), "accepted");
+  EXPECT_EQ(judge("c: fn<L, L> = pap both(owned)  r: L = apply &c(&lent)\nret r"),
+            "3: in `f`: `c` leaks: it holds a reference at this return");
+}
+
+TEST(Ownership, ALentResultRestsOnItsLenderAlone) {
+  const auto lending = [](const std::string& body, const std::string& caller = "ret a") {
+    return verdict(
+        "lrc 1 rc data L { nil, cons(nat, L) } data O { none, some(L) }"
+        " def g(&a: L, &b: L) -> O lent_by a {\n" +
+        body + "}\ndef f(a: L) -> L {" + caller + "}");
+  };
+  const std::string tail = "t: L = proj cons[1] a  o: O = new some(&t)  ret o";
+  EXPECT_EQ(lending(tail), "accepted");
+  const std::string foreign = "2: in `g`: `o` is lent to the caller, but does not rest on the lender alone";
+  EXPECT_EQ(lending("o: O = new some(&b)  ret o"), foreign);
+  EXPECT_EQ(lending("join j(&x: L) { o: O = new some(&x)  ret o } jump j(b)"), foreign);
+  EXPECT_EQ(lending("inc a  o: O = new some(a)  ret o"), foreign);
+  EXPECT_EQ(lending(tail, "o: O = call g(a, a)  x: L = proj some[0] o  inc x  dec a  ret x"), "accepted");
+  EXPECT_EQ(lending(tail, "o: O = call g(a, a)  x: L = proj some[0] o  dec a  inc x  ret x"),
+            "3: in `f`: `x` is used after its last reference is gone");
+}
+
 TEST(Ownership, ImmortalValuesAreFree) {
   EXPECT_EQ(judge("dec owned  e: L = new nil  dec e  ret e"), "accepted");
 }

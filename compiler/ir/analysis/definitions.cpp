@@ -20,6 +20,22 @@ bool Definitions::is_projection(VarId var, VarId value, uint32_t field) const {
   return source != nullptr && source->op == Op::Project && source->args[0] == value && source->field == field;
 }
 
+bool may_fill_word(const Definitions& definitions, VarId word) {
+  const Instr* instr = definitions.of(word, Op::Primitive);
+  if (instr == nullptr) return true;
+  const Instr* literal = instr->args.size() == 2 ? definitions.of(instr->args[1], Op::Literal) : nullptr;
+  switch (instr->primitive) {
+    case Prim::u8_widen:
+    case Prim::u16_widen:
+    case Prim::u32_widen:
+    case Prim::u64_mod:
+    case Prim::u64_div:
+    case Prim::u64_shift_right: return false;
+    case Prim::u64_and: return literal != nullptr && literal->bits > INT64_MAX;
+    default: return true;
+  }
+}
+
 std::vector<bool> find_loops(const Function& function) {
   std::vector<bool> loops(function.join_count);
   std::vector<bool> entered(function.join_count);

@@ -23,6 +23,9 @@ struct Definitions {
   std::vector<const Exit*> joins;
 };
 
+// Whether the word, as a Nat, is as likely as not too large for a small value, going by its own instruction.
+bool may_fill_word(const Definitions& definitions, VarId word);
+
 // For each join point, whether its own body jumps to it.
 std::vector<bool> find_loops(const Function& function);
 

@@ -38,3 +38,6 @@ def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a
 
 @[inline] def cast {α β : Type} (h : α = β) (a : α) : β := Beans.retype a
 @[inline] def unsafeCast {α β : Type} (a : α) : β := Beans.retype a
+
+/-- Whether the two have one type at run time. The compiler knows, and drops the other branch of a test. -/
+@[builtin "same_type"] private opaque Beans.sameType (α β : Type) : Bool

@@ -10,40 +10,48 @@ class Beans.Skippable (σ : Type) where
 
 instance (priority := low) [Std.Stream σ β] : Beans.Skippable σ := ⟨skipOneByOne⟩
 
+/-- Runs a loop over all that a stream has left. A combinator hands the loop's body to its source, so a chain of them
+becomes one loop, with no state that holds a closure. -/
+class Beans.Visitable (σ : Type) (β : outParam Type) where
+  visit {m : Type → Type} {γ : Type} [Monad m] : σ → γ → (β → γ → m (ForInStep γ)) → m γ
+
+instance (priority := low) [Std.Stream σ β] : Beans.Visitable σ β := ⟨fun s init f => Std.Stream.forIn s init f⟩
+instance : Beans.Visitable (Subarray β) β := ⟨fun s init f => forIn s init f⟩
+
 namespace Std
 
 structure Iter {α : Type} (β : Type) where
   internalState : α
 
-instance [Monad m] [Stream α β] : ForIn m (Iter (α := α) β) β :=
-  ⟨fun it init f => Stream.forIn it.internalState init f⟩
+instance [Monad m] [Beans.Visitable α β] : ForIn m (Iter (α := α) β) β :=
+  ⟨fun it init f => Beans.Visitable.visit it.internalState init f⟩
 instance : ToStream (Iter (α := α) β) α := ⟨fun it => it.internalState⟩
 
 namespace Iter
 
 variable {α β : Type}
 
-@[inline] def foldM [Monad m] [Stream α β] (f : γ → β → m γ) (init : γ) (it : Iter (α := α) β) : m γ :=
+@[inline] def foldM [Monad m] [Beans.Visitable α β] (f : γ → β → m γ) (init : γ) (it : Iter (α := α) β) : m γ :=
   foldOver it init f
-@[inline] def fold [Stream α β] (f : γ → β → γ) (init : γ) (it : Iter (α := α) β) : γ :=
+@[inline] def fold [Beans.Visitable α β] (f : γ → β → γ) (init : γ) (it : Iter (α := α) β) : γ :=
   Id.run (it.foldM (fun c b => pure (f c b)) init)
-@[inline] def toArray [Stream α β] (it : Iter (α := α) β) : Array β := it.fold Array.push #[]
-@[inline] def toListRev [Stream α β] (it : Iter (α := α) β) : List β := it.fold (fun l b => b :: l) []
-@[inline] def toList [Stream α β] (it : Iter (α := α) β) : List β := it.toListRev.reverse
-@[inline] def length [Stream α β] (it : Iter (α := α) β) : Nat := it.fold (fun n _ => n + 1) 0
-@[inline] def count [Stream α β] (it : Iter (α := α) β) : Nat := it.length
-@[inline] def anyM [Monad m] [Stream α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := anyOver it p
-@[inline] def allM [Monad m] [Stream α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := allOver it p
-@[inline] def any [Stream α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
+@[inline] def toArray [Beans.Visitable α β] (it : Iter (α := α) β) : Array β := it.fold Array.push #[]
+@[inline] def toListRev [Beans.Visitable α β] (it : Iter (α := α) β) : List β := it.fold (fun l b => b :: l) []
+@[inline] def toList [Beans.Visitable α β] (it : Iter (α := α) β) : List β := it.toListRev.reverse
+@[inline] def length [Beans.Visitable α β] (it : Iter (α := α) β) : Nat := it.fold (fun n _ => n + 1) 0
+@[inline] def count [Beans.Visitable α β] (it : Iter (α := α) β) : Nat := it.length
+@[inline] def anyM [Monad m] [Beans.Visitable α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := anyOver it p
+@[inline] def allM [Monad m] [Beans.Visitable α β] (p : β → m Bool) (it : Iter (α := α) β) : m Bool := allOver it p
+@[inline] def any [Beans.Visitable α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
   Id.run (it.anyM fun b => pure (p b))
-@[inline] def all [Stream α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
+@[inline] def all [Beans.Visitable α β] (p : β → Bool) (it : Iter (α := α) β) : Bool :=
   Id.run (it.allM fun b => pure (p b))
-@[inline] def findSomeM? [Monad m] [Stream α β] (it : Iter (α := α) β) (f : β → m (Option γ)) :
+@[inline] def findSomeM? [Monad m] [Beans.Visitable α β] (it : Iter (α := α) β) (f : β → m (Option γ)) :
     m (Option γ) :=
   searchOver it f
-@[inline] def findSome? [Stream α β] (it : Iter (α := α) β) (f : β → Option γ) : Option γ :=
+@[inline] def findSome? [Beans.Visitable α β] (it : Iter (α := α) β) (f : β → Option γ) : Option γ :=
   Id.run (it.findSomeM? fun b => pure (f b))
-@[inline] def find? [Stream α β] (it : Iter (α := α) β) (f : β → Bool) : Option β :=
+@[inline] def find? [Beans.Visitable α β] (it : Iter (α := α) β) (f : β → Bool) : Option β :=
   it.findSome? (Option.guard f)
 @[inline] def first? [Stream α β] (it : Iter (α := α) β) : Option β :=
   (Stream.next? it.internalState).map Prod.fst
@@ -53,18 +61,18 @@ variable {α β : Type}
 @[inline] def atIdxSlow? [Stream α β] (n : Nat) (it : Iter (α := α) β) : Option β := it.atIdx? n
 @[inline] def allowNontermination (it : Iter (α := α) β) : Iter (α := α) β := it
 @[inline] def ensureTermination (it : Iter (α := α) β) : Iter (α := α) β := it
-@[inline] def toStringList [Stream α β] [ToString β] (it : Iter (α := α) β) : List String :=
+@[inline] def toStringList [Beans.Visitable α β] [ToString β] (it : Iter (α := α) β) : List String :=
   it.toList.map toString
-@[inline] def toStringArray [Stream α β] [ToString β] (it : Iter (α := α) β) : Array String :=
+@[inline] def toStringArray [Beans.Visitable α β] [ToString β] (it : Iter (α := α) β) : Array String :=
   it.toArray.map toString
-@[inline] def joinString [Stream α β] [ToString β] (it : Iter (α := α) β) : String :=
+@[inline] def joinString [Beans.Visitable α β] [ToString β] (it : Iter (α := α) β) : String :=
   String.join it.toStringList
-@[inline] def intercalateString [Stream α β] [ToString β] (s : String.Slice) (it : Iter (α := α) β) :
+@[inline] def intercalateString [Beans.Visitable α β] [ToString β] (s : String.Slice) (it : Iter (α := α) β) :
     String :=
   s.copy.intercalate it.toStringList
-@[inline] def toHashSet [Stream α β] [BEq β] [Hashable β] (it : Iter (α := α) β) : HashSet β :=
+@[inline] def toHashSet [Beans.Visitable α β] [BEq β] [Hashable β] (it : Iter (α := α) β) : HashSet β :=
   HashSet.insertMany ∅ it
-@[inline] def toTreeSet [Stream α β] (it : Iter (α := α) β) (cmp : β → β → Ordering := by exact compare) :
+@[inline] def toTreeSet [Beans.Visitable α β] (it : Iter (α := α) β) (cmp : β → β → Ordering := by exact compare) :
     TreeSet β cmp :=
   TreeSet.insertMany ∅ it
 
@@ -124,6 +132,10 @@ structure FilterMap (α β γ : Type) where
 instance [Stream α β] : Stream (FilterMap α β γ) γ :=
   ⟨fun s => (nextKept s.f s.source).map fun (c, rest) => (c, ⟨rest, s.f⟩)⟩
 
+instance [Beans.Visitable α β] : Beans.Visitable (FilterMap α β γ) γ where
+  visit s init body := Beans.Visitable.visit s.source init fun b state =>
+    match s.f b with | some c => body c state | none => pure (.yield state)
+
 @[inline] def filterMap (f : β → Option γ) (it : Iter (α := α) β) : Iter (α := FilterMap α β γ) γ :=
   ⟨⟨it.internalState, f⟩⟩
 @[inline] def filter (f : β → Bool) (it : Iter (α := α) β) : Iter (α := FilterMap α β β) β :=
@@ -144,6 +156,14 @@ instance [Stream α β] : Stream (Take α) β where
   next? s :=
     if s.remaining = 0 then none else (Stream.next? s.source).map fun (b, rest) => (b, ⟨rest, s.remaining - 1⟩)
 
+instance [Beans.Visitable α β] : Beans.Visitable (Take α) β where
+  visit s init body :=
+    if s.remaining = 0 then pure init
+    else
+      Beans.Visitable.visit s.source (s.remaining, init) (fun b (left, state) => body b state >>= fun
+        | .yield state => pure (if left = 1 then .done (0, state) else .yield (left - 1, state))
+        | .done state => pure (.done (0, state))) >>= fun (_, state) => pure state
+
 @[inline] def take (n : Nat) (it : Iter (α := α) β) : Iter (α := Take α) β := ⟨⟨it.internalState, n⟩⟩
 
 structure TakeWhile (α β : Type) where
@@ -152,6 +172,10 @@ structure TakeWhile (α β : Type) where
 
 instance [Stream α β] : Stream (TakeWhile α β) β where
   next? s := (Stream.next? s.source).bind fun (b, rest) => if s.keeps b then some (b, ⟨rest, s.keeps⟩) else none
+
+instance [Beans.Visitable α β] : Beans.Visitable (TakeWhile α β) β where
+  visit s init body := Beans.Visitable.visit s.source init fun b state =>
+    if s.keeps b then body b state else pure (.done state)
 
 @[inline] def takeWhile (P : β → Bool) (it : Iter (α := α) β) : Iter (α := TakeWhile α β) β :=
   ⟨⟨it.internalState, P⟩⟩
@@ -171,6 +195,18 @@ private def nextFlat [Stream α β] [Stream σ γ] (s : FlatMap α β σ) : Opti
   | none => match Stream.next? s.source with | some (b, rest) => nextFlat ⟨rest, s.f, some (s.f b)⟩ | none => none
 
 instance [Stream α β] [Stream σ γ] : Stream (FlatMap α β σ) γ := ⟨nextFlat⟩
+
+/-- The inner loop's result says whether the body has ended both. -/
+instance [Beans.Visitable α β] [Beans.Visitable σ γ] : Beans.Visitable (FlatMap α β σ) γ where
+  visit s init body :=
+    let inner (source : σ) state := Beans.Visitable.visit source (ForInStep.yield state) fun c step =>
+      body c step.value >>= fun
+        | .yield state => pure (.yield (.yield state))
+        | .done state => pure (.done (.done state))
+    let outer state := Beans.Visitable.visit s.source state fun b state => inner (s.f b) state
+    match s.current with
+    | none => outer init
+    | some begun => continueWith (inner begun init) outer
 
 @[inline] def flatMap {σ γ : Type} (f : β → Iter (α := σ) γ) (it : Iter (α := α) β) :
     Iter (α := FlatMap α β σ) γ :=
@@ -199,8 +235,8 @@ instance : Stream (Repeat β) β := ⟨fun s => some (s.current, ⟨s.f s.curren
 
 @[inline] def «repeat» (f : β → β) (init : β) : Iter (α := Repeat β) β := ⟨⟨init, f⟩⟩
 
-@[inline] def size [Stream α β] (it : Iter (α := α) β) : Nat := it.length
-@[inline] def findM? [Monad m] [Stream α β] (it : Iter (α := α) β) (f : β → m Bool) : m (Option β) :=
+@[inline] def size [Beans.Visitable α β] (it : Iter (α := α) β) : Nat := it.length
+@[inline] def findM? [Monad m] [Beans.Visitable α β] (it : Iter (α := α) β) (f : β → m Bool) : m (Option β) :=
   searchOver it fun b => (cond · (some b) none) <$> f b
 
 end Iter

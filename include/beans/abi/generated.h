@@ -7,8 +7,9 @@
 #include <beans/abi/array.h>
 #include <beans/abi/fork.h>
 #include <beans/abi/lazy.h>
+#include <beans/abi/modular.h>
+#include <beans/abi/ranges.h>
 #include <beans/abi/ref.h>
-#include <beans/abi/small_numbers.h>
 #include <beans/abi/task.h>
 #include <beans/abi/trampoline.h>
 #include <beans/abi/values.h>
@@ -19,6 +20,7 @@
 #define BEANS_SMALL(number) ((::beans::Word)(uintptr_t{number} * 2 + 1))
 // The slot that lies `offset` bytes after an address.
 #define BEANS_AT(Type, address, offset) (*(Type*)((char*)(address) + offset))
+#define BEANS_ELEMENT(array, index, bytes) ((Word*)((char*)(array) + sizeof(Array) + (index)*bytes))
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace beans {
@@ -32,9 +34,10 @@ template <auto Function, class... Arguments>
 // An entry of a closure's table. The caller casts it to its real type.
 using Entry = void (*)();
 
-BEANS_INLINE Entry entry_of(Word closure, size_t arguments) {
+BEANS_INLINE Entry entry_of(Word closure, size_t number) {
   check_live(closure);
-  return reinterpret_cast<const Entry*>(bits_of(fields(closure)[0]) - 1)[arguments - 1];
+  count_event(Event::IndirectCall);
+  return reinterpret_cast<const Entry*>(bits_of(fields(closure)[0]) - 1)[number - 1];
 }
 
 BEANS_INLINE Word force_constant(LazyConstant* constant) { return force(constant->state, constant->compute); }

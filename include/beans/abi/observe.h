@@ -33,8 +33,10 @@ enum class Event : uint8_t {
   TaskSpawned,
   TaskPublished,
   Scanned,
+  BigNumber,
+  IndirectCall,
 };
-inline constexpr size_t kEventCount = static_cast<size_t>(Event::Scanned) + 1;
+inline constexpr size_t kEventCount = static_cast<size_t>(Event::IndirectCall) + 1;
 
 // What an observed build calls beside the inlined paths. Only the memory of objects is its own.
 namespace observed {

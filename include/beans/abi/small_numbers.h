@@ -59,6 +59,11 @@ BEANS_INLINE bool nat_of_u64_small(uint64_t a, Word& result) {
   return detail::store_if_exact(a > detail::kMaxSmallNat, bits_of(to_small(a)), result);
 }
 
+BEANS_INLINE uint8_t u8_of_nat_small(Word a) { return static_cast<uint8_t>(from_small(a)); }
+BEANS_INLINE uint16_t u16_of_nat_small(Word a) { return static_cast<uint16_t>(from_small(a)); }
+BEANS_INLINE uint32_t u32_of_nat_small(Word a) { return static_cast<uint32_t>(from_small(a)); }
+BEANS_INLINE uint64_t u64_of_nat_small(Word a) { return from_small(a); }
+
 BEANS_INLINE Word int_to_nat_small(Word a) { return detail::signed_bits(a) < 0 ? to_small(0) : a; }
 BEANS_INLINE bool int_eq_small(Word a, Word b) { return a == b; }
 BEANS_INLINE bool int_lt_small(Word a, Word b) { return detail::signed_bits(a) < detail::signed_bits(b); }

@@ -60,7 +60,18 @@ def count [BEq α] (a : α) (as : Array α) : Nat := as.countP (· == a)
 @[inline] def mapM [Monad m] (f : α → m β) (as : Array α) : m (Array β) := as.mapIdxM fun _ a => f a
 @[inline] def mapFinIdxM [Monad m] (as : Array α) (f : (i : Nat) → α → i < as.size → m β) : m (Array β) :=
   as.mapIdxM fun i a => f i a _
-@[inline] def mapIdx (f : Nat → α → β) (as : Array α) : Array β := Id.run (as.mapIdxM fun i a => pure (f i a))
+@[extern "is_shared"] private opaque isShared {α : Type} (a : α) : Bool
+
+/-- A unique array whose elements keep their type is written over. -/
+@[inline] def mapIdx (f : Nat → α → β) (as : Array α) : Array β :=
+  if Beans.sameType α β then
+    if isShared as then tabulate as.size fun i => f i (as.fetch i)
+    else
+      Beans.retype <| repeatUp 0 as.size as fun i as =>
+        let a := as.fetch i
+        let as := as.release i
+        as.store i (Beans.retype (f i a))
+  else Id.run (as.mapIdxM fun i a => pure (f i a))
 @[inline] def map (f : α → β) (as : Array α) : Array β := as.mapIdx fun _ a => f a
 @[inline] def mapFinIdx (as : Array α) (f : (i : Nat) → α → i < as.size → β) : Array β :=
   as.mapIdx fun i a => f i a _
