@@ -7,7 +7,8 @@ import re
 import sys
 from pathlib import Path
 
-from . import builds, contest, hand_over, latency, micro, page, parallel_arrays, results, task_cost, workloads
+from . import (builds, contest, hand_over, idioms, latency, micro, page, parallel_arrays, results, switches,
+               task_cost, workloads)
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -26,7 +27,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("names", nargs="*", metavar="NAME",
         help="a workload, a group (seq, coarse, fine, parallel) or a tier (core, full); default: all")
     add("--no-workloads", action="store_true",
-        help="only what --task-cost, --hand-over, --latency, --builds and --runtime measure")
+        help="only what the options that say 'also' measure")
     add("--rounds", type=positive, default=3, help="runs of each contender (default: 3)")
     add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
@@ -39,11 +40,15 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
     add("--builds", action="store_true", help="also time builds of a large program, and the interpreter")
     add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
+    add("--idioms", action="store_true", help="also time everyday idioms beside Lean")
+    add("--switches", nargs="*", metavar="NAME",
+        help="also time programs with each of these passes and heuristics off (default: all)")
     add("--page", nargs="?", type=Path, const=workloads.ROOT / "docs", metavar="DIR",
         help="measure all of the above, and write performance.md and its charts to DIR (default: docs)")
     add("--json", type=Path, default=build / "comparison" / "results.json", metavar="FILE",
         help="where to save the samples (default: build/comparison/results.json)")
-    add("--load", type=Path, metavar="FILE", help="report saved samples instead of measuring")
+    add("--load", type=Path, action="append", metavar="FILE",
+        help="report saved samples instead of measuring; repeat it to join several runs")
     add("--beans", type=Path, default=build / "release" / "bin" / "beans", help="the command to measure")
     return parser
 
@@ -92,6 +97,12 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         if everything or options.runtime:
             progress(micro.TOPIC)
             measured.figures += micro.measure(tools) + parallel_arrays.measure(tools, plan)
+        if everything or options.idioms:
+            progress(idioms.TOPIC)
+            measured.figures += idioms.measure(tools, plan)
+        if everything or options.switches is not None:
+            progress(switches.TOPIC)
+            measured.figures += switches.measure(tools, plan, options.switches or [])
     except (Failure, OSError) as failure:
         progress(f"error: {failure}")
         return measured, False
@@ -101,7 +112,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
 def main() -> int:
     options = argument_parser().parse_args()
     if options.load:
-        measured, complete = results.load(options.load), True
+        measured, complete = results.load(options.load[0]), True
+        for path in options.load[1:]:
+            measured.take_in(results.load(path))
     else:
         measured, complete = measure(options)
         measured.save(options.json)

@@ -23,8 +23,8 @@ class Plan:
 
 
 def variant_rounds(rounds: int) -> int:
-    """The many variants run two rounds in three, to keep a whole run within minutes."""
-    return max(rounds * 2 // 3, min(rounds, 2))
+    """The many variants run every other round, to keep a whole run within minutes."""
+    return max(rounds // 2, min(rounds, 2))
 
 
 def statistics_of(program: str, args: tuple[str, ...], env: dict[str, str],
@@ -65,7 +65,7 @@ def hand_written(tools: Toolchains, workload: Workload) -> dict[str, Command]:
 def variants(tools: Toolchains, workload: Workload, plan: Plan, default: Command,
              result: WorkloadResult) -> dict[str, Command]:
     with ThreadPoolExecutor(plan.workers) as pool:
-        counting, *programs = pool.map(lambda option: tools.build_beans(workload, option),
+        counting, *programs = pool.map(lambda option: tools.build_beans(workload.source, option),
                                        ["--stats", *VARIANT_OPTIONS.values()])
     result.stats = statistics_of(counting, workload.args, default.env, workload.expected)
     commands = {name: replace(default, argv=(path, *workload.args))
@@ -78,19 +78,19 @@ def variants(tools: Toolchains, workload: Workload, plan: Plan, default: Command
 
 def measure(tools: Toolchains, workload: Workload, plan: Plan) -> WorkloadResult:
     result = WorkloadResult(workload.name, workload.group, workload.tier, list(workload.args))
-    program = tools.build_beans(workload, timing=result.builds.setdefault("beans", Timing()))
+    program = tools.build_beans(workload.source, timing=result.builds.setdefault("beans", Timing()))
     commands = {"beans": Command((program, *workload.args), {"BEANS_WORKERS": str(plan.workers)})}
     fewer_rounds = {}
     if plan.variants:
         others = variants(tools, workload, plan, commands["beans"], result)
-        fewer_rounds = {name: variant_rounds(plan.rounds) for name in others}
+        fewer_rounds = {name: variant_rounds(plan.rounds) for name in others if name != "one worker"}
         commands |= others
     if plan.peers:
         commands |= hand_written(tools, workload)
     trial = None
     if plan.peers and tools.lean:
         build = result.builds.setdefault("lean", Timing()) if plan.lean_build_time else None
-        program = tools.build_lean(workload, build)
+        program = tools.build_lean(workload.source, build)
         result.lean_allocator, commands["lean"], trial = fastest_lean(tools, program, workload, plan)
         fewer_rounds["lean"] = plan.rounds - 1  # the trial is its first sample
 

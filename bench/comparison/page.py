@@ -1,9 +1,9 @@
 """The text around the tables: docs/performance.md, and the shorter report for a terminal."""
 
 from dataclasses import dataclass
-from statistics import median
+from statistics import geometric_mean, median
 
-from . import builds, hand_over, latency, micro, parallel_arrays, tables, task_cost
+from . import builds, hand_over, idioms, latency, micro, parallel_arrays, switches, tables, task_cost
 from .contest import variant_rounds
 from .results import Results
 
@@ -38,15 +38,19 @@ def sections(results: Results) -> list[Section]:
     ]
     topics = {
         task_cost.TOPIC: "`fork_fib N 1` spawns a task at every call.",
-        hand_over.TOPIC: "`grid_bfs`, `shared_table` and the programs in `bench/hand_over` update a large array"
-        " or table between one hand-over and the next, or publish tasks that do next to nothing.",
-        parallel_arrays.TOPIC: "Each operation makes a new array.",
+        hand_over.TOPIC: "`grid_bfs`, `shared_table` and the programs in `bench/hand_over` update a large"
+        " array or table between one hand-over and the next, or publish tasks that do next to nothing.",
+        parallel_arrays.TOPIC: "Each operation makes a new array, and its input lives on.",
+        idioms.TOPIC: "Lean's time, with mimalloc, over that of beans, for the programs in `bench/idioms`.",
+        switches.TOPIC: "A program's time with a [pass](optimiser.md) or a heuristic of the"
+        " [scheduler](tasks.md) off, over its time with it on. Each is tried on programs of the kind that it"
+        " is for.",
         micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
         " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"
         " threads count at once. A number after a slash is the number of cells.",
-        builds.TOPIC: "The large program joins the workloads. The edit changes one hot function and adds a line at"
-        " the top. The interpreter runs the `seq` workloads at their small size, start to end, by geometric"
-        " mean; a second run finds its bytecode in the cache.",
+        builds.TOPIC: "The large program joins the workloads. The edit changes one hot function and adds a"
+        " line at the top. The interpreter runs the `seq` workloads at their small size, start to end, by"
+        " geometric mean; a second run finds its bytecode in the cache.",
         latency.TOPIC: "The files are generated: structures, matches and loops that use one another.",
     }
     every += [Section(topic, text, tables.figures(results, topic)) for topic, text in topics.items()]
@@ -57,18 +61,34 @@ def report(results: Results) -> str:
     return "\n\n".join(f"{section.title}\n\n{section.table}" for section in sections(results))
 
 
+def repeatability(results: Results) -> str:
+    def difference(first: float, second: float) -> float:
+        return max(first, second) / min(first, second) - 1
+
+    halves = {w.name: w.ratios_by_halves("lean") for w in results.having("lean")}
+    groups = [[halves[w.name] for w in results.having("lean") if w.group == group]
+              for group in {w.group for w in results.having("lean")}]
+    of_means = max(difference(*map(geometric_mean, zip(*group))) for group in groups)
+    of_workloads = [difference(*pair) for pair in halves.values()]
+    return ("- **Repeating:** taken as two measurements, the earlier and the later rounds give speed-ups over"
+            f" Lean that differ by at most {of_means:.1%} for a group's mean. For one workload they differ by"
+            f" {median(of_workloads):.1%} at the median, and by {max(of_workloads):.0%} at worst.")
+
+
 def method(results: Results) -> str:
     spreads = [run.spread for workload in results.workloads for run in workload.runs.values()]
     lines = [
         f"- **Machine:** {results.machine}. Programs run with {results.workers} workers or threads.",
         "- **Compilers:** " + "; ".join(f"{name}: `{text}`" for name, text in results.versions.items()) + ".",
-        f"- **Times** are medians of {results.rounds} whole runs, start-up included, and of"
+        f"- **Times** are the best of {results.rounds} whole runs, start-up included, and of"
         f" {variant_rounds(results.rounds)} for the variants of beans. The contenders of a"
         " workload take turns, and every run's output is checked.",
         "- **Lean** runs as built or with mimalloc preloaded, whichever was faster in its first run.",
         f"- **Noise:** a contender's slowest and fastest runs differ by {median(spreads):.1%} at the median"
         f" and by {max(spreads):.0%} at worst. A ratio marked ≈ is within noise: the two ranges overlap.",
     ]
+    if results.rounds > 1 and results.having("lean"):
+        lines.append(repeatability(results))
     if results.skipped:
         lines.append(f"- **Not installed, so skipped:** {', '.join(results.skipped)}.")
     return "\n".join(lines)
@@ -78,7 +98,7 @@ def markdown(results: Results) -> str:
     parts = ["# Performance",
              "`bench/run --page` measures everything here and writes this page. `bench/run rbmap fine` times"
              " only the named workloads or groups. Peers are found on `PATH`: `lean` and `leanc`, `c++` and"
-             " `ocamlopt`."]
+             " `ocamlopt`; Rayon is Debian's."]
     for section in sections(results):
         chart = f"![{section.title}](charts/{section.chart})" if section.chart else ""
         parts += [f"## {section.title}", section.explanation, chart, section.table]

@@ -24,6 +24,12 @@ class WorkloadResult:
         """The contender's time over that of beans as it is by default."""
         return self.runs[contender].seconds / self.runs["beans"].seconds
 
+    def ratios_by_halves(self, contender: str) -> tuple[float, float]:
+        """The same from the earlier half of the rounds alone, and from the later."""
+        ours, theirs = self.runs["beans"].wall, self.runs[contender].wall
+        half = len(ours) // 2
+        return min(theirs[:half]) / min(ours[:half]), min(theirs[half:]) / min(ours[half:])
+
     def is_within_noise(self, contender: str) -> bool:
         """Whether the ranges of the contender's samples and of those of beans overlap."""
         ours, theirs = self.runs["beans"].wall, self.runs[contender].wall
@@ -51,6 +57,12 @@ class Results:
 
     def having(self, contender: str) -> list[WorkloadResult]:
         return [w for w in self.workloads if contender in w.runs]
+
+    def take_in(self, other: "Results") -> None:
+        """Adds what another run has measured, in the place of what this one has on the same subjects."""
+        names, topics = {w.name for w in other.workloads}, {figure.topic for figure in other.figures}
+        self.workloads = [w for w in self.workloads if w.name not in names] + other.workloads
+        self.figures = [figure for figure in self.figures if figure.topic not in topics] + other.figures
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n", "utf-8")

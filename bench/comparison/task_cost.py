@@ -26,7 +26,7 @@ def fork_fib_output(n: int) -> bytes:
 
 
 def fork_fib_figures(tools: Toolchains, workload: Workload, plan: Plan) -> list[Figure]:
-    program = tools.build_beans(workload)
+    program = tools.build_beans(workload.source)
 
     def fork_fib(n: int, workers: int, policy: str = "lazy") -> tuple[Command, bytes]:
         env = {"BEANS_WORKERS": str(workers), "BEANS_PROMOTION": policy}
@@ -39,6 +39,9 @@ def fork_fib_figures(tools: Toolchains, workload: Workload, plan: Plan) -> list[
     commands = {"one": fork_fib(38, 1), "all": fork_fib(38, plan.workers)}
     if plan.peers and (by_hand := tools.build_cpp(workload.by_hand("cpp"), "-ltbb")):
         commands["tbb"] = Command((by_hand, "38", "1")), f"fib 38 = {fib(38)}\n".encode()
+    if plan.peers and (rayon := tools.build_rayon("fork_fib")):
+        commands["rayon"] = (Command((rayon, "38"), {"RAYON_NUM_THREADS": str(plan.workers)}),
+                             f"fib 38 = {fib(38)}\n".encode())
     timings = interleave(commands, min(plan.rounds, 2))  # the peer takes many seconds
     seconds = {name: timing.seconds for name, timing in timings.items()}
     figures.append(Figure(TOPIC, "`fork_fib 38 1` on one worker", seconds["one"], "s"))
@@ -47,8 +50,11 @@ def fork_fib_figures(tools: Toolchains, workload: Workload, plan: Plan) -> list[
         figures.append(Figure(TOPIC, "Its time over that of beans", seconds["tbb"] / seconds["one"], "×"))
     figures.append(Figure(TOPIC, f"`fork_fib 38 1`: speed-up on {plan.workers} workers",
                           seconds["one"] / seconds["all"], "×"))
+    if "rayon" in seconds:
+        figures.append(Figure(TOPIC, f"`rayon::join` on {plan.workers} threads: its time over that of beans",
+                              seconds["rayon"] / seconds["all"], "×"))
 
-    stats = statistics_of(tools.build_beans(workload, "--stats"), ("34", "1"),
+    stats = statistics_of(tools.build_beans(workload.source, "--stats"), ("34", "1"),
                           {"BEANS_WORKERS": str(plan.workers)}, fork_fib_output(34))
     figures.append(Figure(TOPIC, f"`fork_fib 34 1` on {plan.workers} workers: tasks that are published",
                           100 * stats["tasks_published"] / stats["tasks_spawned"], "%"))
@@ -57,7 +63,7 @@ def fork_fib_figures(tools: Toolchains, workload: Workload, plan: Plan) -> list[
 
 def cutoff_figure(tools: Toolchains, workload: Workload, plan: Plan, cutoffs: list[int]) -> Figure:
     """The time at the first cutoff, which forks everywhere, over the best time at any of them."""
-    program = tools.build_beans(workload)
+    program = tools.build_beans(workload.source)
     size, _, repeats = workload.args
     commands = {}
     for cutoff in cutoffs:

@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import statistics
 import subprocess
 import tempfile
 import time
@@ -41,7 +40,8 @@ class Timing:
 
     @property
     def seconds(self) -> float:
-        return statistics.median(self.wall)
+        """The best, because whatever else the machine does can only add time."""
+        return min(self.wall)
 
     @property
     def cores(self) -> float:

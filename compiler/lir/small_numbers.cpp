@@ -20,6 +20,12 @@ bool is_arithmetic(const Instr& instr) {
   return instr.op == Op::Primitive && ir::primitive(instr.primitive).has(ir::kHasSmallForm);
 }
 
+bool is_widening(const Instr& instr) {
+  using enum ir::Prim;
+  return instr.op == Op::Primitive &&
+         (instr.primitive == u8_widen || instr.primitive == u16_widen || instr.primitive == u32_widen);
+}
+
 // The second version costs time to compile, so arithmetic must be a fair part of the function.
 bool gains_from_speculation(const Function& function) {
   constexpr size_t kLargestFunction = 2000;
@@ -48,6 +54,7 @@ class Speculator {
         flow_(general_),
         liveness_(general_, flow_),
         out_(program, function),
+        is_widened_(function.registers.size()),
         at_exit_(function.blocks.size()) {}
 
   void run() {
@@ -153,6 +160,7 @@ class Speculator {
     }
     if (instr.op == Op::Primitive && ir::primitive(instr.primitive).has(ir::kSmallResult))
       facts_.is_small[instr.results[0].index] = true;
+    if (is_widening(instr)) is_widened_[instr.results[0].index] = true;
     out_.add(instr);
     const Footprint footprint = footprint_of(instr);
     return footprint != Footprint::None && footprint != Footprint::Repeatable;
@@ -162,7 +170,10 @@ class Speculator {
     require_small(instr.args);
     instr.op = Op::SmallPrimitive;
     const Register result = instr.results[0];
-    if (ir::primitive(instr.primitive).has(ir::kMayOverflow)) {
+    if (instr.primitive == ir::Prim::nat_of_u64 && instr.args[0].is_register() &&
+        is_widened_[instr.args[0].value]) {
+      out_.add({.op = Op::ToSmall, .results = {result}, .args = instr.args});
+    } else if (ir::primitive(instr.primitive).has(ir::kMayOverflow)) {
       guard(out_.add(std::move(instr), {Slot::U8})[0]);
     } else {
       out_.add(std::move(instr));
@@ -262,6 +273,7 @@ class Speculator {
   const Liveness liveness_;
   Builder out_;
   std::vector<bool> is_assumed_;               // by register: a parameter that only small numbers reach
+  std::vector<bool> is_widened_;               // by register: a word that was made from a narrower one
   std::vector<std::optional<Facts>> at_exit_;  // by block
   Facts facts_;
   std::map<Checkpoint, Resumption> resumptions_;

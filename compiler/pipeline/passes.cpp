@@ -44,6 +44,11 @@ void ownership_versions(State& state) {
 
 void borrow(State& state) { state.reasons = rc::borrow(state.program, state.options.enables("reuse")); }
 
+// What a call lends may be passed on to a parameter that had to be owned so far.
+void borrowed_results(State& state) {
+  if (rc::borrowed_results(state.program) && state.options.enables("borrow")) borrow(state);
+}
+
 template <void (*Transform)(lir::Translation&)>
 void on_translation(State& state) {
   Transform(*state.low);
@@ -136,13 +141,13 @@ constexpr auto kPasses = std::to_array<Pass>({
     // Literals go early, as a cell that is static needs no reuse. Loops and projections take their final
     // shape before borrowing is decided on it. Reuse pairs the releases that `counts` has placed.
     {"early-release", Rc, kOnce, on_program<rc::early_release>},
-    {"forks", Rc, kOnce, on_program<scheduling::forks>},
     {"static-literals", Rc, kOnce, on_program<reshape::static_literals>},
+    {"forks", Rc, kOnce, on_program<scheduling::forks>},
     {"ownership-versions", Rc, kOnce, ownership_versions},
     {"trmc", Rc, kOnce, on_program<reshape::trmc>},
     {"early-projections", Rc, kOnce, on_program<rc::early_projections>},
     {"borrow", Rc, kOnce, borrow, Presence::Optional, on_program<rc::own_all_parameters>},
-    {"borrowed-results", Rc, kOnce, on_program<rc::borrowed_results>},
+    {"borrowed-results", Rc, kOnce, borrowed_results},
     {"counts", Rc, kOnce, on_program<rc::counts>, Presence::Required},
     {"reuse", Rc, kOnce, on_program<rc::reuse>},
     {"specialise-drops", Rc, kOnce, on_program<rc::specialise_drops>},

@@ -1,10 +1,12 @@
-// Lets a function return what it has only borrowed, after "Fully-Automatic Type Inference for Borrows with Lifetimes".
+// Lets a function return what it has only borrowed, after "Fully-Automatic Type Inference for Borrows with
+// Lifetimes".
 //
-// A function *lends* its result if all that it returns is read from one borrowed parameter, its *lender*: as it is,
-// or inside flat values such as an Option or a tuple. A call of it is then a read of that argument, like a projection,
-// so a lookup in a shared map counts nothing unless the caller keeps what it finds.
+// A function *lends* its result if all that it returns is read from one borrowed parameter, its *lender*: as
+// it is, or inside flat values such as an Option or a tuple. A call of it is then a read of that argument,
+// like a projection, so a lookup in a shared map counts nothing unless the caller keeps what it finds.
 //
-// The paper also keeps borrows inside cells. Here a cell always owns its fields, so that it can be reused and marked.
+// The paper also keeps borrows inside cells. Here a cell always owns its fields, so that it can be reused and
+// marked.
 #include <algorithm>
 
 #include "compiler/ir/analysis/calls.h"
@@ -27,10 +29,17 @@ Root meet(Root a, Root b) { return a == kNothing || a == b ? b : b == kNothing ?
 
 class Roots {
  public:
-  Roots(const Program& program, const repr::Layouts& layouts, const Function& function, const std::vector<Root>& results)
-      : program_(program), layouts_(layouts), function_(function), results_(results), definitions_(function),
-        uses_(count_uses(function)), roots_(function.vars.size(), kNothing) {
-    for (size_t i = 0; i < function.params.size(); ++i) lower(function.params[i].var, function.params[i].borrowed ? i : kOwned);
+  Roots(const Program& program, const repr::Layouts& layouts, const Function& function,
+        const std::vector<Root>& results)
+      : program_(program),
+        layouts_(layouts),
+        function_(function),
+        results_(results),
+        definitions_(function),
+        uses_(count_uses(function)),
+        roots_(function.vars.size(), kNothing) {
+    for (size_t i = 0; i < function.params.size(); ++i)
+      lower(function.params[i].var, function.params[i].borrowed ? i : kOwned);
     for (has_changed_ = true; std::exchange(has_changed_, false);)
       for_each_block(function.body, [&](const Block& block) { follow(block); });
   }
@@ -90,7 +99,8 @@ class Roots {
   bool has_changed_ = false;
 };
 
-// Closures, forks and the runtime expect to own a result. Counting a number costs less than keeping its source.
+// Closures, forks and the runtime expect to own a result. Counting a number costs less than keeping its
+// source.
 std::vector<Root> find_candidates(const Program& program, const repr::Layouts& layouts) {
   std::vector<Root> results;
   for (const Function& function : program.functions) {
@@ -116,7 +126,7 @@ void lend_wrappers(const Roots& roots, VarId returned, std::vector<bool>& is_len
 
 }  // namespace
 
-void borrowed_results(Program& program) {
+bool borrowed_results(Program& program) {
   const repr::Layouts layouts(program.types);
   std::vector<Root> results = find_candidates(program, layouts);
   // Callees come first. A recursive group starts from the best, and gives way until it agrees with itself.
@@ -124,7 +134,8 @@ void borrowed_results(Program& program) {
     for (bool has_changed = true; std::exchange(has_changed, false);) {
       for (uint32_t id : group) {
         if (results[id] == kOwned) continue;
-        const Root root = meet(results[id], Roots(program, layouts, program.functions[id], results).of_result());
+        const Root root =
+            meet(results[id], Roots(program, layouts, program.functions[id], results).of_result());
         has_changed = std::exchange(results[id], root) != root || has_changed;
       }
       for (uint32_t id : group) {
@@ -147,6 +158,7 @@ void borrowed_results(Program& program) {
       if (is_lent[instr.result.index]) instr.lent = (uint64_t{1} << instr.args.size()) - 1;
     });
   }
+  return std::ranges::any_of(results, [](Root root) { return root != kOwned; });
 }
 
 }  // namespace beans::rc

@@ -184,6 +184,8 @@ class BorrowInference {
   void constrain_instr(const Instr& instr) {
     if (is_read(instr)) {
       constrain_read(instr);
+    } else if (const VarId lender = source_of(program_, instr); lender.valid()) {
+      facts_.imply(fact(Fact::Owned, lender), fact(Fact::Owned, instr.result));
     } else if (!is_immortal(instr)) {
       facts_.establish(fact(Fact::Owned, instr.result), {});
     }

@@ -12,7 +12,8 @@ void early_projections(ir::Program& program);
 OwnershipReasons borrow(ir::Program& program, bool will_reuse);
 // Stands in for `borrow` when that is off.
 void own_all_parameters(ir::Program& program);
-void borrowed_results(ir::Program& program);
+// Says whether any function lends its result.
+bool borrowed_results(ir::Program& program);
 void counts(ir::Program& program);
 void reuse(ir::Program& program);
 void specialise_drops(ir::Program& program);

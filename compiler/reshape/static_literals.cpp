@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "compiler/rc/ownership.h"
+#include "compiler/ir/analysis/updates.h"
 #include "compiler/repr/layout.h"
 #include "compiler/reshape/passes.h"
 
@@ -17,9 +17,10 @@ namespace {
 
 class LiteralHoister {
  public:
-  LiteralHoister(Program& program, const repr::Layouts& layouts, Function& function)
+  LiteralHoister(Program& program, const repr::Layouts& layouts, const Updates& updates, Function& function)
       : program_(program),
         layouts_(layouts),
+        updates_(updates),
         function_(function),
         definitions_(function),
         facts_(function.vars.size()) {}
@@ -36,7 +37,6 @@ class LiteralHoister {
 
  private:
   struct Facts {
-    bool may_be_updated = false;
     bool literal = false;
     bool allocates = false;     // it is or holds a cell or an array
     bool used_outside = false;  // by something that is not hoisted with it
@@ -47,19 +47,16 @@ class LiteralHoister {
 
   Facts& facts(VarId var) { return facts_[var.index]; }
 
+  bool may_be_updated(VarId var) {
+    if (updated_later_.empty()) updated_later_ = updates_.later_in(function_);
+    return (updated_later_[var.index] & Updates::kSequences) != 0;
+  }
+
   void find_literals() {
-    for_each_block(function_.body, [&](const Block& block) {
-      for (const Instr& instr : block.instrs) {
-        for (size_t i = 0; i < instr.args.size(); ++i) {
-          facts(instr.args[i]).may_be_updated |= instr.op != Op::Primitive || rc::takes(program_, instr, i);
-        }
-      }
-      if (block.exit.value.valid()) facts(block.exit.value).may_be_updated = true;
-      for (VarId arg : block.exit.args) facts(arg).may_be_updated = true;
-    });
     for_each_instr(function_.body, [&](const Instr& instr) {
       Facts& result = facts(instr.result);
-      const bool is_array = instr.op == Op::MakeArray && (function_.is_constant() || !result.may_be_updated);
+      const bool is_array =
+          instr.op == Op::MakeArray && (function_.is_constant() || !may_be_updated(instr.result));
       result.literal =
           (instr.op == Op::Literal || instr.op == Op::Construct || is_array) &&
           std::all_of(instr.args.begin(), instr.args.end(), [&](VarId arg) { return facts(arg).literal; });
@@ -127,6 +124,8 @@ class LiteralHoister {
 
   Program& program_;
   const repr::Layouts& layouts_;
+  const Updates& updates_;
+  std::vector<Updates::Kinds> updated_later_;  // by variable, once it is asked for
   Function& function_;
   Definitions definitions_;
   std::vector<Facts> facts_;
@@ -136,9 +135,10 @@ class LiteralHoister {
 
 void static_literals(Program& program) {
   const repr::Layouts layouts(program.types);
+  const Updates updates(program);  // the constants that are added take no argument, so its answers hold
   const size_t count = program.functions.size();
   for (size_t index = 0; index < count; ++index)
-    LiteralHoister(program, layouts, program.functions[index]).run();
+    LiteralHoister(program, layouts, updates, program.functions[index]).run();
 }
 
 }  // namespace beans::reshape

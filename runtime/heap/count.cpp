@@ -146,7 +146,9 @@ void detail::inc_slow(Word object) noexcept {
 }
 
 void detail::dec_slow(Word object) noexcept {
-  if (release(object)) destroy(object);
+  if (!release(object)) return;
+  // Most strings are pieces of a longer one, which die as soon as they are appended.
+  object->tag == kStringTag ? free_memory(object) : destroy(object);
 }
 
 }  // namespace beans

@@ -195,8 +195,12 @@ std::string decimal(Word number, Kind kind) {
 }
 
 Word small_to_string(int64_t value) {
-  char digits[24];
-  return make_ascii_string({digits, std::to_chars(digits, std::end(digits), value).ptr});
+  constexpr int64_t kNineDigits = 100'000'000;
+  constexpr size_t kLongest = 20;
+  String* text = as_string(alloc_string(value >= 0 && value < kNineDigits ? 8 : kLongest));
+  char* digits = string_data(text);
+  text->length = text->size = std::to_chars(digits, digits + text->capacity, value).ptr - digits;
+  return text;
 }
 
 // Has no decimal point, so it reads the same in every locale.

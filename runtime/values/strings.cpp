@@ -15,16 +15,6 @@
 namespace beans {
 namespace {
 
-// Empty, with as much room as its size class has.
-BEANS_INLINE Word alloc_string(size_t capacity) {
-  const size_t bytes = words_for(sizeof(String) + std::max<size_t>(capacity, 8)) * 8;
-  auto* string = static_cast<String*>(alloc_object(kStringTag, bytes));
-  string->size = 0;
-  string->capacity = bytes - sizeof(String);
-  string->length = 0;
-  return string;
-}
-
 // The string is unique and has room.
 BEANS_INLINE Word put(Word string, std::string_view bytes, size_t characters) {
   detail::prepare_step_over(bytes.size());
@@ -154,7 +144,16 @@ Word string_with_capacity(Word capacity) noexcept {
 }
 
 Word string_append(Word string, Word tail) noexcept {
-  if (as_string(tail)->size == 0) return string;
+  String* text = as_string(string);
+  const size_t size = as_string(tail)->size;
+  if (size == 0) return string;
+  // Every string has eight bytes of room, so a short one is copied as one word.
+  if (size <= 8 && text->size + 8 <= text->capacity && is_unique(string)) {
+    std::memmove(string_data(string) + text->size, string_data(tail), 8);
+    text->length += as_string(tail)->length;
+    text->size += size;
+    return string;
+  }
   return append(string, view_of(tail), as_string(tail)->length);
 }
 

@@ -117,4 +117,4 @@ class HotLoops(CommandTest):
                 with self.subTest(compiler=compiler, spawn=spawn):
                     run = self.execute(compiler, "-std=c++20", "-O2", "-ftree-vectorize", "-fno-strict-aliasing", "-w",
                                        f"-I{BUILD}/include", *reports[compiler], "-S", "loops.cpp")
-                    self.assertRegex(run.stderr, r"loops.lean:3:\d+: .*(loop vectorized|vectorized loop)")
+                    self.assertRegex(run.stderr, r"loops.lean:3:\d+: .*loop vectorized|vectorized loop(.*\n){1,3}.*loops.lean:3:")

@@ -41,8 +41,8 @@ TEST(Borrowing, WalkingAListCountsNoCell) {
   EXPECT_THAT(ir::print(program), AllOf(HasSubstr("length(&xs: List, n: nat)"), Not(HasSubstr("inc "))));
 }
 
-TEST(Borrowing, ASearchIncrementsOnlyWhatItFinds) {
-  const std::string text = compiled(R"(
+TEST(Borrowing, ASearchLendsWhatItFindsOrIncrementsOnlyThat) {
+  const std::string search = R"(
     def f(t: Tree, key: nat) -> Tree {
       case t
       | leaf { ret t }
@@ -53,9 +53,10 @@ TEST(Borrowing, ASearchIncrementsOnlyWhatItFinds) {
         | true { l: Tree = proj node[0] t  r: Tree = call f(l, key)  ret r }
         | false { found: Tree = proj node[2] t  ret found }
       }
-    })");
-  EXPECT_THAT(text,
+    })";
+  EXPECT_THAT(compiled(search, {"borrowed-results"}),
               AllOf(HasSubstr("f(&t: Tree, &key: nat)"), HasSubstr("inc found"), Not(HasSubstr("inc l"))));
+  EXPECT_THAT(compiled(search), AllOf(HasSubstr("lent_by t"), Not(HasSubstr("inc "))));
 }
 
 TEST(Borrowing, ArrayReadsCountNothing) {
@@ -89,7 +90,7 @@ TEST(Borrowing, AValueThatReachesAnUpdateThroughACallIsOwned) {
       b: array<nat> = prim array_push(a, x)
       ret b
     })"),
-              HasSubstr("call first(c)\n  dec c\n  b:"));
+              HasSubstr("call first(c)\n  inc a\n  dec c\n  b:"));
 }
 
 TEST(Borrowing, APromiseIsNotKeptAcrossAWait) {
