@@ -1,7 +1,6 @@
 """What each pass and each heuristic of the scheduler gains: a program's time without it, over that with."""
 
 import re
-import shlex
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -20,27 +19,35 @@ PATIENCE = 10
 @dataclass(frozen=True)
 class Trial:
     switch: str
-    call: str  # a program of bench/ and its arguments
+    call: str  # a program of bench/ and its arguments, perhaps after --interpret
     options: tuple[str, ...] = ()
     compiler: str = ""
 
 
 def compiler_without(tools: Toolchains, heuristic: Heuristic) -> str:
-    """A C++ compiler that links an altered file of the runtime ahead of its archive."""
+    """A C++ compiler that finds an altered file of the runtime ahead of the real one."""
     text = (ROOT / heuristic.file).read_text("utf-8")
     if text.count(heuristic.on) != 1:
         raise Failure(f"`{heuristic.on}` does not occur once in {heuristic.file}")
-    altered = tools.directory / f"without-{re.sub('[^a-z]+', '-', heuristic.name.lower())}.cpp"
+    root = tools.directory / f"without-{re.sub('[^a-z]+', '-', heuristic.name.lower())}"
+    altered = root / heuristic.file
+    altered.parent.mkdir(parents=True, exist_ok=True)
     altered.write_text(text.replace(heuristic.on, heuristic.off), "utf-8")
     assert tools.cpp
+    if altered.suffix == ".h":
+        return f"{tools.cpp} -I{root}/include"
     run(Command((tools.cpp, "-std=c++20", "-O2", "-DNDEBUG", "-fno-strict-aliasing", "-w", f"-I{ROOT}",
                  f"-I{ROOT}/include", "-c", str(altered), "-o", f"{altered}.o")))
     return f"{tools.cpp} {altered}.o"
 
 
 def command_of(tools: Toolchains, plan: Plan, trial: Trial) -> Command:
-    name, *args = shlex.split(trial.call)
+    name, *args = trial.call.removeprefix("--interpret ").split()
     (source,) = (ROOT / "bench").glob(f"*/{name}.lean")
+    if trial.call.startswith("--interpret"):
+        command = Command((tools.beans, "run", "--interpret", *trial.options, str(source), *args))
+        run(command)  # so that the bytecode is cached
+        return command
     program = tools.directory / f"switch-{abs(hash(trial))}"
     run(Command((tools.beans, "build", *trial.options, str(source), "-o", str(program)),
                 {"BEANS_CXX": trial.compiler}, time_limit=600))

@@ -34,8 +34,7 @@ class Sleeper {
 
 namespace {
 
-// About what it costs to park a strand and resume it on another worker, and to wake a thread.
-constexpr std::chrono::microseconds kStrandSpin{5};
+// About what it costs to wake a thread.
 constexpr std::chrono::microseconds kThreadSpin{30};
 
 thread_local Strand* current = nullptr;
@@ -160,8 +159,6 @@ bool settle_parked(Strand& strand) {
 void park(Wait wait) {
   Strand& strand = this_strand();
   if (strand.home == Strand::Home::Pool) {
-    if (wait != Wait::ForOutside)
-      spin_until(kStrandSpin, [&] { return is_notified(strand) || work_is_waiting(); });
     if (!is_notified(strand)) {
       if (wait == Wait::ForLock) strand.seat->may_start = false;
       leave(strand, Strand::Exit::Parked);

@@ -58,9 +58,8 @@ bool stack_has_room_for_task();
 
 // What Lean's pool does while a task waits.
 enum class Wait : uint8_t {
-  ForTask,  // it starts another
+  ForTask,  // it starts another; beans does the same for a sleep or a read
   ForLock,  // it does not
-  ForOutside,
 };
 
 // Suspends the running strand until it is notified. It may return early, so call it in a loop.

@@ -26,7 +26,7 @@ class Signal {
   }
 
   void wait() {
-    wait_until(this, Wait::ForOutside, [&] { return is_raised_.load(std::memory_order_acquire); });
+    wait_until(this, Wait::ForTask, [&] { return is_raised_.load(std::memory_order_acquire); });
   }
 
  private:

@@ -3,7 +3,8 @@
 // The race: a reader sees the value, a writer replaces it and drops the last reference, and the reader counts
 // an object that is gone. So a reader announces itself before it looks, and a writer that has taken an object
 // out waits for those that it finds announced. Both steps of each are sequentially consistent, so either the
-// reader sees that the value is taken, or the writer sees the reader. A small value needs none of this.
+// reader sees that the value is taken, or the writer sees the reader. A small value needs none of this,
+// and one is swapped for another without the lock.
 #include <beans/abi/ref.h>
 
 #include "runtime/base/spin_wait.h"
@@ -33,13 +34,9 @@ bool try_read(RefCell* ref, Word& value) {
 }
 
 Word take_locked(RefCell* ref) {
-  Word value = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);  // only the lock's holder writes it
   schedule_point();
-  if (is_small(value)) {
-    __atomic_store_n(&ref->value, &taken_value, __ATOMIC_RELAXED);  // it hands nothing over
-    return value;
-  }
-  __atomic_store_n(&ref->value, &taken_value, __ATOMIC_SEQ_CST);
+  Word value = __atomic_exchange_n(&ref->value, &taken_value, __ATOMIC_SEQ_CST);
+  if (is_small(value)) return value;
   for (unsigned turn = 0; __atomic_load_n(&ref->readers, __ATOMIC_SEQ_CST) != 0; ++turn) spin(turn);
   return value;
 }
@@ -52,7 +49,7 @@ Word get_shared_ref(RefCell* ref) noexcept {
   if (BEANS_LIKELY(try_read(ref, value)) || spin_until(kSpinTime, [&] { return try_read(ref, value); }))
     return value;
   ref->guard.lock();
-  value = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);  // the lock orders it
+  value = __atomic_load_n(&ref->value, __ATOMIC_ACQUIRE);  // pairs with a swap that took no lock
   inc(value);
   ref->guard.unlock();
   return value;
@@ -71,6 +68,14 @@ void put_shared_ref(RefCell* ref, Word value) noexcept {
 }
 
 Word swap_shared_ref(RefCell* ref, Word value) noexcept {
+  schedule_point();
+  // The load only guesses. The exchange pairs with those like it, and with take_locked and put_shared_ref.
+  Word seen = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);
+  if (is_small(value) && is_small(seen) &&
+      __atomic_compare_exchange_n(&ref->value, &seen, value, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+    note_look();
+    return seen;
+  }
   mark_mt(value);  // not while others wait for the lock
   Word old = take_shared_ref(ref);
   put_shared_ref(ref, value);
