@@ -1,10 +1,21 @@
--- Calls handlers from a table. They are written for any monad, and run in a state monad. Argument: calls.
-def add [Monad m] [MonadState Nat m] (n : Nat) : m Unit := modify (· + n)
-def halve [Monad m] [MonadState Nat m] (n : Nat) : m Unit := modify fun state => (state + n) / 2
+-- Runs statements in a stack of monads, with a handler for each kind. Argument: turns of the loop.
+inductive Statement where
+  | add (n : Nat)
+  | halve
+  | until (limit : Nat) (body : List Statement)
 
-@[noinline] def handlers (n : Nat) : Array (Nat → StateM Nat Unit) := (Array.replicate (n % 3 + 1) add).push halve
+abbrev Run := ExceptT String (StateRefT (Nat × Nat) IO)
+
+mutual
+partial def turns : Run Nat := return (← get).1
+
+partial def run : Statement → Run Unit
+  | .add n => modify fun (turns, total) => (turns, total + n)
+  | .halve => turns >>= fun n => modify fun (_, total) => (n + 1, total / 2)
+  | .until limit body => do
+    while (← turns) < limit do body.forM run
+end
 
 def main (args : List String) : IO Unit := do
-  let calls := args[0]!.toNat!
-  let table := handlers calls
-  IO.println ((calls.forM fun i _ => table[i % table.size]! i).run 0).run.2
+  let (_, state) ← (run (.until args[0]!.toNat! [.add 7, .halve, .add args.length])).run.run (0, 0)
+  IO.println state
