@@ -41,7 +41,8 @@ class Kind:
 
 KINDS = {
     "sharing": Kind(SharingGenerator,
-                    [["--interpret", "--check-heap", "--no-pass=all"], ["--interpret", "--check-heap"], ["-O2"]],
+                    [["--interpret", "--check-heap", "--no-pass=all"], ["--interpret", "--check-heap"],
+                     ["-O2"]],
                     10),
     "traced": Kind(TracedGenerator, [["-O2"], ["--interpret"]], 40),
 }
@@ -136,7 +137,8 @@ class Check:
             try:
                 execute([lean, f"--root={source.parent}", "-c", c_file, str(source)], {}, BUILD_SECONDS)
                 execute([f"{lean}c", "-O0", "-o", str(program), c_file], path, BUILD_SECONDS)
-                return {seed: outcome_of([str(program)], seed, {"LEAN_BACKTRACE": "0"}, self.arguments.seconds)
+                return {seed: outcome_of([str(program)], seed, {"LEAN_BACKTRACE": "0"},
+                                         self.arguments.seconds)
                         for seed in seeds}
             except Finding as finding:
                 raise Finding(f"Lean fails on {shutil.copy(source, '.')}: {finding}") from finding

@@ -151,7 +151,8 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
             if full or not is_compiled:
                 yield [sanitizer, "--interpret"]
     # What the clock, a spinning loop or a second thread decides differs from run to run.
-    if (full or program.source.parent == WORKLOADS) and 1 in program.workers and not program.mentions(IS_TIMED):
+    is_repeatable = 1 in program.workers and not program.mentions(IS_TIMED)
+    if is_repeatable and (full or program.source.parent == WORKLOADS):
         yield COMPARE_EVENTS
     if full:
         yield ["--rc=atomic"]
@@ -233,7 +234,7 @@ def compare_events(beans: Path, program: Program) -> str | None:
     for mode in ("-O0", "--interpret"):
         with tempfile.TemporaryDirectory(prefix="beans-run-") as directory:
             stats = Path(directory) / "stats.json"
-            subprocess.run([str(beans), "run", "--stats", mode, "-j", "1", str(program.source), *program.arguments],
+            subprocess.run([beans, "run", "--stats", mode, "-j", "1", program.source, *program.arguments],
                            input=program.stdin, cwd=directory, capture_output=True, timeout=BUILD_SECONDS,
                            env=os.environ | {"BEANS_STATS_FILE": str(stats)}, check=False)
             counts.append({name: json.loads(stats.read_bytes())[name] for name in EVENTS})

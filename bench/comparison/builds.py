@@ -25,7 +25,8 @@ def joined(workloads: list[Workload], copies: int) -> str:
              for copy in range(copies) for workload in workloads}
     imports = sorted({line for text in texts.values() for line in IMPORT.findall(text)})
     return ("".join(imports)
-            + "".join(f"namespace {name}\n{IMPORT.sub('', text)}\nend {name}\n" for name, text in texts.items())
+            + "".join(f"namespace {name}\n{IMPORT.sub('', text)}\nend {name}\n"
+                      for name, text in texts.items())
             + "def main : List String → IO Unit\n"
             + "".join(f'  | "{name}" :: args => {name}.main args\n' for name in texts) + "  | _ => pure ()\n")
 
@@ -59,13 +60,15 @@ def measure_builds(tools: Toolchains, plan: Plan, scratch: Path) -> list[Figure]
     def build_cold(timing: Timing) -> None:
         build(text, timing)
         for workload in workloads:
-            run_checked(Command(("./joined", f"{workload.name}0", *workload.args), cwd=scratch), workload.expected)
+            run_checked(Command(("./joined", f"{workload.name}0", *workload.args), cwd=scratch),
+                        workload.expected)
 
     steps: dict[str, Callable[[Timing], object]] = {
         "cold": build_cold, "edit": lambda timing: build(edited(text), timing, is_cold=False)}
     if tools.lean:
         script = "lean -c joined.c Joined.lean && leanc -O3 -DNDEBUG -o by_lean joined.c"
-        steps["lean"] = lambda timing: run(Command(("sh", "-c", script), cwd=scratch, time_limit=1200), timing)
+        by_lean = Command(("sh", "-c", script), cwd=scratch, time_limit=1200)
+        steps["lean"] = lambda timing: run(by_lean, timing)
     timings = in_turns(steps, plan.rounds)
     cold, large = timings["cold"], Timing()
     build(joined(workloads, 10), large)

@@ -81,8 +81,9 @@ def measure(tools: Toolchains, plan: Plan, only: list[str]) -> list[Figure]:
             trials += [Trial(heuristic.name, call, compiler=compiler) for call in heuristic.calls]
     usual = [Trial("", call) for call in dict.fromkeys(trial.call for trial in trials)]
     with ThreadPoolExecutor(plan.workers) as pool:
-        commands = dict(zip(usual + trials, pool.map(lambda one: command_of(tools, plan, one), usual + trials)))
-    figures = {}
+        built = pool.map(lambda trial: command_of(tools, plan, trial), usual + trials)
+        commands = dict(zip(usual + trials, built))
+    figures: dict[Trial, Figure] = {}
     for base in usual:
         others = {trial: commands[trial] for trial in trials if trial.call == base.call}
         figures.update(zip(others, compare(commands[base], others, plan.rounds)))

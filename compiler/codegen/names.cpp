@@ -63,8 +63,8 @@ Names::Names(const Program& program)
   for (FunctionId id : needed.functions) {
     std::string& symbol = symbols_[id.index];
     const std::string readable = identifier(symbol);
-    symbol =
-        unique(symbol + (stems[symbol] == 1 ? ".lean" : fmt::format(".{:04x}", hashes[id.index] & 0xFFFFU)));
+    symbol += stems[symbol] == 1 ? ".lean" : fmt::format(".{:04x}", hashes[id.index] & 0xFFFFU);
+    symbol = unique(symbol);
     identifiers_[id.index] = unique(
         fmt::format("{}_f{:04x}", readable.empty() ? "anonymous" : readable, stable_hash(symbol) & 0xFFFFU));
   }

@@ -8,8 +8,8 @@
 
 namespace beans::codegen {
 
-// How hard the C++ compiler is to try. The last is for the parts with loops that may be vectorised: other code gains
-// nothing from more instructions, and by chance may lose.
+// How hard the C++ compiler is to try. The last is for the parts with loops that may be vectorised: other
+// code gains nothing from more instructions, and by chance may lose.
 enum class Effort : uint8_t { None, Little, Full, Vectors };
 
 // The functions that one part defines.

@@ -62,7 +62,7 @@ Toolchain::Toolchain(const BuildOptions& options)
        "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno", "-fno-finite-loops",
        "-I" + include_directory()});
 
-// Without it, GCC vectorises no loop whose arrays it must first test for overlap.
+  // Without it, GCC vectorises no loop whose arrays it must first test for overlap.
   if (optimisation_ >= 2) vector_flags_.emplace_back("-ftree-vectorize");
 #ifdef __x86_64__
   // A level, and not -march=native, so that machines that share a cache can tell their programs apart.
@@ -97,14 +97,15 @@ Command Toolchain::command(std::vector<std::string> arguments, const std::string
 
 Command Toolchain::compile(const std::string& source, codegen::Effort effort,
                            const std::string& assembly) const {
-  const int most = effort >= codegen::Effort::Full ? optimisation_
+  const int most = effort >= codegen::Effort::Full     ? optimisation_
                    : effort == codegen::Effort::Little ? 1
                                                        : 0;
   std::vector<std::string> arguments = flags_;
   arguments.insert(arguments.end(), {fmt::format("-O{}", std::min(optimisation_, most)), "-S", source});
   // Or the time of a small hot function would vary by a tenth with the size of the code before it.
   if (effort >= codegen::Effort::Full) arguments.emplace_back("-falign-functions=64");
-  if (effort == codegen::Effort::Vectors) arguments.insert(arguments.end(), vector_flags_.begin(), vector_flags_.end());
+  if (effort == codegen::Effort::Vectors)
+    arguments.insert(arguments.end(), vector_flags_.begin(), vector_flags_.end());
   return command(std::move(arguments), assembly);
 }
 

@@ -42,15 +42,18 @@ class OwnershipChecker {
     reject(function_, span_, std::move(message), var);
   }
 
-  // The walk below sees that each result is lasting. This sees that no other parameter than the lender leads to it.
+  // The walk below sees that each result is lasting. This sees that no other parameter than the lender leads
+  // to it.
   void check_lent_results(size_t lender) {
     span_ = function_.span;
     const VarId source = function_.params[lender].var;
     if (!function_.params[lender].borrowed) fail("{} lends the result, but is not borrowed", source);
-    if (program_.entry.valid() && &program_[program_.entry] == &function_) fail("{} lends the result of the entry", source);
+    if (program_.entry.valid() && &program_[program_.entry] == &function_)
+      fail("{} lends the result of the entry", source);
     Graph supports(function_.vars.size());
     const auto rest = [&](VarId var, VarId on) {
-      if (program_.types.is_counted(function_.type_of(var)) && program_.types.is_counted(function_.type_of(on)))
+      if (program_.types.is_counted(function_.type_of(var)) &&
+          program_.types.is_counted(function_.type_of(on)))
         supports[on.index].push_back(var.index);
     };
     std::vector<const Exit*> joins(function_.join_count);
@@ -65,7 +68,8 @@ class OwnershipChecker {
     });
     std::vector<uint32_t> others;
     for (const Param& param : function_.params) {
-      if (param.var != source && program_.types.is_counted(function_.type_of(param.var))) others.push_back(param.var.index);
+      if (param.var != source && program_.types.is_counted(function_.type_of(param.var)))
+        others.push_back(param.var.index);
     }
     is_foreign_ = reachable(supports, std::move(others));
   }
@@ -74,15 +78,19 @@ class OwnershipChecker {
 
   // What the result is borrowed from, if anything.
   VarId read_from(const Instr& instr) const {
-    if (instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed)) return instr.args[0];
-    const std::optional<uint32_t> lender = instr.op == Op::Call ? program_[instr.callee].lender : std::nullopt;
+    if (instr.op == Op::Project || (instr.op == Op::Primitive && primitive(instr.primitive).result.borrowed))
+      return instr.args[0];
+    const std::optional<uint32_t> lender =
+        instr.op == Op::Call ? program_[instr.callee].lender : std::nullopt;
     return lender ? instr.args[*lender] : VarId();
   }
 
   void bind_view(const Instr& instr) {
     for (size_t i = 0; i < instr.args.size(); ++i) {
-      if (!instr.lends(i) || instr.token.valid()) fail("{} borrows some of its fields, and so must borrow all and take no token", instr.result);
-      if (!is_always_alive(instr.args[i])) fail("{} is lent to a constructor, but does not rest on a borrowed parameter", instr.args[i]);
+      if (!instr.lends(i) || instr.token.valid())
+        fail("{} borrows some of its fields, and so must borrow all and take no token", instr.result);
+      if (!is_always_alive(instr.args[i]))
+        fail("{} is lent to a constructor, but does not rest on a borrowed parameter", instr.args[i]);
     }
     bind(instr.result).lasting = true;
   }
@@ -189,7 +197,7 @@ class OwnershipChecker {
     if (is_immortal(instr)) {
       bind(instr.result).free = true;
     } else if (const VarId source = read_from(instr); source.valid()) {
- bind_read_from(instr.result, source);
+      bind_read_from(instr.result, source);
     } else {
       bind_owned(instr.result, held);
     }

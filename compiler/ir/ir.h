@@ -99,9 +99,9 @@ struct Instr {
   VarId token;                      // Construct: takes this token, and its memory if it has any
   std::vector<uint32_t> unchanged;  // Construct with a token: fields that the memory holds already
   std::vector<KeptField> kept;      // Open, Reset
-  uint64_t lent = 0;                // Apply, and Construct of a flat value: bit i says that args[i] is borrowed
-  bool unique = false;              // Open, Reset, Primitive: args[0] is proved unique and single-threaded
-  bool if_big = false;              // Poll: may be left out of code that computes with small numbers only
+  uint64_t lent = 0;    // Apply, and Construct of a flat value: bit i says that args[i] is borrowed
+  bool unique = false;  // Open, Reset, Primitive: args[0] is proved unique and single-threaded
+  bool if_big = false;  // Poll: may be left out of code that computes with small numbers only
 
   bool lends(size_t position) const { return position < 64 && (lent >> position & 1U) != 0; }
   bool is(Prim which) const { return op == Op::Primitive && primitive == which; }

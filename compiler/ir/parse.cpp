@@ -135,7 +135,8 @@ class Parser : TokenReader {
     function_->result = type();
     if (accept("lent_by")) {
       if (program_.stage != Stage::Rc) throw CompileError(function_->span, "only λRC lends a result");
-      function_->lender = std::ranges::find(function_->params, variable(), &Param::var) - function_->params.begin();
+      function_->lender =
+          std::ranges::find(function_->params, variable(), &Param::var) - function_->params.begin();
     }
     if (at("inline") || at("noinline")) {
       function_->inline_hint = take().text == "inline" ? InlineHint::Always : InlineHint::Never;

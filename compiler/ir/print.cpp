@@ -79,7 +79,9 @@ class FunctionPrinter {
     return '(' + joined(list, [&](VarId var) { return name(var); }) + ')';
   }
 
-  std::string operand(const Instr& instr, size_t position) const { return (instr.lends(position) ? "&" : "") + name(instr.args.at(position)); }
+  std::string operand(const Instr& instr, size_t position) const {
+    return (instr.lends(position) ? "&" : "") + name(instr.args.at(position));
+  }
 
   std::string operands(const Instr& instr, size_t first) const {
     std::string text = "(";

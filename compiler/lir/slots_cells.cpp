@@ -67,7 +67,8 @@ ir::TypeId Splitter::reserved_type(const ir::Instr& reserve) const {
 Value Splitter::construct(const ir::Instr& instr) {
   const repr::Layout& layout = layout_of(instr.result);
   const Record& record = layout.constructors[instr.ctor];
-  if (instr.lent != 0 && layout.is_indirect) throw CompileError(instr.span, "a cell owns its fields; only a flat value can borrow them");
+  if (instr.lent != 0 && layout.is_indirect)
+    throw CompileError(instr.span, "a cell owns its fields; only a flat value can borrow them");
   if (record.words == 0) {
     if (instr.token.valid()) out_.run(Op::FreeToken, value(instr.token));
     return construct_flat(layout, instr.ctor, values_of(instr.args));

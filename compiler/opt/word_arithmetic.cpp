@@ -63,6 +63,7 @@ class WordRewriter {
 
   std::vector<bool> wide_among(const std::vector<Param>& params) const {
     std::vector<bool> wide;
+    wide.reserve(params.size());
     for (const Param& param : params) wide.push_back(is_wide(param.var));
     return wide;
   }

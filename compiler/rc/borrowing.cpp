@@ -105,7 +105,7 @@ class BorrowInference {
             facts_.imply(fact(Fact::Escapes, instr.callee, program_[instr.callee].params[i].var), escapes);
           } else if (i == 0 && is_read(instr)) {
             facts_.imply(fact(Fact::Escapes, instr.result), escapes);
-          } else if (takes(program_, instr, i)) {
+          } else if (instr.op == Op::Construct || takes(program_, instr, i)) {
             facts_.establish(escapes, {});
           }
         }

@@ -35,12 +35,14 @@ struct Origins {
         depth(function.vars.size()),
         reads(function.vars.size()),
         parent(function.vars.size()) {
-    for (size_t var = 0; var < mortal.size(); ++var) mortal[var] = program.types.is_counted(function.vars[var].type);
+    for (size_t var = 0; var < mortal.size(); ++var)
+      mortal[var] = program.types.is_counted(function.vars[var].type);
     for_each_instr(function.body, [&](const Instr& instr) {
       const uint32_t result = instr.result.index;
       const VarId source = source_of(program, instr);
       // A view rests on a borrowed parameter, and is only returned.
-      if (is_immortal(instr) || is_view(instr) || (source.valid() && !mortal[source.index])) mortal[result] = false;
+      if (is_immortal(instr) || is_view(instr) || (source.valid() && !mortal[source.index]))
+        mortal[result] = false;
       if (!mortal[result] || !source.valid()) return;
       depth[result] = depth[source.index] + 1;
       reads[source.index].push_back(instr.result);

@@ -15,7 +15,8 @@ bool takes_any(const ir::Program& program, const ir::Function& function, const i
 // Whether the result of `instr` is read from its first argument, and holds no reference of its own.
 bool is_read(const ir::Instr& instr);
 
-// What the result of `instr` is read from, if anything: as above, or the argument that lends the result of a call.
+// What the result of `instr` is read from, if anything: as above, or the argument that lends the result of a
+// call.
 ir::VarId source_of(const ir::Program& program, const ir::Instr& instr);
 
 // Whether it builds a flat value of borrowed fields, to be lent to the function's caller.

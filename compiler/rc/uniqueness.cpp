@@ -95,7 +95,8 @@ class UniquenessProver {
     for_each_block(function.body, [&](const Block& block) {
       for (const Instr& instr : block.instrs) constrain(instr);
       const Exit& exit = block.exit;
-      if (exit.kind == ExitKind::Return) pass(of(exit.value), results_[current_], function.lender.has_value());
+      if (exit.kind == ExitKind::Return)
+        pass(of(exit.value), results_[current_], function.lender.has_value());
       for (size_t i = 0; i < exit.args.size(); ++i) {
         const Param& param = definitions.params_of(exit.join)[i];
         pass(of(exit.args[i]), of(param.var), param.borrowed);
@@ -132,7 +133,7 @@ class UniquenessProver {
       for (uint32_t slot = 0; slot < part.count; ++slot) {
         const uint32_t position = layout.constructors[instr.ctor].of_field[field][slot];
         implies_[part.shared(slot)].push_back(of(instr.result).shared(position));
- if (is_view(instr)) implies_[of(instr.result).retained(position)].push_back(part.retained(slot));
+        if (is_view(instr)) implies_[of(instr.result).retained(position)].push_back(part.retained(slot));
       }
     }
   }
@@ -155,8 +156,8 @@ class UniquenessProver {
       pass(of(call.args[i]), variables_[call.callee.index][param.var.index], param.borrowed);
     }
     const bool is_lent = program_[call.callee].lender.has_value();
- pass(results_[call.callee.index], of(call.result), is_lent);
- if (is_lent) share(of(call.result));
+    pass(results_[call.callee.index], of(call.result), is_lent);
+    if (is_lent) share(of(call.result));
   }
 
   void constrain_primitive(const Instr& instr) {

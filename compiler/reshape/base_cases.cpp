@@ -179,7 +179,9 @@ void base_cases(Program& program) {
   const auto count = static_cast<uint32_t>(program.functions.size());
   for (uint32_t index = 0; index < count; ++index) {
     const FunctionId self(index);
-    if (program[self].inline_hint == InlineHint::Never || program[self].lender || !branches(program[self], self)) continue;
+    if (program[self].inline_hint == InlineHint::Never || program[self].lender ||
+        !branches(program[self], self))
+      continue;
     std::optional<Function> guard = GuardBuilder(program, self).run();
     if (!guard) continue;
     const FunctionId added = program.add(std::move(*guard));

@@ -21,7 +21,8 @@ SHARED_CLOSURES = """
     def main (args : List String) : IO Unit := do
       let words := #["a", "b", "cdef"].map (· ++ args[0]!)
       let rules := rules words
-      let tasks ← [0, 1].mapM fun k => IO.asTask (IO.lazyPure fun _ => count rules words (args[0]!.toNat! + k))
+      let tasks ← [0, 1].mapM fun k =>
+        IO.asTask (IO.lazyPure fun _ => count rules words (args[0]!.toNat! + k))
       IO.println (← tasks.mapM (IO.ofExcept ·.get))
 """
 
@@ -36,6 +37,16 @@ SHARED_MAP = """
       let names := Std.MAP.ofList ((List.range 50).map fun i => (i, s!"{i}{args}", Array.range i))
       let tasks ← [0, 1].mapM fun k => IO.asTask (IO.lazyPure fun _ => count names (args[0]!.toNat! + k))
       IO.println (← tasks.mapM (IO.ofExcept ·.get))
+"""
+
+LENT_AND_UPDATED = """
+@[noinline] def uncons : List α → Option (α × List α) | [] => none | a :: t => some (a, t)
+@[noinline] def same (a : α) : α := a
+@[noinline] def grow (a : Array Nat) (i : Nat) := a.push i
+@[noinline] def step (i : Nat) (_ : i < n) (l : List (Array Nat)) : List (Array Nat) :=
+  match uncons l with
+  | some (a, t) => USE
+  | none => [#[i]]
 """
 
 LOOPS = """
@@ -64,7 +75,8 @@ class HotLoops(CommandTest):
         return many[event] - few[event]
 
     def printing(self, expression):
-        return f"def main (args : List String) : IO Unit :=\n  let n := args[0]!.toNat!\n  IO.println ({expression})\n"
+        return ("def main (args : List String) : IO Unit :=\n  let n := args[0]!.toNat!\n"
+                f"  IO.println ({expression})\n")
 
     def test_calling_a_shared_closure_writes_no_count(self):
         self.assertEqual(self.growth(SHARED_CLOSURES, "indirect_calls", **EAGER), 2 * TURNS)
@@ -74,6 +86,12 @@ class HotLoops(CommandTest):
         for kind in ("HashMap", "TreeMap"):
             with self.subTest(kind):
                 self.assertLess(self.growth(SHARED_MAP.replace("MAP", kind), "atomic_ops", **EAGER), 20)
+
+    def test_what_is_lent_and_then_updated_is_not_copied(self):
+        for use in ("(a.push i) :: t", "(same a).push i :: t", "grow a i :: t"):
+            with self.subTest(use):
+                program = LENT_AND_UPDATED.replace("USE", use) + self.printing("(n.fold step []).head!.size")
+                self.assertEqual(self.growth(program, "copies"), 0)
 
     def test_closures_in_structures_are_specialised(self):
         counts = self.stats(WORKLOADS / "delayed_seq.lean", 200_000, 1, **EAGER)
@@ -89,7 +107,8 @@ class HotLoops(CommandTest):
         self.assertGreater(self.growth(self.printing("n.fold (fun _ _ s => s * 2) 1 % 10"), "big_numbers"), 0)
 
     def test_a_chain_of_iterators_allocates_nothing(self):
-        program = self.printing("(0...n).iter.map (· * n) |>.filter (· % 3 == n % 2) |>.take n |>.fold (· + ·) 0")
+        program = self.printing(
+            "(0...n).iter.map (· * n) |>.filter (· % 3 == n % 2) |>.take n |>.fold (· + ·) 0")
         self.assertEqual([self.growth(program, event) for event in ("allocs", "indirect_calls")], [0, 0])
 
     def test_maps_write_over_a_unique_array(self):
@@ -115,6 +134,8 @@ class HotLoops(CommandTest):
             self.assertRegex(explained, r"loops.lean:8:.*not vectorised: an index is tested")
             for compiler in filter(shutil.which, reports):
                 with self.subTest(compiler=compiler, spawn=spawn):
-                    run = self.execute(compiler, "-std=c++20", "-O2", "-ftree-vectorize", "-fno-strict-aliasing", "-w",
-                                       f"-I{BUILD}/include", *reports[compiler], "-S", "loops.cpp")
-                    self.assertRegex(run.stderr, r"loops.lean:3:\d+: .*loop vectorized|vectorized loop(.*\n){1,3}.*loops.lean:3:")
+                    run = self.execute(compiler, "-std=c++20", "-O2", "-ftree-vectorize", "-w", "-S",
+                                       "-fno-strict-aliasing", f"-I{BUILD}/include", *reports[compiler],
+                                       "loops.cpp")
+                    self.assertRegex(run.stderr, r"loops.lean:3:\d+: .*loop vectorized"
+                                                 r"|vectorized loop(.*\n){1,3}.*loops.lean:3:")

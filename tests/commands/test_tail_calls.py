@@ -76,7 +76,8 @@ class TailCalls(CommandTest):
     def test_calls_that_were_put_off_leak_nothing(self):
         for text in (THROUGH_A_REFERENCE, WIDE):
             for mode in ("-O0", "--interpret"):
-                run = self.beans("run", "--check-heap", "--stats", mode, self.write("calls.lean", text), 20_000)
+                run = self.beans("run", "--check-heap", "--stats", mode, self.write("calls.lean", text),
+                                 20_000)
                 self.assertRegex(run.stderr, r"leaked +0\n")
 
     def test_a_cold_call_of_a_closure_leaves_the_forks_alone(self):
