@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 if(BEANS_FUZZ)
   # Tracing each comparison would make it several times slower; tests/fuzz/lean.dict has the keywords instead.
@@ -24,6 +25,7 @@ endif()
 beans_stage(syntax beans_support gmpxx gmp)
 beans_stage(core beans_support gmp)
 beans_stage(elab beans_syntax beans_core)
+beans_stage(import beans_core nlohmann_json::nlohmann_json)
 beans_stage(ir beans_support gmpxx gmp)
 beans_stage(lower beans_core beans_ir)
 beans_stage(opt beans_ir)

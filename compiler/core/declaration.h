@@ -55,6 +55,7 @@ struct Declaration {
   const Term* type = nullptr;
   const Term* term = nullptr;  // this constant as a term
   Attributes attributes;
+  std::string refusal;  // why an Opaque one has no code, for a program that reaches it
 
   // Inductive. A constructor's type is Pi over the parameters and then over its fields.
   uint32_t parameter_count = 0;

@@ -2,11 +2,12 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED) # its headers alone
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(beans_driver STATIC ${sources})
-target_link_libraries(beans_driver PUBLIC beans_elab beans_lower beans_pipeline beans_codegen beans_bytecode
+target_link_libraries(beans_driver PUBLIC beans_elab beans_import beans_lower beans_pipeline beans_codegen beans_bytecode
   Threads::Threads PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
 add_executable(beans main.cpp)
@@ -20,6 +21,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS BEANS_VERSIO
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/share/beans/lib SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lean ${PROJECT_BINARY_DIR}/share/beans/lean SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb_values.py ${PROJECT_BINARY_DIR}/share/beans/gdb_values.py SYMBOLIC)
 
@@ -28,5 +30,6 @@ add_dependencies(beans
   beans_runtime beans_runtime_atomic beans_runtime_observed beans_runtime_tsan beans_runtime_asan)
 
 install(TARGETS beans DESTINATION bin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_SOURCE_DIR}/lib DESTINATION share/beans)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lean
+  DESTINATION share/beans PATTERN .lake EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/tools/gdb_values.py DESTINATION share/beans)

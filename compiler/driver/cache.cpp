@@ -4,6 +4,8 @@
 //   DIGEST.part      the assembly of one part of such sources
 //   DIGEST.index     named by the root source, the options and the compiler: the program, and a
 //                    digest of each imported file, or "absent" where one would take an import's place
+//   DIGEST.export    what the exporter has written of a program, with a digest of each of its files
+//   DIGEST.files     a module as Lean has compiled it, or the exporter
 #include "compiler/driver/cache.h"
 
 #include <fmt/core.h>
@@ -36,7 +38,7 @@ std::string write_index(const std::string& program, const Compiled& compiled) {
   std::ostringstream index;
   index << program << ' ' << compiled.imports.size() + compiled.absent_paths.size() << '\n';
   for (const Source& file : compiled.imports)
-    index << digest({file.bytes}) << ' ' << std::quoted(file.path) << '\n';
+    index << digest({SourceFile(file.path, file.bytes).text()}) << ' ' << std::quoted(file.path) << '\n';
   for (const std::string& path : compiled.absent_paths) index << kAbsent << ' ' << std::quoted(path) << '\n';
   return index.str();
 }
@@ -70,8 +72,7 @@ using Builder = std::function<void(const Compiled& compiled, const std::string& 
 std::string cached_program(const Source& source, const BuildOptions& options, Output output,
                            const std::string& tools, const Builder& build, Progress& progress) {
   std::string index = digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
-                              quote_command(options.passes.disabled), fs::absolute(source.path).string(),
-                              source.path, source.bytes}) +
+                              quote_command(options.passes.disabled), identity_of(source)}) +
                       ".index";
   bool must_compile = options.passes.check || !options.passes.dump_after.empty();
   auto look_in = [&](const std::string& directory) {

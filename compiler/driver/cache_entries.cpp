@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <chrono>
@@ -106,6 +108,7 @@ void add_entry(const std::string& file, const std::string& directory, const std:
 
 // Another run may be doing the same, so errors mean nothing.
 void remove_stale_entries(const std::string& directory) {
+  constexpr std::array kKinds = {".program", ".index", ".part", ".export", ".files"};
   constexpr size_t kDigestLength = 36;
   constexpr size_t kScratchNameLength = 14;
   std::error_code error;
@@ -118,9 +121,7 @@ void remove_stale_entries(const std::string& directory) {
     const fs::path& path = entry.path();
     std::string stem = path.stem().string();
     bool is_scratch = stem.starts_with("scratch-") && stem.size() == kScratchNameLength;
-    bool is_entry =
-        stem.size() == kDigestLength &&
-        (path.extension() == ".program" || path.extension() == ".index" || path.extension() == ".part");
+    bool is_entry = stem.size() == kDigestLength && std::ranges::count(kKinds, path.extension()) != 0;
     if (!is_scratch && !(is_entry && is_due)) continue;
     auto age = fs::file_time_type::clock::now() - entry.last_write_time(error);
     if (!error && age > (is_scratch ? kScratchLifetime : kEntryLifetime)) fs::remove_all(path, error);

@@ -59,7 +59,7 @@ void print(const std::string& text) {
 }
 
 int dispatch(const Request& request) {
-  Invocation invocation{{request.file, read_file(request.file)}, request.arguments, request.options};
+  Invocation invocation{open_source(request.file, request.front), request.arguments, request.options};
   const std::string& command = request.command;
   if (command == "run") run(invocation, request.workers, request.interprets);
   if (command == "stress") return stress(invocation, request.stress);

@@ -13,6 +13,7 @@ namespace beans::driver {
 struct Request {
   std::string command;
   std::string file;
+  FrontOptions front;
   std::vector<std::string> arguments;
   BuildOptions options;
 

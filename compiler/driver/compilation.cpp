@@ -8,16 +8,18 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <chrono>
+#include <deque>
 #include <fstream>
 #include <future>
 #include <memory>
 #include <optional>
 
 #include "compiler/bytecode/assemble.h"
-
 #include "compiler/driver/failure.h"
 #include "compiler/driver/installation.h"
+#include "compiler/driver/lean_export.h"
 #include "compiler/elab/front_end.h"
+#include "compiler/import/import.h"
 #include "compiler/ir/check.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
@@ -51,6 +53,7 @@ class Compilation {
     options_.passes.is_for_debugger = output == Output::Parts && options.optimisation == 0 &&
                                       !options.stats && !options.check_heap &&
                                       options.sanitizer == Sanitizer::None;
+    if (source.front.kind == Front::Lean) exported_ = export_with_lean(source);
   }
 
   Compiled run() {
@@ -81,20 +84,35 @@ class Compilation {
     return program;
   }
 
+  // These two give `main`, if there is one, and leave the root module last in `files_`.
+  const core::Declaration* elaborate() {
+    std::vector<std::string> roots = source_.front.module_roots;
+    roots.push_back(library_directory());
+    front_end_->set_module_roots(std::move(roots));
+    front_end_->load_text(source_.path, source_.bytes);
+    if (diagnostics_.failed()) return nullptr;
+    files_ = front_end_->sources();
+    for (size_t i = 0; i + 1 < files_.size(); ++i)
+      result_.imports.push_back({files_[i]->path(), files_[i]->text()});
+    result_.absent_paths = front_end_->absent_paths();
+    return front_end_->find("main");
+  }
+
+  const core::Declaration* read_export(const Exported& exported) {
+    for (size_t i = 0; i < exported.module_count; ++i)
+      files_.push_back(&modules_.emplace_back(exported.inputs[i].path, exported.inputs[i].bytes));
+    result_.imports = exported.inputs;
+    result_.absent_paths = exported.absent_paths;
+    imported_.emplace(exported.json, files_, front_end_->prelude());
+    return imported_->main_count() != 0 ? &imported_->main() : nullptr;
+  }
+
   std::optional<ir::Program> read_lean() {
     front_end_ = std::make_unique<elab::FrontEnd>(prelude_directory(), diagnostics_);
-    front_end_->set_library_directory(library_directory());
-    front_end_->load_text(source_.path, source_.bytes);
-    if (diagnostics_.failed()) return std::nullopt;
-    std::vector<const SourceFile*> files = front_end_->sources();
-    for (size_t i = 0; i + 1 < files.size(); ++i)
-      result_.imports.push_back({files[i]->path(), files[i]->text()});
-    result_.absent_paths = front_end_->absent_paths();
-
-    const core::Declaration* main = front_end_->find("main");
-    if (main == nullptr && output_ == Output::Nothing) return std::nullopt;
+    const core::Declaration* main = exported_ ? read_export(*exported_) : elaborate();
+    if (diagnostics_.failed() || (main == nullptr && output_ == Output::Nothing)) return std::nullopt;
     if (main == nullptr)
-      throw CompileError({files.back()}, "there is no 'main'; define 'def main : IO Unit'");
+      throw CompileError({files_.back()}, "there is no 'main'; define 'def main : IO Unit'");
     budget::renew(main->span);
     ir::Program program = lower::lower_program(*main, front_end_->prelude());
     if (diagnostics_.failed()) return std::nullopt;
@@ -139,6 +157,10 @@ class Compilation {
   Diagnostics diagnostics_;
   std::optional<SourceFile> ir_file_;
   std::unique_ptr<elab::FrontEnd> front_end_;
+  std::optional<Exported> exported_;
+  std::deque<SourceFile> modules_;  // of the export
+  std::optional<import::Program> imported_;
+  std::vector<const SourceFile*> files_;
   Compiled result_;
 };
 

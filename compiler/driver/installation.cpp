@@ -34,6 +34,8 @@ std::string prelude_directory() { return installed("share/beans/prelude"); }
 
 std::string library_directory() { return installed("share/beans/lib"); }
 
+std::string exporter_source_directory() { return installed("share/beans/lean"); }
+
 std::string include_directory() { return fs::path(installed("include/beans")).parent_path().string(); }
 
 std::string runtime_archive(const BuildOptions& options) {

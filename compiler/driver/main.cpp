@@ -10,6 +10,7 @@
 namespace {
 
 using beans::driver::BuildOptions;
+using beans::driver::Front;
 using beans::driver::kMostWorkers;
 using beans::driver::Output;
 using beans::driver::Request;
@@ -60,21 +61,34 @@ void add_build_options(CLI::App& command, BuildOptions& options) {
   add_pass_options(command, options.passes);
 }
 
+void add_front_options(CLI::App& command, beans::driver::FrontOptions& front) {
+  add_choice(command, "--front", front.kind, {{"beans", Front::BuiltIn}, {"lean", Front::Lean}},
+             "Who elaborates a file: beans itself (the default), or an installed Lean 4.33");
+  command.add_option("--exe", front.executable, "Which executable of a Lake project")->type_name("NAME");
+  command.add_option("-I", front.module_roots, "Look for imported modules there too")
+      ->allow_extra_args(false)
+      ->type_name("DIR");
+}
+
 CLI::App& add_file_command(CLI::App& app, Request& request, const std::string& name,
                            const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("FILE", request.file, "A .lean or .lrc file")->required();
+  command.add_option("FILE", request.file, "A .lean or .lrc file, or the directory of a Lake project")
+      ->required();
+  add_front_options(command, request.front);
   add_build_options(command, request.options);
   return command;
 }
 
 // Everything after FILE is the program's, word for word.
-CLI::App& add_running_command(CLI::App& app, const std::string& name, const std::string& help) {
+CLI::App& add_running_command(CLI::App& app, Request& request, const std::string& name,
+                              const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help)->prefix_command();
-  command.footer(
-      fmt::format("After the options come FILE, a .lean or .lrc file, and the program's arguments:\n"
-                  "  beans {} [OPTIONS] FILE [ARGS...]",
-                  name));
+  add_front_options(command, request.front);
+  command.footer(fmt::format(
+      "After the options come FILE, a .lean or .lrc file or a Lake project, and the program's arguments:\n"
+      "  beans {} [OPTIONS] FILE [ARGS...]",
+      name));
   return command;
 }
 
@@ -87,7 +101,8 @@ void take_program(const CLI::App& command, Request& request) {
 }
 
 void describe_commands(CLI::App& app, Request& request) {
-  CLI::App& run = add_running_command(app, "run", "Compile a program, unless it is cached, and run it");
+  CLI::App& run =
+      add_running_command(app, request, "run", "Compile a program, unless it is cached, and run it");
   run.add_option("-j,--workers", request.workers, "Threads that compute (default: all CPUs)")
       ->check(CLI::Range(1U, kMostWorkers));
   run.add_flag("--interpret", request.interprets,
@@ -112,7 +127,7 @@ void describe_commands(CLI::App& app, Request& request) {
   add_file_command(app, request, "explain", "Say what is reused, borrowed and allocated, by source line");
 
   CLI::App& stress =
-      add_running_command(app, "stress", "Run a program under many schedules, with every check");
+      add_running_command(app, request, "stress", "Run a program under many schedules, with every check");
   stress.add_option("--seconds", request.stress.seconds, "How long to go on, after building (default: 60)")
       ->check(CLI::Range(0.0, 1e7).description(""));
   stress.add_option("--runs", request.stress.most_runs, "Stop after this many runs")
@@ -126,7 +141,7 @@ void describe_commands(CLI::App& app, Request& request) {
   add_pass_options(stress, request.options.passes);
 
   CLI::App& bench =
-      add_running_command(app, "bench", "Time a program with atomic and hybrid counts, and more");
+      add_running_command(app, request, "bench", "Time a program with atomic and hybrid counts, and more");
   bench.add_option("--json", request.bench.json_path, "Save the results there too")->type_name("OUT");
   bench.add_option("--rounds", request.bench.rounds, "Timed runs of each variant (default: 5 to 30)")
       ->check(CLI::Range(2U, 100000U).description(""));

@@ -23,11 +23,30 @@ struct BuildOptions {
   int optimisation = 2;  // of the C++ compiler
 };
 
-// A .lean or .lrc file. It is read once, so every variant of it is built from the same text.
+enum class Front : uint8_t { Default, BuiltIn, Lean };
+
+// Who elaborates a program, and where its modules are.
+struct FrontOptions {
+  Front kind = Front::Default;
+  std::string executable;                 // of a Lake project
+  std::vector<std::string> module_roots;  // -I
+  std::string mains;  // for a survey of the library: a namespace of definitions like `main`
+};
+
+// A .lean or .lrc file, or the directory of a Lake project. A file is read once, so every variant of it is
+// built from the same text.
 struct Source {
   std::string path;
   std::string bytes;
+  FrontOptions front;
 };
+
+// Throws if there is no such program, or the options do not fit it.
+Source open_source(const std::string& path, FrontOptions front);
+// The words that name it on a command line.
+std::vector<std::string> spell_source(const Source& source);
+// Changes with all that decides how it is read, but for the files that it imports.
+std::string identity_of(const Source& source);
 
 // A program with the arguments that it is to run with.
 struct Invocation {

@@ -158,7 +158,8 @@ class Child {
       dup2(input_.descriptor(), STDIN_FILENO);
       dup2(output_.descriptor(), STDOUT_FILENO);
       dup2(errors_.descriptor(), STDERR_FILENO);
-      execve(arguments[0], arguments.data(), variables.data());
+      if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
+        execve(arguments[0], arguments.data(), variables.data());
       perror(arguments[0]);
       _exit(127);
     }

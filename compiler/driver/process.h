@@ -17,6 +17,7 @@ struct Command {
   Environment environment;             // set on top of this process's own
   std::string input;                   // its whole standard input
   double time_limit = 0;               // seconds; none if 0
+  std::string directory;               // where it runs, if not here
 };
 
 struct Finished {

@@ -114,7 +114,7 @@ class StressSession {
     progress_.clear();
     std::vector<std::string> again = spell_options(builds_[configuration.check]);
     again.insert(again.begin(), {"beans", "run"});
-    again.push_back(invocation_.source.path);
+    std::ranges::copy(spell_source(invocation_.source), std::back_inserter(again));
     again.insert(again.end(), invocation_.arguments.begin(), invocation_.arguments.end());
     std::string when = &run == &reference_ ? "in the first run, which has no seed"
                                            : fmt::format("with seed {}", configuration.seed);

@@ -87,8 +87,8 @@ std::vector<const SourceFile*> FrontEnd::sources() const {
 
 const std::vector<std::string>& FrontEnd::absent_paths() const { return state_->modules.absent_paths(); }
 
-void FrontEnd::set_library_directory(const std::string& directory) {
-  state_->modules.library_directory = directory;
+void FrontEnd::set_module_roots(std::vector<std::string> directories) {
+  state_->modules.more_roots = std::move(directories);
 }
 
 }  // namespace beans::elab

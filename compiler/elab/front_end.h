@@ -19,8 +19,8 @@ class FrontEnd {
   FrontEnd(const std::string& prelude_directory, Diagnostics& diagnostics);
   ~FrontEnd();
 
-  // Where to look for a module that the program does not have.
-  void set_library_directory(const std::string& directory);
+  // Where to look for a module that is not beside or above the root module.
+  void set_module_roots(std::vector<std::string> directories);
   // Elaborates a root module, and reads and elaborates the modules that it imports.
   void load_text(const std::string& path, std::string_view bytes);
   // Elaborates all of the prelude, and not only what a program reaches.

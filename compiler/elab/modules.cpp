@@ -51,6 +51,7 @@ void Modules::load(const std::string& path, std::string_view bytes, const Visit&
 
 bool Modules::load_module(Loading module, const SourceFile& file, const Visit& visit) {
   loaded_[module.real_path] = module.file = &file;
+  names_[&file] = module.name;
   loading_.push_back(std::move(module));
   bool complete = true;
   for (const syntax::Node* import : parser_.imports(file)) {
@@ -78,7 +79,7 @@ std::string Modules::find_module(const std::string& name) {
        above.has_relative_path();) {
     directories.push_back(above = above.parent_path());
   }
-  if (!library_directory.empty()) directories.emplace_back(library_directory);
+  directories.insert(directories.end(), more_roots.begin(), more_roots.end());
   for (const fs::path& directory : directories) {
     std::error_code ignored;
     if (fs::is_regular_file(directory / relative, ignored)) return (directory / relative).string();

@@ -25,12 +25,13 @@ class Modules {
   // Visits each module once, after its imports. Stops at an import that cannot be followed.
   void load(const std::string& path, std::string_view bytes, const Visit& visit);
   const std::vector<const SourceFile*>& in_order() const { return in_order_; }
+  const std::string& name_of(const SourceFile* file) const { return names_.at(file); }
   // Whether `other` is `file`, or imported by it, directly or not.
   bool sees(const SourceFile* file, const SourceFile* other) const;
   const std::vector<std::string>& absent_paths() const { return absent_paths_; }
 
   std::function<void()> on_lean_import;  // called before a module that imports from `Lean` is read
-  std::string library_directory;         // searched last, unless it is empty
+  std::vector<std::string> more_roots;   // searched last
 
  private:
   struct Loading {
@@ -52,6 +53,7 @@ class Modules {
   std::vector<std::string> absent_paths_;
   std::vector<Loading> loading_;
   std::unordered_map<std::string, const SourceFile*> loaded_;  // by real path
+  std::unordered_map<const SourceFile*, std::string> names_;
   std::unordered_multimap<const SourceFile*, const SourceFile*> imports_;
 };
 

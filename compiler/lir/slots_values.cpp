@@ -45,6 +45,7 @@ Value Splitter::compute(const ir::Instr& instr) {
     case ir::Op::Project: return project(instr);
     case ir::Op::Call: return call(instr);
     case ir::Op::Primitive:
+      if (instr.is(ir::Prim::address_of) || instr.is(ir::Prim::same_object)) return identify(instr);
       return instr.is(ir::Prim::range_read) || instr.is(ir::Prim::range_write) ? access_range(instr)
                                                                                : call_primitive(instr);
     case ir::Op::Pap:
@@ -214,6 +215,28 @@ Value Splitter::access_range(const ir::Instr& instr) {
     read.push_back(out_.compute(Op::Load, element[read.size()], {address}, offset));
   out_.inc(read);
   return read;
+}
+
+// A flat value has no address, so the bits of its slots stand for one.
+Value Splitter::identify(const ir::Instr& instr) {
+  const auto compute = [&](ir::Prim primitive, Slot result, Operand a, Operand b) {
+    return out_.add({.op = Op::Primitive, .args = {a, b}, .primitive = primitive}, {result})[0];
+  };
+  const auto bits = [&](size_t argument, size_t slot) {
+    return out_.compute(Op::Move, Slot::U64, {value(instr.args[argument])[slot]});
+  };
+  const Operand zero = Operand::bits(Slot::U64, 0);
+  Operand all = zero;
+  for (size_t slot = 0; slot < value(instr.args[0]).size(); ++slot) {
+    if (instr.is(ir::Prim::same_object)) {
+      const Operand first = bits(0, slot);
+      all = compute(ir::Prim::u64_or, Slot::U64, all,
+                    compute(ir::Prim::u64_xor, Slot::U64, first, bits(1, slot)));
+    } else {
+      all = slot == 0 ? bits(0, slot) : compute(ir::Prim::hash_mix, Slot::U64, all, bits(0, slot));
+    }
+  }
+  return {instr.is(ir::Prim::same_object) ? compute(ir::Prim::u64_eq, Slot::U8, all, zero) : all};
 }
 
 Value Splitter::fork(const ir::Instr& instr) {

@@ -54,6 +54,7 @@ class Splitter {
   Value call_primitive(const ir::Instr& instr);
   Value apply(const ir::Instr& instr);
   Value access_range(const ir::Instr& instr);
+  Value identify(const ir::Instr& instr);
   Value fork(const ir::Instr& instr);
   Value await(const ir::Instr& instr);
 

@@ -121,6 +121,8 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
 
   if (declaration->attributes.builtin == "same_type" && arguments.size() == 2)
     return values_.scalar(ir::kBool, runtime_type(arguments[0]) == runtime_type(arguments[1]) ? 1 : 0);
+  if (declaration->attributes.builtin == "reaches" && arguments.size() == 1)
+    return reaches(arguments[0]->text);
   bool is_extern = !declaration->attributes.extern_name.empty();
   if (declaration->is_projection() && !is_extern) {
     size_t self = declaration->owner->parameter_count;
@@ -214,6 +216,7 @@ const Value* Evaluator::try_inline(const Value* function, const Values& argument
   } else if (arguments.empty() && !is_ours && function->parts.empty()) {
     return nullptr;
   }
+  if (!owner->refusal.empty()) return nullptr;
   if (context_.inlined.empty()) context_.inline_fuel = kInlineFuel;
   if (context_.inline_fuel == 0 || !facts_.is_trivial(body_of(function))) return nullptr;
   if (std::find(context_.inlined.begin(), context_.inlined.end(), function) != context_.inlined.end())
@@ -253,7 +256,7 @@ const core::Term* Evaluator::body_of(const Value* function) {
     return function->term->items[function->term->items.size() / 2 + function->index];
   }
   const Term* body = function->is(ValueKind::Constant) ? function->declaration->value() : function->term;
-  if (body == nullptr) refuse(fmt::format("'{}' has no executable code", function->declaration->name));
+  if (body == nullptr) refuse_to_run(*function->declaration);
   return body;
 }
 

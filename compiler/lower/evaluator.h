@@ -33,7 +33,8 @@ enum class Remedy : uint8_t {
 // What earlier runs have learnt of definitions, by code_of.
 struct Findings {
   std::unordered_map<const void*, Remedy> remedies;
-  std::unordered_set<const void*> called;  // recursive, so not unfolded although its result is static
+  std::unordered_set<const void*> called;   // recursive, so not unfolded although its result is static
+  std::unordered_set<std::string> reached;  // definitions of the prelude that `Beans.reaches` asks about
 };
 
 // Thrown once `Findings` or TermFacts::is_static_structure has changed: lowering must start again.
@@ -176,7 +177,9 @@ class Evaluator {
   void build(const Specialisation& specialisation);
   void build_entry(const Declaration& main);
   Remedy remedy_for(const Value* function) const;
+  const Value* reaches(const std::string& name);
   Span user_span() const;
+  [[noreturn]] void refuse_to_run(const Declaration& declaration) const;
   [[noreturn]] void refuse(const std::string& message) const;
 
   // boxing.cpp: values whose types only the running program knows.
@@ -217,6 +220,7 @@ class Evaluator {
   std::vector<const Specialisation*> unbuilt_;
   std::unordered_map<const void*, uint32_t> specialisation_counts_;
   std::unordered_map<std::string, uint32_t> name_uses_;
+  std::unordered_set<std::string> assumed_unreached_;
 };
 
 }  // namespace beans::lower

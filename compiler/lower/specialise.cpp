@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/core/print.h"
 #include "compiler/core/reduce.h"
@@ -218,6 +219,25 @@ void Evaluator::build_entry(const Declaration& main) {
                   core::to_string(main.type)));
 }
 
+// The answer is no until the definition turns up, and then lowering starts again.
+const Value* Evaluator::reaches(const std::string& name) {
+  const bool is_reached = findings_.reached.contains(name);
+  if (!is_reached) assumed_unreached_.insert(name);
+  return values_.scalar(ir::kBool, is_reached ? 1 : 0);
+}
+
+void Evaluator::refuse_to_run(const Declaration& declaration) const {
+  if (declaration.refusal.empty()) refuse(fmt::format("'{}' has no executable code", declaration.name));
+  std::string chain = declaration.name;
+  const Declaration* last = &declaration;
+  for (const Specialisation* caller = context_.specialisation; caller != nullptr; caller = caller->caller) {
+    if (std::exchange(last, caller->head->declaration) != caller->head->declaration)
+      chain.insert(0, last->name + " → ");
+  }
+  refuse(fmt::format("'{}' is not supported: {}. It is reached by {}", declaration.name, declaration.refusal,
+                     chain));
+}
+
 Span Evaluator::user_span() const {
   return !context_.span.is_users() && context_.specialisation != nullptr ? context_.specialisation->origin
                                                                          : context_.span;
@@ -236,6 +256,11 @@ ir::Program Evaluator::run(const Declaration& main) {
     }
   } catch (const CompileError&) {
     if (!is_outdated_) throw;
+  }
+  for (const std::string& name : assumed_unreached_) {
+    if (!specialisation_counts_.contains(code_of(values_.constant(prelude_.get(name))))) continue;
+    findings_.reached.insert(name);
+    is_outdated_ = true;
   }
   if (is_outdated_) throw Restart();
   if (has_casts_ || boxing_.box.valid()) remove_casts(program_, boxing_);

@@ -50,6 +50,7 @@ const Value* Evaluator::evaluate_pi(const Term* pi, Frame& frame) {
 }
 
 const Value* Evaluator::apply_type_former(const Declaration* former, const Values& arguments) {
+  if (former->attributes.builtin == "box") return boxed_type();
   if (former->kind != core::DeclarationKind::Definition || !former->attributes.builtin.empty()) {
     return values_.intern({.kind = ValueKind::Named, .declaration = former, .parts = arguments});
   }

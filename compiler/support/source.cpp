@@ -30,6 +30,13 @@ LineColumn SourceFile::locate(uint32_t offset) const {
   return {static_cast<uint32_t>(next_line - line_starts_.begin()), static_cast<uint32_t>(characters) + 1};
 }
 
+uint32_t SourceFile::offset_of(LineColumn place) const {
+  uint32_t offset = line_starts_[std::clamp<size_t>(place.line, 1, line_starts_.size()) - 1];
+  for (uint32_t column = 1; column < place.column && offset < text_.size() && text_[offset] != '\n';)
+    column += starts_character(text_[++offset]) ? 1 : 0;
+  return offset;
+}
+
 std::string_view SourceFile::line_text(uint32_t line) const {
   const std::string_view rest = std::string_view(text_).substr(line_starts_[line - 1]);
   return rest.substr(0, rest.find('\n'));

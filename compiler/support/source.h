@@ -25,6 +25,8 @@ class SourceFile {
   const std::string& text() const { return text_; }
   bool in_prelude() const { return in_prelude_; }
   LineColumn locate(uint32_t offset) const;
+  // The inverse. A place beyond its line, or beyond the text, is at the end of that.
+  uint32_t offset_of(LineColumn place) const;
   std::string_view line_text(uint32_t line) const;
 
  private:

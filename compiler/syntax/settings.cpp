@@ -36,7 +36,7 @@ constexpr Row kSettings[] = {
     {Attribute, Honoured, "csimp implemented_by init builtin_init"},
     {Attribute, Honoured, "class instance default_instance match_pattern elab_without_expected_type"},
     {Attribute, Honoured, "reducible semireducible irreducible"},
-    {Attribute, PreludeOnly, "extern", "foreign functions are outside the fragment"},
+    {Attribute, Honoured, "extern"},  // the user's are refused where the program reaches them
     {Attribute, PreludeOnly, "builtin", "it belongs to the prelude"},
     {Attribute, Refused, "computed_field", "computed fields are outside the fragment"},
     {Attribute, Refused,

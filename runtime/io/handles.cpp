@@ -127,6 +127,17 @@ Word handle_open(Word path, uint8_t mode) noexcept {
   return alloc_external(open_file(native_path(path), static_cast<OpenMode>(mode)), close_file);
 }
 
+Word handle_adopt(uint32_t descriptor, bool writes) noexcept {
+  auto* file = new File{.descriptor = static_cast<int>(descriptor)};
+  const Port port = Port::owned(file->descriptor);
+  if (writes) {
+    file->output = new Output(port);
+  } else {
+    file->input = new Input(port, nullptr);
+  }
+  return alloc_external(file, close_file);
+}
+
 uint32_t handle_take_error(Word handle) noexcept {
   return file_of(handle).error.exchange(0, std::memory_order_relaxed);
 }

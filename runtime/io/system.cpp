@@ -23,8 +23,11 @@ constexpr const char* kNoRandomNumbers = "the system has no source of random num
 
 uint32_t error_of(int result) { return result == 0 ? 0 : errno; }
 
-Word reply(std::string_view text) { return make_string(std::string(1, '\0').append(text)); }
-Word failed_reply(int error) { return string_push(make_ascii_string(""), error); }
+uint64_t nanoseconds_of(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * uint64_t{1'000'000'000} + now.tv_nsec;
+}
 
 uint64_t file_kind(mode_t mode) {
   if (S_ISDIR(mode)) return 0;
@@ -47,6 +50,10 @@ uint32_t path_rename(Word from, Word to) noexcept {
 
 uint32_t path_link(Word original, Word link) noexcept {
   return error_of(::link(native_path(original).c_str(), native_path(link).c_str()));
+}
+
+uint32_t path_set_mode(Word path, uint32_t mode) noexcept {
+  return error_of(chmod(native_path(path).c_str(), mode));
 }
 
 Word path_resolve(Word path) noexcept {
@@ -107,18 +114,11 @@ Word error_describe(Word gist, uint32_t code, Word details, Word suffix) noexcep
   return make_string(text.append(view_of(suffix)));
 }
 
-Word process_environment(Word name) noexcept {
-  const char* value = std::getenv(native_path(name).c_str());
-  return value != nullptr ? reply(value) : failed_reply(ENOENT);
-}
-
+uint32_t processor_count() noexcept { return sysconf(_SC_NPROCESSORS_ONLN); }
 uint32_t process_id() noexcept { return getpid(); }
 
-uint64_t clock_nanoseconds() noexcept {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * uint64_t{1'000'000'000} + now.tv_nsec;
-}
+uint64_t clock_nanoseconds() noexcept { return nanoseconds_of(CLOCK_MONOTONIC); }
+uint64_t clock_since_epoch() noexcept { return nanoseconds_of(CLOCK_REALTIME); }
 
 uint64_t random_u64() noexcept {
   uint64_t value = 0;

@@ -18,6 +18,8 @@ constinit Object taken_value = static_header(0);
 namespace {
 
 constexpr std::chrono::microseconds kSpinTime{1};
+// A bit of `readers`. It is set only while the value is taken, when no writer waits for readers.
+constexpr uint32_t kLeftOpen = 1U << 31U;
 
 // Says whether the value was there. If so, `value` is a reference to it.
 bool try_read(RefCell* ref, Word& value) {
@@ -83,6 +85,16 @@ Word swap_shared_ref(RefCell* ref, Word value) noexcept {
 }
 
 }  // namespace detail
+
+// Release and acquire: the taker's lock passes to whoever claims it.
+void ref_leave_open(Word ref) noexcept {
+  __atomic_fetch_or(&static_cast<RefCell*>(ref)->readers, detail::kLeftOpen, __ATOMIC_RELEASE);
+}
+
+bool ref_claim_open(Word ref) noexcept {
+  return (__atomic_fetch_and(&static_cast<RefCell*>(ref)->readers, ~detail::kLeftOpen, __ATOMIC_ACQUIRE) &
+          detail::kLeftOpen) != 0;
+}
 
 bool ref_try_take(Word ref) noexcept {
   auto* cell = static_cast<RefCell*>(ref);

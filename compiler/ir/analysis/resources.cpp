@@ -24,7 +24,8 @@ std::vector<bool> find_resource_holders(const Program& program) {
         types.kind(TypeId(index)) == TypeKind::Opaque && types[TypeId(index)].name == "promise";
   for (const Function& function : program.functions) {
     for_each_instr(function.body, [&](const Instr& instr) {
-      if (instr.is(Prim::handle_open)) is_resource[function.type_of(instr.result).index] = true;
+      if (instr.is(Prim::handle_open) || instr.is(Prim::handle_adopt))
+        is_resource[function.type_of(instr.result).index] = true;
       // A thunk holds its closure until it is forced. A task lets go of its own, whoever holds the task.
       if (instr.is(Prim::thunk_new))
         parts[function.type_of(instr.result).index].push_back(function.type_of(instr.args[0]).index);

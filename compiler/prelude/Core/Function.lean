@@ -41,3 +41,16 @@ def dbgTraceVal {α : Type} [ToString α] (a : α) : α := reporting (toString a
 
 /-- Whether the two have one type at run time. The compiler knows, and drops the other branch of a test. -/
 @[builtin "same_type"] private opaque Beans.sameType (α β : Type) : Bool
+
+/-- Whether the program calls that definition of the prelude, which must be `@[noinline]`. The compiler knows that too. -/
+@[builtin "reaches"] private opaque Beans.reaches (name : String) : Bool
+
+/-- Holds a value of any type, which only a cast can take out. -/
+@[builtin "box"] private opaque Beans.Box : Type
+
+/-! A value that lives in no cell, as a structure may, is the same as another if all its fields are. -/
+
+@[extern "same_object"] opaque ptrEq {α : Type} (a b : α) : Bool
+@[extern "address_of"] opaque ptrAddrUnsafe {α : Type} (a : α) : USize
+@[extern "is_exclusive"] opaque isExclusiveUnsafe {α : Type} (a : α) : Bool
+@[inline] def withPtrEq {α : Type} (a b : α) (k : Unit → Bool) (h : a = b → k () = true) : Bool := ptrEq a b || k ()

@@ -126,6 +126,25 @@ instance : Repr Metadata where
 
 end IO.FS
 
+structure IO.AccessRight where
+  read : Bool := false
+  write : Bool := false
+  execution : Bool := false
+
+structure IO.FileRight where
+  user : IO.AccessRight := {}
+  group : IO.AccessRight := {}
+  other : IO.AccessRight := {}
+
+def IO.AccessRight.flags (acc : IO.AccessRight) : UInt32 := 4 * acc.read.toUInt32 + 2 * acc.write.toUInt32 + acc.execution.toUInt32
+def IO.FileRight.flags (acc : IO.FileRight) : UInt32 := 64 * acc.user.flags + 8 * acc.group.flags + acc.other.flags
+
+@[extern "path_set_mode"] private opaque IO.FS.setModeRaw (path : String) (mode : UInt32) : BaseIO UInt32
+
+def IO.Prim.setAccessRights (filename : FilePath) (mode : UInt32) : IO Unit := do
+  checked (IO.FS.errorAt filename) (IO.FS.setModeRaw (← filename.native) mode)
+def IO.setAccessRights (filename : FilePath) (mode : IO.FileRight) : IO Unit := IO.Prim.setAccessRights filename mode.flags
+
 def IO.currentDir : IO FilePath := IO.FS.realPath ⟨"."⟩
 def IO.Process.getCurrentDir : IO FilePath := IO.currentDir
 def IO.Process.setCurrentDir (path : FilePath) : IO Unit :=

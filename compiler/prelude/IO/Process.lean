@@ -2,7 +2,8 @@
 
 /-! One of these four runs `main`, by its type, and gives the exit status. -/
 
-@[inline] def Beans.runCode (main : IO UInt32) (args : Array String) : BaseIO UInt32 :=
+@[inline] def Beans.runCode (main : IO UInt32) (args : Array String) : BaseIO UInt32 := do
+  if Beans.reaches "IO.initializing" then Beans.isInitializing.set false
   main.catchExceptions fun e => do
     let _ ← (IO.FS.Handle.standard 1).flushRaw
     let _ ← (IO.FS.Handle.standard 2).writeTextRaw ("uncaught exception: " ++ toString e) true
@@ -14,6 +15,9 @@
   Beans.runCode (main args.toList) args
 @[inline] def Beans.runArgsUnit (main : List String → IO Unit) (args : Array String) : BaseIO UInt32 :=
   Beans.runUnit (main args.toList) args
+
+@[noinline] private def Beans.isInitializing : IO.Ref Bool := unsafeBaseIO (IO.mkRef true)
+@[noinline] def IO.initializing : BaseIO Bool := Beans.isInitializing.get
 
 /-- The value of an `initialize` constant. -/
 @[inline] def Beans.initialValue (action : IO α) : α :=
@@ -46,6 +50,26 @@ def monoMsNow : BaseIO Nat := (· / 1000000) <$> monoNanosNow
 def getRandomBytes (nBytes : USize) : IO ByteArray := do return ⟨← randomBytes nBytes⟩
 
 end IO
+
+@[extern "process_variables"] private opaque Beans.variables : BaseIO (Array String)
+@[extern "process_set_variable"] private opaque Beans.setVariable (name value : String) (isSet : Bool) : BaseIO UInt32
+@[extern "process_set_niceness"] private opaque Beans.setNicenessRaw (process : UInt32) (niceness : Int32) : BaseIO UInt32
+@[extern "processor_count"] private opaque Beans.countProcessors : BaseIO UInt32
+
+/-! What lean/Beans/Replacements builds on. -/
+
+@[extern "clock_since_epoch"] private opaque Beans.nanosecondsSinceEpoch : BaseIO UInt64
+private def Beans.processorCount : UInt32 := unsafeBaseIO Beans.countProcessors
+
+private def Beans.environment : BaseIO (Array (String × String)) := do
+  return (← Beans.variables).map fun entry =>
+    ((entry.takeWhile (· != '=')).copy, ((entry.dropWhile (· != '=')).drop 1).copy)
+
+private def Beans.setEnvironment (name : String) (value : Option String) : IO Unit :=
+  checked (.ofNegatedErrno · none) (Beans.setVariable name (value.getD "") value.isSome)
+
+private def Beans.setNiceness (process : UInt32) (niceness : Int32) : IO Unit :=
+  checked (.ofNegatedErrno · none) (Beans.setNicenessRaw process niceness)
 
 def timeit (msg : String) (fn : IO α) : IO α := do
   let start ← IO.monoNanosNow

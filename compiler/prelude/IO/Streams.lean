@@ -1,4 +1,4 @@
-/-! Open files and the standard streams. -/
+/-! Open files and streams. -/
 
 namespace IO.FS
 
@@ -106,19 +106,3 @@ def lines (s : IO.FS.Stream) : IO (Array String) := readLines s.getLine #[]
 
 end Stream
 end IO.FS
-
-namespace IO
-
-@[inline] def getStdin : BaseIO FS.Stream := pure (.ofHandle (.standard 0))
-@[inline] def getStdout : BaseIO FS.Stream := pure (.ofHandle (.standard 1))
-@[inline] def getStderr : BaseIO FS.Stream := pure (.ofHandle (.standard 2))
-
-@[noinline] private def printText (descriptor : UInt8) (text : String) (newline : Bool) : IO Unit :=
-  checked .ofWrite ((FS.Handle.standard descriptor).writeTextRaw text newline)
-
-@[inline] def print [ToString α] (s : α) : IO Unit := printText 1 (toString s) false
-@[inline] def println [ToString α] (s : α) : IO Unit := printText 1 (toString s) true
-@[inline] def eprint [ToString α] (s : α) : IO Unit := printText 2 (toString s) false
-@[inline] def eprintln [ToString α] (s : α) : IO Unit := printText 2 (toString s) true
-
-end IO

@@ -119,8 +119,8 @@ instance : MonadLift (EIO CloseableChannel.Error) IO := ⟨fun x => EIO.toIO (fu
 structure CloseableChannel (α : Type) where
   mailbox : IO.Ref (Beans.Mailbox α)
 
-structure CloseableChannel.Sync (α : Type) where
-  channel : CloseableChannel α
+def CloseableChannel.Sync (α : Type) : Type := CloseableChannel α
+@[inline] private def CloseableChannel.Sync.channel {α : Type} (ch : CloseableChannel.Sync α) : CloseableChannel α := ch
 
 namespace CloseableChannel
 
@@ -165,7 +165,7 @@ partial def forAsync (f : α → BaseIO Unit) (ch : CloseableChannel α)
     | some value => f value >>= fun _ => forAsync f ch prio
     | none => pure (Task.pure ())
 
-def sync (ch : CloseableChannel α) : CloseableChannel.Sync α := ⟨ch⟩
+def sync (ch : CloseableChannel α) : CloseableChannel.Sync α := ch
 
 end CloseableChannel
 
@@ -207,8 +207,8 @@ instance {m : Type → Type} {α : Type} [Monad m] [MonadLiftT BaseIO m] : ForIn
 structure Channel (α : Type) where
   inner : CloseableChannel α
 
-structure Channel.Sync (α : Type) where
-  channel : Channel α
+def Channel.Sync (α : Type) : Type := Channel α
+@[inline] private def Channel.Sync.channel {α : Type} (ch : Channel.Sync α) : Channel α := ch
 
 namespace Channel
 
@@ -217,7 +217,7 @@ variable {α : Type}
 def new (capacity : Option Nat := none) : BaseIO (Channel α) := Channel.mk <$> CloseableChannel.new capacity
 def trySend (ch : Channel α) (v : α) : BaseIO Bool := ch.inner.trySend v
 def tryRecv (ch : Channel α) : BaseIO (Option α) := ch.inner.tryRecv
-def sync (ch : Channel α) : Channel.Sync α := ⟨ch⟩
+def sync (ch : Channel α) : Channel.Sync α := ch
 
 def send (ch : Channel α) (v : α) : BaseIO (Task Unit) := do
   return (← Beans.Mailbox.offer ch.inner.mailbox v true).toTask fun _ => ()

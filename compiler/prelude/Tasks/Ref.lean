@@ -15,6 +15,18 @@ namespace Beans.Cell
 @[extern "ref_try_take"] opaque tryTake {α : Type} (cell : Beans.Cell α) (world : Beans.World) : Bool
 @[extern "ref_put"] opaque put {α : Type} (cell : Beans.Cell α) (value : α) (world : Beans.World) : Unit
 
+@[extern "ref_leave_open"] private opaque leaveOpen {α : Type} (cell : Beans.Cell α) (world : Beans.World) : Unit
+@[extern "ref_claim_open"] private opaque claimOpen {α : Type} (cell : Beans.Cell α) (world : Beans.World) : Bool
+
+/-- Lean's unsafe `take`, which any later `set` ends. -/
+@[noinline] private def takeUntilSet {α : Type} (cell : Beans.Cell α) (world : Beans.World) : α :=
+  let value := take cell world
+  let _done := leaveOpen cell world
+  value
+
+@[inline] private def setOrPut {α : Type} (cell : Beans.Cell α) (value : α) (world : Beans.World) : Unit :=
+  if Beans.reaches "Beans.Cell.takeUntilSet" && claimOpen cell world then put cell value world else set cell value world
+
 @[inline] def modify {α : Type} (cell : Beans.Cell α) (f : α → α) (world : Beans.World) : Unit :=
   let old := take cell world
   put cell (f old) world
@@ -46,7 +58,8 @@ namespace ST.Ref
 variable {σ : Type} {m : Type → Type} [MonadLiftT (ST σ) m] {α β : Type}
 
 @[inline] def get (r : ST.Ref σ α) : m α := liftAction σ fun world => Beans.Cell.get r.cell world
-@[inline] def set (r : ST.Ref σ α) (a : α) : m Unit := liftAction σ fun world => Beans.Cell.set r.cell a world
+@[inline] def set (r : ST.Ref σ α) (a : α) : m Unit := liftAction σ fun world => Beans.Cell.setOrPut r.cell a world
+@[inline] def take (r : ST.Ref σ α) : m α := liftAction σ fun world => Beans.Cell.takeUntilSet r.cell world
 @[inline] def swap (r : ST.Ref σ α) (a : α) : m α := liftAction σ fun world => Beans.Cell.swap r.cell a world
 
 @[inline] def ptrEq (r1 r2 : ST.Ref σ α) : m Bool :=
@@ -64,6 +77,21 @@ variable {σ : Type} {m : Type → Type} [MonadLiftT (ST σ) m] {α β : Type}
   modifyGet f := ST.Ref.modifyGet r f
 
 end ST.Ref
+
+namespace ST.Prim
+
+variable {σ α β : Type}
+
+@[inline] def mkRef (a : α) : ST σ (ST.Ref σ α) := fun world => ST.Ref.mk (Beans.Cell.new a world)
+@[inline] def Ref.get (r : ST.Ref σ α) : ST σ α := Beans.Cell.get r.cell
+@[inline] def Ref.set (r : ST.Ref σ α) (a : α) : ST σ Unit := Beans.Cell.setOrPut r.cell a
+@[inline] def Ref.swap (r : ST.Ref σ α) (a : α) : ST σ α := Beans.Cell.swap r.cell a
+@[inline] def Ref.take (r : ST.Ref σ α) : ST σ α := Beans.Cell.takeUntilSet r.cell
+@[inline] def Ref.ptrEq (r1 r2 : ST.Ref σ α) : ST σ Bool := Beans.Cell.same r1.cell r2.cell
+@[inline] def Ref.modify (r : ST.Ref σ α) (f : α → α) : ST σ Unit := Beans.Cell.modify r.cell f
+@[inline] def Ref.modifyGet (r : ST.Ref σ α) (f : α → β × α) : ST σ β := Beans.Cell.modifyGet r.cell f
+
+end ST.Prim
 
 @[extern "share_value"] private opaque shareValue {α : Type} (a : α) (world : Beans.World) : α
 @[extern "persist_value"] private opaque persistValue {α : Type} (a : α) (world : Beans.World) : α

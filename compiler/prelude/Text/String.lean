@@ -123,6 +123,8 @@ def splitOn (s : String) (sep : String := " ") : List String :=
 @[inline] def bytes (s : String) : ByteArray := s.toUTF8
 @[inline] def validateUTF8 (a : ByteArray) : Bool := isUtf8 a.data
 @[inline] def fromUTF8 (a : ByteArray) (h : ByteArray.IsValidUTF8 a) : String := decode a.data
+@[inline] def ofByteArray (toByteArray : ByteArray) (isValidUTF8 : ByteArray.IsValidUTF8 toByteArray) : String :=
+  decode toByteArray.data
 def fromUTF8? (a : ByteArray) : Option String := if isUtf8 a.data then some (decode a.data) else none
 def fromUTF8! (a : ByteArray) : String :=
   (fromUTF8? a).getD (panic "PANIC at String.fromUTF8!: invalid UTF-8 string")

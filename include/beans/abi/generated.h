@@ -67,7 +67,9 @@ BEANS_INLINE bool is_shared(Word value) {
   return BEANS_UNLIKELY(count != 1) && count != -1;
 }
 
-// The same, if its count is atomic too. The update that asks then gives up on reuse.
+BEANS_INLINE bool is_exclusive(Word value) { return !is_small(value) && detail::peek_count(value) == 1; }
+
+// As is_shared, if its count is atomic too. The update that asks then gives up on reuse.
 BEANS_INLINE bool is_contended(Word value) {
   if (is_small(value) || BEANS_LIKELY(detail::peek_count(value) >= -1)) return false;
   count_reuse(false);

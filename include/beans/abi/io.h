@@ -15,6 +15,8 @@ enum class OpenMode : uint8_t { kRead, kWrite, kWriteNew, kReadWrite, kAppend };
 Word handle_standard(uint8_t descriptor) noexcept;
 // Gives a handle even if it fails. Ask handle_take_error.
 Word handle_open(Word path, uint8_t mode) noexcept;
+// Takes over an open descriptor.
+Word handle_adopt(uint32_t descriptor, bool writes) noexcept;
 // The error of the last open or read, which it clears.
 uint32_t handle_take_error(Word handle) noexcept;
 // Empty at the end or on an error. The line keeps its newline.
@@ -38,6 +40,7 @@ uint32_t path_remove_file(Word path) noexcept;
 uint32_t path_rename(Word from, Word to) noexcept;
 uint32_t path_link(Word original, Word link) noexcept;
 uint32_t path_enter(Word path) noexcept;
+uint32_t path_set_mode(Word path, uint32_t mode) noexcept;
 // A reply with the absolute path, without links.
 Word path_resolve(Word path) noexcept;
 // A reply with a slash before each name in the directory.
@@ -56,9 +59,27 @@ Word error_describe(Word gist, uint32_t code, Word details, Word suffix) noexcep
 Word program_arguments() noexcept;
 // A reply.
 Word process_environment(Word name) noexcept;
+// An array of strings, each NAME=VALUE.
+Word process_variables() noexcept;
+uint32_t process_set_variable(Word name, Word value, bool is_set) noexcept;
+
+enum class ChildStream : uint8_t { kPiped, kInherited, kNull };
+// `streams` has three of those, and an empty `directory` is this process's. Gives an array of 32-bit values:
+// the error, the child, and this process's end of each pipe. A child that cannot run its program says so, and
+// fails.
+Word process_start(Word arguments, Word environment, Word directory, Word streams,
+                   bool has_own_session) noexcept;
+// The exit status, or 128 plus a signal; or else kChildNotEnded plus the error.
+inline constexpr uint32_t kChildNotEnded = 256;
+uint32_t process_wait(uint32_t child, bool waits) noexcept;
+uint32_t process_kill(uint32_t child, bool whole_session) noexcept;
+uint32_t process_set_niceness(uint32_t process, uint32_t niceness) noexcept;
+
+uint32_t processor_count() noexcept;
 uint32_t process_id() noexcept;
 [[noreturn]] void process_exit(uint8_t status) noexcept;
 uint64_t clock_nanoseconds() noexcept;
+uint64_t clock_since_epoch() noexcept;  // in nanoseconds too
 uint64_t random_u64() noexcept;
 // An array of that many bytes from the system.
 Word random_bytes(uint64_t count) noexcept;

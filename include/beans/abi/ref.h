@@ -83,6 +83,10 @@ BEANS_INLINE void ref_put(Word ref, Word value) {
 // ref_take without the wait, for a reference used as a lock: its value is dropped.
 bool ref_try_take(Word ref) noexcept;
 
+// After ref_take: any fiber may now claim the reference, and the first to do so must call ref_put.
+void ref_leave_open(Word ref) noexcept;
+bool ref_claim_open(Word ref) noexcept;
+
 BEANS_INLINE bool ref_same(Word first, Word second) { return first == second; }
 
 }  // namespace beans
