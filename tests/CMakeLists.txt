@@ -25,5 +25,6 @@ beans_unit_tests(runtime beans_runtime_observed nlohmann_json::nlohmann_json)
 beans_unit_tests(values beans_runtime_observed)
 
 include(whole_programs.cmake)
+include(through_lean.cmake)
 add_test(NAME prelude/generated_files_are_current
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/generate-prelude --check)

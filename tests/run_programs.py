@@ -59,6 +59,11 @@ class Program:
         return self.source.parent.name == "tasks"
 
     @property
+    def is_compiled_through_lean(self) -> bool:
+        """The back end is the same for both front ends, so most are only interpreted."""
+        return self.source.parent.name == "through_lean" or self.source.stem == "gave_way_resumes"
+
+    @property
     def schedules(self) -> list[Schedule]:
         if not self.is_about_tasks and not self.mentions(USES_TASKS):
             return [(2, "lazy")]
@@ -121,6 +126,11 @@ def find_programs(paths: list[Path]) -> list[Program]:
 
 def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[str]]:
     """The options of each build. Those that vary our passes, and not the C++ compiler's, are interpreted."""
+    if matrix == "lean":
+        yield ["--front=lean", "--check-ir", *([] if program.is_compiled_through_lean else ["--interpret"])]
+        return
+    if program.source.parent.name == "through_lean":
+        return
     yield ["--check-ir"]
     if matrix == "plain":
         return
@@ -246,8 +256,8 @@ def parse_command_line() -> argparse.Namespace:
     parser.add_argument("paths", nargs="*", type=Path, help="programs, or directories of them (default: all)",
                         default=[ROOT / "tests" / "programs", ROOT / "examples", WORKLOADS])
     parser.add_argument("--beans", type=Path, default=ROOT / "build" / "release" / "bin" / "beans")
-    parser.add_argument("--matrix", choices=["plain", "usual", "full"], default="plain",
-                        help="one build of each program, those of the test suite, or every one")
+    parser.add_argument("--matrix", choices=["plain", "usual", "full", "lean"], default="plain",
+                        help="one build of each program, those of the test suite, every one, or one through Lean")
     parser.add_argument("--options", type=shlex.split,
                         help="build only with these, as in --options='-O0 --stats'")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))

@@ -12,6 +12,7 @@ set(environment BEANS_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache PYTHONDONTWRIT
 
 file(GLOB_RECURSE records CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   programs/*.out ${PROJECT_SOURCE_DIR}/examples/*.out ${PROJECT_SOURCE_DIR}/bench/workloads/*.small.out)
+list(FILTER records EXCLUDE REGEX /through_lean/)
 foreach(record ${records})
   string(REGEX REPLACE "(\\.small)?\\.out$" "" program ${record})
   string(REGEX REPLACE "^(tests/programs|bench)/" "" name ${program})

@@ -85,6 +85,9 @@ def measure(tools: Toolchains, workload: Workload, plan: Plan) -> WorkloadResult
         others = variants(tools, workload, plan, commands["beans"], result)
         fewer_rounds = {name: variant_rounds(plan.rounds) for name in others if name != "one worker"}
         commands |= others
+        if tools.lean:
+            through_lean = tools.build_beans(workload.source, "--front=lean")
+            commands["through lean"] = replace(commands["beans"], argv=(through_lean, *workload.args))
     if plan.peers:
         commands |= hand_written(tools, workload)
     trial = None

@@ -1,11 +1,13 @@
 """How long the command itself takes: checking files of growing size, and starting a cached program."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
 from .results import Figure
 from .timing import Command, interleave, run
 from .toolchains import Toolchains
+from .workloads import ROOT
 
 TOPIC = "The command's own speed"
 
@@ -49,8 +51,12 @@ def measure(tools: Toolchains, rounds: int) -> list[Figure]:
         cached = Command((tools.beans, "run", str(files[20])), {"BEANS_CACHE_DIR": scratch})
         run(cached)
         commands["A cached `beans run` of 20 lines, start to end"] = cached, b"8\n"
+        if tools.lean:
+            project = shutil.copytree(ROOT / "tests" / "projects" / "syntax_tool", Path(scratch) / "project")
+            again = Command((tools.beans, "run", str(project)), {"BEANS_CACHE_DIR": tools.cache})
+            commands["A second `beans run` of a Lake project"] = again, run(again)
         timings = interleave(commands, rounds)
     figures = [Figure(TOPIC, what, timing.seconds * 1000, "ms") for what, timing in timings.items()]
-    _, medium, large, _ = (figure.value for figure in figures)
+    _, medium, large, *_ = (figure.value for figure in figures)
     figures.insert(3, Figure(TOPIC, "50,000 lines over 5,000 lines", large / medium, "×"))
     return figures

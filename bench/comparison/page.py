@@ -27,6 +27,9 @@ def sections(results: Results) -> list[Section]:
         Section("Beside hand-written code", "The C++ updates in place, on machine integers, with no counts"
                 " and no bounds checks. The OCaml follows the Lean source line for line. Above 1, beans is"
                 " the slower.", tables.beside_hand_written(results)),
+        Section("Through Lean", "The time of a program built with [`--front=lean`](through-lean.md), over"
+                " its time with the built-in front end. Those that differ by over 10% are listed.",
+                tables.through_lean(results)),
         Section("What counting costs", "Each variant's time over that of the default, after Figure 6 of"
                 " Ullrich and de Moura's \"Counting Immutable Beans\". There, atomic counts cost 1.13 to 2.31"
                 " times.", tables.variants(results), "variants.png"),

@@ -82,6 +82,16 @@ def variants(results: Results) -> str:
     return table(["Workload"] + [f"`{option}`" for option in VARIANT_OPTIONS.values()], rows)
 
 
+def through_lean(results: Results) -> str:
+    ratios = {w.name: w.ratio("through lean") for w in results.having("through lean")}
+    if not ratios:
+        return ""
+    ranked = sorted(ratios, key=lambda name: ratios[name], reverse=True)
+    rows = [[name, f"{ratios[name]:.2f}"] for name in ranked if abs(ratios[name] - 1) > 0.1]
+    rows.append([f"**Geometric mean of all {len(ratios)}**", f"{geometric_mean(ratios.values()):.2f}"])
+    return table(["Workload", "Through Lean over built in"], rows)
+
+
 def counts(results: Results) -> str:
     rows = []
     for w in results.workloads:

@@ -21,6 +21,7 @@ class Toolchains:
     def __init__(self, beans: Path, directory: Path):
         self.beans = str(beans)
         self.directory = directory
+        self.cache = str(directory / "cache")
         self.lean = shutil.which("lean") if shutil.which("leanc") else None
         self.cpp = shutil.which(os.environ.get("CXX", "c++"))
         self.ocaml = shutil.which("ocamlopt")
@@ -39,9 +40,10 @@ class Toolchains:
         return versions | ({"Rayon": self.rayon.name} if self.rayon else {})
 
     def build_beans(self, source: Path, *options: str, timing: Timing | None = None) -> str:
-        """Builds with an empty compile cache, so that `timing` is that of a first build."""
+        """A timed build gets an empty cache, so that it is a first build."""
         program = str(self.directory / "".join([source.stem, *options]))
-        with tempfile.TemporaryDirectory() as cache:
+        with tempfile.TemporaryDirectory() as empty:
+            cache = self.cache if timing is None else empty
             argv = (self.beans, "build", *options, str(source), "-o", program)
             run(Command(argv, {"BEANS_CACHE_DIR": cache}), timing)
         return program

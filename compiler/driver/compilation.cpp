@@ -69,7 +69,7 @@ class Compilation {
     } catch (const std::bad_alloc&) {
       diagnostics_.report({budget::place(), "the compiler ran out of memory here"});
     }
-    if (diagnostics_.failed()) throw SourceErrors(diagnostics_.render());
+    if (diagnostics_.failed()) throw SourceErrors(diagnostics_.render() + advice_);
     return std::move(result_);
   }
 
@@ -90,7 +90,10 @@ class Compilation {
     roots.push_back(library_directory());
     front_end_->set_module_roots(std::move(roots));
     front_end_->load_text(source_.path, source_.bytes);
-    if (diagnostics_.failed()) return nullptr;
+    if (diagnostics_.failed()) {
+      advice_ = "beans: note: if Lean accepts this program, --front=lean compiles it\n";
+      return nullptr;
+    }
     files_ = front_end_->sources();
     for (size_t i = 0; i + 1 < files_.size(); ++i)
       result_.imports.push_back({files_[i]->path(), files_[i]->text()});
@@ -155,6 +158,7 @@ class Compilation {
   BuildOptions options_;
   Output output_;
   Diagnostics diagnostics_;
+  std::string advice_;  // follows the errors
   std::optional<SourceFile> ir_file_;
   std::unique_ptr<elab::FrontEnd> front_end_;
   std::optional<Exported> exported_;

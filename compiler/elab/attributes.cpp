@@ -181,6 +181,7 @@ class Mark {
 
   Instance* add_instance(Instance instance) {
     instance.declaration = declaration_;
+    instance.file = place_.scope->file;
     instance.order = environment_.instances.next_order();
     return environment_.instances.add(std::move(instance));
   }

@@ -27,7 +27,8 @@ void derive_instances(Environment& environment, const CommandPlace& place, const
   if (!class_name->is(Kind::Ident)) throw CompileError(class_name->span, "the name of a class is expected");
   const Declaration* type_class = resolve_constant(environment, *place.scope, class_name);
   CommandPlace root = place;
-  root.scope = environment.keep({.file = place.scope->file});
+  root.scope = environment.keep(
+      {.file = place.scope->file, .is_private_by_default = place.scope->is_private_by_default});
   for (const Node* command : derive(environment.arena, type_class->name, types, class_name->span)) {
     declare_now(environment, command, root);
   }
@@ -35,10 +36,10 @@ void derive_instances(Environment& environment, const CommandPlace& place, const
 
 class CommandRunner {
  public:
-  CommandRunner(Environment& environment, const SourceFile& file, Diagnostics& diagnostics,
+  CommandRunner(Environment& environment, const Scope& start, Diagnostics& diagnostics,
                 const Declare& declare)
       : environment_(environment), diagnostics_(diagnostics), declare_(declare) {
-    sections_.push_back({"", environment.keep({.file = &file})});
+    sections_.push_back({"", environment.keep(start)});
   }
 
   void run_all(const Nodes& commands) {
@@ -89,14 +90,44 @@ class CommandRunner {
       case Kind::Definition:
       case Kind::Inductive:
       case Kind::Structure:
-      case Kind::Mutual: return declare_(command, place());
+      case Kind::Mutual: return declare(command);
       default: return;
     }
+  }
+
+  void declare(const Node* command) {
+    const Nodes members = command->is(Kind::Mutual) ? command->kids : Nodes{command};
+    const auto mark = [&](std::string_view name) -> const Node* {
+      for (const Node* member : members) {
+        const bool has_marks =
+            member->is(Kind::Definition) || member->is(Kind::Inductive) || member->is(Kind::Structure);
+        if (const Node* found = has_marks ? find_modifier(modifiers_of(member), name) : nullptr) return found;
+      }
+      return nullptr;
+    };
+    CommandPlace here = place();
+    if (scope().is_private_by_default && mark("public") != nullptr) {
+      Scope shown = scope();
+      shown.is_private_by_default = false;
+      here.scope = environment_.keep(std::move(shown));
+    }
+    const Node* aside = mark("may be set aside");
+    if (aside == nullptr) return declare_(command, here);
+
+    const size_t errors = diagnostics_.errors().size();
+    try {
+      if (aside->number == 0) declare_(command, here);
+    } catch (const CompileError& error) {
+      diagnostics_.report(error);
+    }
+    if (!diagnostics_.withdraw_from(errors) && aside->number == 0) return;
+    for (const Node* member : members) environment_.set_aside(full_name_of(member, scope()), member->span);
   }
 
   void open_section(const Node* command) {
     for (const std::string& name : components_of(command->text)) {
       Scope inside = scope();
+      if (find_modifier(command, "public") != nullptr) inside.is_private_by_default = false;
       if (command->is(Kind::Namespace)) {
         inside.current_namespace = qualify(inside.current_namespace, name);
         environment_.add_namespace(inside.current_namespace);
@@ -126,7 +157,8 @@ class CommandRunner {
   void export_names(const Node* command) {
     for (const std::string& source : resolve_namespace(environment_, scope(), command)) {
       for (const Node* name : command->kids) {
-        environment_.add_export(qualify(scope().current_namespace, name->text), qualify(source, name->text));
+        environment_.add_export(qualify(scope().current_namespace, name->text), qualify(source, name->text),
+                                scope());
       }
     }
   }
@@ -184,9 +216,9 @@ void derive_requested(Environment& environment, const CommandPlace& place, const
 
 }  // namespace
 
-void run_commands(Environment& environment, const SourceFile& file, const Nodes& commands,
+void run_commands(Environment& environment, const Scope& start, const Nodes& commands,
                   Diagnostics& diagnostics, const Declare& declare) {
-  CommandRunner(environment, file, diagnostics, declare).run_all(commands);
+  CommandRunner(environment, start, diagnostics, declare).run_all(commands);
 }
 
 void declare_now(Environment& environment, const Node* command, const CommandPlace& place) {

@@ -9,7 +9,7 @@ namespace beans::elab {
 using Declare = std::function<void(const Node* command, const CommandPlace& place)>;
 
 // Keeps track of namespaces, sections, `open` and `variable`. Errors go to `diagnostics`.
-void run_commands(Environment& environment, const SourceFile& file, const Nodes& commands,
+void run_commands(Environment& environment, const Scope& start, const Nodes& commands,
                   Diagnostics& diagnostics, const Declare& declare);
 
 // Elaborates the command, and derives the instances that it asks for.

@@ -155,6 +155,8 @@ const Term* DeclarationGroup::close(const Term* term) {
 Instance* DeclarationGroup::add_instance(Instance instance) {
   InstanceTable& table = elaborator.environment.instances;
   instance.in_prelude = place.scope->in_prelude();
+  instance.file = place.scope->file;
+  instance.is_private = place.scope->is_private_by_default;
   instance.order = place.instance_order != 0 ? place.instance_order : table.next_order();
   return table.add(std::move(instance));
 }

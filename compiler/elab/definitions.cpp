@@ -32,10 +32,12 @@ std::string name_for_instance(Environment& environment, const Term* type, const 
   append_type_names(type, stem);
   stem = qualify(scope.current_namespace, stem);
   std::string name = stem;
-  for (int suffix = 1; environment.contains(name, scope); ++suffix)
+  for (int suffix = 1; environment.is_taken(name, scope); ++suffix)
     name = stem + "_" + std::to_string(suffix);
   return name;
 }
+
+bool is_equation(const Node* statement) { return statement->is(Kind::Relation) && statement->text == "Eq"; }
 
 struct Member {
   const Node* node;
@@ -88,17 +90,20 @@ class Definitions : public std::enable_shared_from_this<Definitions> {
     bool is_logical =
         has_modifier(node, "theorem") || has_modifier(node, "axiom") || has_modifier(node, "noncomputable");
     std::optional<CompileError> error = elaborator_.attempt([&] {
-      if (!has_modifier(node, "theorem")) elaborate_header(member);
+      const Node* statement = (*node)[1];
+      if (!has_modifier(node, "theorem") || (statement != nullptr && !is_equation(statement)))
+        elaborate_header(member);
     });
     if (error && !is_logical) {
       elaborator_.errors.push_back(*error);
       if (!node->text.empty()) environment_.mark_broken(name);
-    } else if (error || member.result_type == nullptr || is_proposition(member.result_type)) {
+    } else if (error || has_modifier(node, "theorem") || is_proposition(member.result_type)) {
       declaration->kind = DeclarationKind::Theorem;
       declaration->type = elaborator_.some_proof().type;
       if (!node->text.empty()) environment_.publish(declaration, scope_);
-      if (const Node* statement = (*node)[1];
-          statement != nullptr && statement->is(Kind::Relation) && statement->text == "Eq")
+      if (!error && member.result_type != nullptr && elaborator_.is_named(member.result_type, "Iff"))
+        environment_.equivalences[declaration] = fill_metas(make_pi(member.parameters, member.result_type));
+      if (const Node* statement = (*node)[1]; statement != nullptr && is_equation(statement))
         environment_.equations[declaration] = {statement, elaborator_.context.scope};
       apply_attributes(node, declaration);
     } else {
@@ -222,7 +227,13 @@ void derive_for_synonym(Environment& environment, const CommandPlace& place, con
   Span span = class_syntax->span;
   Typed type_class = elaborator.infer(class_syntax, nullptr);  // perhaps applied, as in `MonadState Nat`
   if (!whnf(type_class.type)->is(TermKind::Pi)) throw CompileError(span, "this is not a class of types");
-  auto goal_for = [&](const Term* type) { return make_app(type_class.term, {type}); };
+  // The class may have more parameters after the type, as `OfNat` has.
+  Vars later;
+  for (const Term* kind = whnf(whnf(type_class.type)->body); kind->is(TermKind::Pi); kind = whnf(kind->body))
+    later.push_back(make_var(kind->var->name, kind->var->type, BinderStyle::Implicit));
+  auto goal_for = [&](const Term* type) {
+    return make_app(make_app(type_class.term, {type}), terms_of(later));
+  };
   const Term* wanted_kind = whnf(type_class.type)->var->type;
   Vars parameters;
   for (const Term* kind = whnf(synonym->type);
@@ -244,9 +255,9 @@ void derive_for_synonym(Environment& environment, const CommandPlace& place, con
   Declaration* instance = environment.create(
       DeclarationKind::Definition, name_for_instance(environment, goal_for(type), *place.scope), span);
   instance->attributes.is_instance = true;
-  instance->type =
-      with_implicit_parameters(make_pi(joined(parameters, assumptions), goal_for(type)), parameters.size());
-  instance->known_value = fill_metas(make_lambda(joined(parameters, assumptions), found, span));
+  const Vars all = joined(joined(parameters, later), assumptions);
+  instance->type = with_implicit_parameters(make_pi(all, goal_for(type)), parameters.size());
+  instance->known_value = fill_metas(make_lambda(all, found, span));
   environment.publish(instance, *place.scope);
   group.add_instance({.declaration = instance});
 }

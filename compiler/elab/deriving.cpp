@@ -145,6 +145,8 @@ class Deriver {
       cases.push_back(make_.alternative(
           {subject.construct(constructor, lefts), subject.construct(constructor, rights)}, result));
     }
+    if (cases.empty() && subject.constructors().size() == 1)
+      return make_.global(orders ? "Ordering.eq" : "Bool.true");
     if (cases.empty()) return by_index;
     if (subject.constructors().size() > 1)
       cases.push_back(make_.alternative({make_.hole(), make_.hole()}, by_index));

@@ -1,5 +1,9 @@
 #include "compiler/elab/environment.h"
 
+#include <algorithm>
+
+#include "compiler/support/budget.h"
+
 namespace beans::elab {
 
 using core::Declaration;
@@ -43,7 +47,7 @@ Environment::Entry* Environment::entry_for(const std::string& name, const Scope&
   if (!scope.in_prelude()) {
     for (auto [entry, end] = users_.equal_range(name); entry != end; ++entry) {
       if (entry->second.file == scope.file) return &entry->second;
-      if (!entry->second.is_private) found = &entry->second;
+      if (sees(scope, entry->second.file, entry->second.is_private)) found = &entry->second;
     }
     if (found != nullptr) return found;
   }
@@ -56,12 +60,17 @@ const Declaration* Environment::find(std::string_view name) {
 }
 
 const Declaration* Environment::find(const std::string& name, const Scope& scope) {
+  if (const auto aside = set_aside_.find(name);
+      aside != set_aside_.end() && sees(scope, aside->second.file, false)) {
+    throw CompileError(budget::place(), "'" + name + "' is used here, but its definition at " +
+                                            aside->second.location() + " has an error or is not supported");
+  }
   return declaration_of(entry_for(name, scope));
 }
 
-const Declaration* Environment::find_users(const std::string& name) const {
-  auto entry = users_.find(name);
-  return entry == users_.end() ? nullptr : entry->second.declaration;
+const Declaration* Environment::find_users(const std::string& name, const SourceFile* root) {
+  const Entry* entry = entry_for(name, {.file = root});
+  return entry != nullptr && entry->file != nullptr ? entry->declaration : nullptr;
 }
 
 bool Environment::is_protected(const std::string& name, const Scope& scope) {
@@ -76,11 +85,10 @@ std::vector<std::string> Environment::visible_names(const Scope& scope) const {
     if (!entry.is_private) names.push_back(name);
   }
   for (const auto& [name, entry] : users_) {
-    if (!entry.is_private || entry.file == scope.file) names.push_back(name);
+    if (sees(scope, entry.file, entry.is_private)) names.push_back(name);
   }
-  for (const Namespaces* level : {&index_->namespaces, &namespaces}) {
-    for (const auto& [name, target] : level->exports) names.push_back(name);
-  }
+  for (const auto& [name, target] : index_->namespaces.exports) names.push_back(name);
+  for (const auto& [name, target] : users_exports_) names.push_back(name);
   return names;
 }
 
@@ -97,13 +105,17 @@ void Environment::publish(const Declaration* declaration, const Scope& scope) {
   const std::string& name = declaration->name;
   const core::Attributes& attributes = declaration->attributes;
   const Entry* taken = entry_for(name, scope);
-  if (taken != nullptr && taken->declaration != nullptr && (scope.in_prelude() || taken->file != nullptr)) {
+  const bool is_private = attributes.is_private || scope.is_private_by_default;
+  // Lean cannot import two modules that have one public name, even if neither sees the other.
+  const auto [first, last] = users_.equal_range(name);
+  const bool clashes = !scope.in_prelude() && !is_private &&
+                       std::any_of(first, last, [](const auto& other) { return !other.second.is_private; });
+  if (clashes ||
+      (taken != nullptr && taken->declaration != nullptr && (scope.in_prelude() || taken->file != nullptr))) {
     throw CompileError(declaration->span, "'" + name + "' has already been declared");
   }
   add_namespace(prefix_of(name));
-  Entry entry{.declaration = declaration,
-              .is_private = attributes.is_private,
-              .is_protected = attributes.is_protected};
+  Entry entry{.declaration = declaration, .is_private = is_private, .is_protected = attributes.is_protected};
   if (scope.in_prelude()) {
     prelude_[name] = entry;
   } else {
@@ -120,13 +132,21 @@ bool Environment::is_namespace(const std::string& name) const {
   return namespaces.names.contains(name) || index_->namespaces.names.contains(name);
 }
 
+void Environment::add_export(const std::string& name, std::string target, const Scope& scope) {
+  if (scope.in_prelude()) {
+    namespaces.exports.emplace(name, std::move(target));
+  } else {
+    users_exports_.emplace(name, std::pair(std::move(target), scope.file));
+  }
+}
+
 std::vector<std::string> Environment::exports_of(const std::string& name, const Scope& scope) const {
   std::vector<std::string> targets;
-  for (const Namespaces* level : {&namespaces, &index_->namespaces}) {
-    if (level == &namespaces && scope.in_prelude()) continue;
-    for (auto [entry, end] = level->exports.equal_range(name); entry != end; ++entry)
-      targets.push_back(entry->second);
+  for (auto [entry, end] = users_exports_.equal_range(name); entry != end; ++entry) {
+    if (sees(scope, entry->second.second, false)) targets.push_back(entry->second.first);
   }
+  for (auto [entry, end] = index_->namespaces.exports.equal_range(name); entry != end; ++entry)
+    targets.push_back(entry->second);
   return targets;
 }
 

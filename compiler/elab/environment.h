@@ -36,9 +36,13 @@ class Environment final : public core::Prelude {
   const core::Declaration* find(std::string_view name) override;
   // The constant of that full name, as code in `scope` sees it.
   const core::Declaration* find(const std::string& name, const Scope& scope);
-  const core::Declaration* find_users(const std::string& name) const;
+  const core::Declaration* find_users(const std::string& name, const SourceFile* root);
   // Whether there is one, without elaborating it.
   bool contains(const std::string& name, const Scope& scope) { return entry_for(name, scope) != nullptr; }
+  // The same, in any module.
+  bool is_taken(const std::string& name, const Scope& scope) {
+    return users_.contains(name) || contains(name, scope);
+  }
   bool is_protected(const std::string& name, const Scope& scope);
   // For suggestions. That is slow, so a flood of errors soon gets none.
   std::vector<std::string> visible_names(const Scope& scope) const;
@@ -51,6 +55,8 @@ class Environment final : public core::Prelude {
   }
   // Makes it visible under its name. Throws if the name is taken.
   void publish(const core::Declaration* declaration, const Scope& scope);
+  // Any use of the name is an error from now on.
+  void set_aside(const std::string& name, Span place) { set_aside_.emplace(name, place); }
   // Uses of a name whose declaration had an error raise no further errors.
   void mark_broken(const std::string& name) { broken_.insert(name); }
   void mark_broken(const core::Declaration* declaration) { broken_declarations_.insert(declaration); }
@@ -63,19 +69,25 @@ class Environment final : public core::Prelude {
 
   void add_namespace(std::string_view name);
   bool is_namespace(const std::string& name) const;
-  void add_export(const std::string& name, std::string target) {
-    namespaces.exports.emplace(name, std::move(target));
-  }
+  void add_export(const std::string& name, std::string target, const Scope& scope);
   std::vector<std::string> exports_of(const std::string& name, const Scope& scope) const;
 
   const Scope* keep(Scope scope) { return &scopes_.emplace_back(std::move(scope)); }
 
+  // Whether code in `scope` sees what is declared in `file`, if that is private or not.
+  bool sees(const Scope& scope, const SourceFile* file, bool is_private) const {
+    return file == scope.file ||
+           (sight && sight(scope.file, file) >= (is_private ? Sight::Everything : Sight::Public));
+  }
+
+  std::function<Sight(const SourceFile* file, const SourceFile* other)> sight;
   syntax::Arena arena;
   std::deque<SourceFile> included_files;  // by `include_str`
   Namespaces namespaces;                  // beside those of the index
   InstanceTable instances;
   Replacements replacements;
   std::unordered_map<const core::Declaration*, Equation> equations;
+  std::unordered_map<const core::Declaration*, const core::Term*> equivalences;  // what such theorems state
   std::unordered_map<const core::Declaration*, StructureInfo> structures;
   std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;
   // A default written `by exact term` is elaborated at each call. A nameless constant stands for it.
@@ -102,6 +114,8 @@ class Environment final : public core::Prelude {
   std::unordered_map<std::string, Entry> prelude_;     // those that have been looked up or declared
   std::unordered_multimap<std::string, Entry> users_;  // modules may share a private name
 
+  std::unordered_multimap<std::string, std::pair<std::string, const SourceFile*>> users_exports_;
+  std::unordered_map<std::string, Span> set_aside_;
   std::unordered_set<std::string> broken_;
   std::unordered_set<const core::Declaration*> broken_declarations_;
   std::deque<core::Declaration> declarations_;

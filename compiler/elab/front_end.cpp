@@ -49,14 +49,18 @@ FrontEnd::~FrontEnd() = default;
 
 void FrontEnd::load_text(const std::string& path, std::string_view bytes) {
   Environment& environment = state_->environment;
-  state_->modules.load(path, bytes, [&](const SourceFile& file) {
+  Modules& modules = state_->modules;
+  environment.sight = std::bind_front(&Modules::sight, &modules);
+  modules.load(path, bytes, [&](const SourceFile& file) {
+    const auto sees = [&](const SourceFile* other) { return modules.sight(&file, other) != Sight::Nothing; };
     run_commands(
-        environment, file, state_->parser.parse(file), state_->diagnostics,
+        environment, {.file = &file, .is_private_by_default = modules.is_module(&file)},
+        state_->parser.parse(file, sees), state_->diagnostics,
         [&](const Node* command, const CommandPlace& place) { declare_now(environment, command, place); });
   });
   if (state_->diagnostics.failed()) return;
   state_->reporting_errors(
-      [&] { environment.replacements.carry_out(std::bind_front(&Modules::sees, &state_->modules)); });
+      [&] { environment.replacements.carry_out(std::bind_front(&Modules::imports, &modules)); });
 }
 
 void FrontEnd::check_prelude() {
@@ -75,7 +79,7 @@ void FrontEnd::check_prelude() {
 core::Prelude& FrontEnd::prelude() { return state_->environment; }
 
 const core::Declaration* FrontEnd::find(const std::string& name) const {
-  return state_->environment.find_users(name);
+  return state_->environment.find_users(name, state_->modules.in_order().back());
 }
 
 std::vector<const SourceFile*> FrontEnd::sources() const {

@@ -1,4 +1,6 @@
 // The head of an application: locals, constants, overloads, `.name` and chains of fields.
+#include <algorithm>
+
 #include "compiler/core/print.h"
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/fields.h"
@@ -72,6 +74,14 @@ class Call {
       report_unknown(identifier);
     }
     const Declaration* first = name.candidates[0];
+    // Inside a definition, its helper's full name is the local one.
+    const auto is_first = [&](const auto& defined) { return defined.first == first; };
+    if (!name.fields.empty() && std::ranges::any_of(elaborator_.being_defined, is_first)) {
+      if (const Var* helper = elaborator_.find_local(name.fields[0]);
+          helper != nullptr && whnf(helper->type)->is(TermKind::Pi))
+        return finish({helper->term, helper->type},
+                      joined({name.fields.begin() + 1, name.fields.end()}, fields));
+    }
     // `List.foo` is a misspelt constant, not a field of the function `List`.
     if (!name.fields.empty() && is_type_former(first->type)) {
       if (name.fields != Fields{"casesOn"} || arguments_.positional.empty()) report_unknown(identifier);

@@ -271,7 +271,7 @@ void declare_types(Environment& environment, const CommandPlace& place, const No
       std::string name = full_name_of(node, *place.scope);
       environment.mark_broken(name);
       // A type that was published before the error is of no use without its constructors.
-      const Declaration* published = environment.find_users(name);
+      const Declaration* published = environment.find_users(name, place.scope->file);
       if (published != nullptr && published->span.begin == node->span.begin) {
         environment.mark_broken(published);
         Declaration* emptied = Environment::edit(published);

@@ -48,8 +48,10 @@ bool is_variant(const Term* a, const Term* b) {
 
 bool is_out_parameter(const Term* parameter_type) { return is_marked(parameter_type, "outParam"); }
 
-bool is_visible(const Instance& instance, const Scope& scope) {
-  if (instance.expired || (scope.in_prelude() && !instance.in_prelude)) return false;
+bool is_visible(const Environment& environment, const Instance& instance, const Scope& scope) {
+  if (instance.expired ||
+      (!instance.in_prelude && !environment.sees(scope, instance.file, instance.is_private)))
+    return false;
   return instance.scoped_to.empty() || is_namespace_active(scope, instance.scoped_to);
 }
 
@@ -169,7 +171,7 @@ bool InstanceSearch::try_candidates(const Term* goal, const Local* locals, const
   std::vector<TypeKey> keys = keys_of(goal);
   for (const Instance* instance : environment_.instances.of(type_class, keys.empty() ? nullptr : keys[0])) {
     if (is_stuck_) break;
-    if (!keys_fit(keys, instance->keys) || !is_visible(*instance, *context_.scope)) continue;
+    if (!keys_fit(keys, instance->keys) || !is_visible(environment_, *instance, *context_.scope)) continue;
     if (instance->erased && !context_.scope->in_prelude()) continue;
     if (admits && !admits(*instance)) continue;
     if (try_instance(instance->declaration->term, instance->declaration->type, self, locals, accept))

@@ -31,7 +31,7 @@ Instantiation instantiate(const core::Term* instance, const core::Term* type);
 // Whether the class's parameter of that type is found by the search.
 bool is_out_parameter(const core::Term* parameter_type);
 
-bool is_visible(const Instance& instance, const Scope& scope);
+bool is_visible(const Environment& environment, const Instance& instance, const Scope& scope);
 
 // One search. Holes older than it are only read, so a goal such as `ToString ?a` is stuck.
 class InstanceSearch {

@@ -35,6 +35,8 @@ struct Instance {
   // Later instances are tried first. The prelude's are numbered before any is elaborated.
   uint32_t order = 0;
   bool in_prelude = false;
+  const SourceFile* file = nullptr;  // which has made it an instance
+  bool is_private = false;           // to that `module`
   bool is_parent_projection = false;
   bool expired = false;   // a local instance after its section
   bool erased = false;    // the program's searches pass it over, though it may serve as a default

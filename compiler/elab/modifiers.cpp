@@ -72,9 +72,14 @@ std::string full_name_of(const Node* declaration, const Scope& scope) {
 
 const Scope* scope_inside(Environment& environment, const Node* declaration, const Scope* scope) {
   std::string_view prefix = prefix_of(declaration->text);
-  if (prefix.empty() || declaration->text.starts_with(kRootPrefix)) return scope;
+  if (prefix.empty()) return scope;
   Scope inside = *scope;
-  inside.current_namespace = qualify(scope->current_namespace, prefix);
+  if (declaration->text.starts_with(kRootPrefix)) {
+    inside.aliases.push_back(
+        {std::string(last_component(declaration->text)), full_name_of(declaration, *scope)});
+  } else {
+    inside.current_namespace = qualify(scope->current_namespace, prefix);
+  }
   return environment.keep(std::move(inside));
 }
 

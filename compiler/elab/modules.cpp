@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <unordered_set>
 
-#include "compiler/elab/scope.h"
 #include "compiler/syntax/limits.h"
 
 namespace beans::elab {
@@ -54,7 +52,8 @@ bool Modules::load_module(Loading module, const SourceFile& file, const Visit& v
   names_[&file] = module.name;
   loading_.push_back(std::move(module));
   bool complete = true;
-  for (const syntax::Node* import : parser_.imports(file)) {
+  reached_[&file][&file] = {Sight::Everything, true};
+  for (const syntax::Header::Import& import : (headers_[&file] = parser_.header(file)).imports) {
     try {
       complete &= follow(import, visit);
     } catch (const CompileError& error) {
@@ -88,7 +87,8 @@ std::string Modules::find_module(const std::string& name) {
   return "";
 }
 
-bool Modules::follow(const syntax::Node* import, const Visit& visit) {
+bool Modules::follow(const syntax::Header::Import& how, const Visit& visit) {
+  const syntax::Node* import = how.name;
   const std::string& name = import->text;
   std::string package = components_of(name).front();
   if (package == "Lean" && on_lean_import) std::exchange(on_lean_import, nullptr)();
@@ -113,21 +113,33 @@ bool Modules::follow(const syntax::Node* import, const Visit& visit) {
   bool complete =
       loaded_.contains(real_path) ||
       load_module({name, real_path}, files_.emplace_back(path, read_source(path, import->span)), visit);
-  imports_.emplace(loading_.back().file, loaded_.at(real_path));
+  note_import(loading_.back().file, loaded_.at(real_path), how);
   return complete;
 }
 
-bool Modules::sees(const SourceFile* file, const SourceFile* other) const {
-  std::unordered_set<const SourceFile*> seen;
-  for (std::vector<const SourceFile*> open{file}; !open.empty();) {
-    const SourceFile* next = open.back();
-    open.pop_back();
-    if (next == other) return true;
-    for (auto [import, end] = imports_.equal_range(next); import != end; ++import) {
-      if (seen.insert(import->second).second) open.push_back(import->second);
-    }
+// A file that is no `module` sees all that its imports have imported.
+void Modules::note_import(const SourceFile* file, const SourceFile* imported,
+                          const syntax::Header::Import& how) {
+  const bool hides = is_module(file);
+  auto& own = reached_[file];
+  for (const auto& [other, theirs] : reached_[imported]) {
+    Reached& reached = own[other];
+    if (hides && !theirs.is_handed_on && !how.is_all) continue;
+    const Sight sight = how.is_all ? theirs.sight : Sight::Public;
+    reached = {std::max(reached.sight, sight),
+               reached.is_handed_on || !hides || (how.is_public && theirs.is_handed_on)};
   }
-  return false;
+}
+
+bool Modules::imports(const SourceFile* file, const SourceFile* other) const {
+  const auto known = reached_.find(file);
+  return file == other || (known != reached_.end() && known->second.contains(other));
+}
+
+Sight Modules::sight(const SourceFile* file, const SourceFile* other) const {
+  return file == other          ? Sight::Everything
+         : imports(file, other) ? reached_.at(file).at(other).sight
+                                : Sight::Nothing;
 }
 
 }  // namespace beans::elab

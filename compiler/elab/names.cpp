@@ -29,7 +29,7 @@ class Resolver {
     }
     for (const Alias& alias : scope_.aliases) {
       if (name == alias.name || name.starts_with(alias.name + ".")) {
-        add(alias.target + std::string(name.substr(alias.name.size())));
+        add_member("", alias.target + std::string(name.substr(alias.name.size())));
       }
     }
     return found_;
@@ -84,6 +84,8 @@ std::vector<std::string> resolve_namespace(Environment& environment, const Scope
     // The prelude's files have no order, so its namespaces may not be known yet.
     if (scope.in_prelude() || environment.is_namespace(full_name)) found.push_back(std::move(full_name));
   };
+  if (name->text.starts_with(kRootPrefix) && environment.is_namespace(name->text.substr(kRootPrefix.size())))
+    return {name->text.substr(kRootPrefix.size())};
   for (std::string_view space = scope.current_namespace; !space.empty(); space = prefix_of(space)) {
     consider(space);
   }

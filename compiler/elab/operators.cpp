@@ -33,6 +33,8 @@ class Operators {
   Tree collect(const Node* node) {
     budget::spend();
     while (node->is(Kind::Paren)) node = (*node)[0];
+    // A leaf can always wait, since the other leaves are about to give it a type.
+    const Restore patience(elaborator_.may_postpone, true);
     if (!node->is(Kind::Arithmetic)) return {node, elaborator_.infer(node, nullptr)};
     Tree tree{node};
     for (size_t i = 0; i < node->kids.size(); ++i) {

@@ -19,7 +19,8 @@ std::vector<const Instance*> default_instances(Elaborator& elaborator, const Dec
   if (type_class == nullptr) return {};
   std::vector<const Instance*> instances = elaborator.environment.instances.defaults_of(type_class);
   std::erase_if(instances, [&](const Instance* instance) {
-    return !instance->default_priority || !is_visible(*instance, *elaborator.context.scope);
+    return !instance->default_priority ||
+           !is_visible(elaborator.environment, *instance, *elaborator.context.scope);
   });
   std::stable_sort(instances.begin(), instances.end(), [](const Instance* a, const Instance* b) {
     return a->default_priority > b->default_priority;

@@ -51,7 +51,7 @@ class Indexer {
     std::swap(scopes_.namespaces, index.namespaces);
     for (const std::string& path : files_of(directory_, in_lean)) {
       const SourceFile& file = files_.emplace_back(path, read_source(path, {}), true);
-      run_commands(scopes_, file, parser.outline(file), diagnostics,
+      run_commands(scopes_, {.file = &file}, parser.outline(file), diagnostics,
                    [this](const Node* command, const CommandPlace& place) { add(command, *place.scope); });
     }
     std::swap(scopes_.namespaces, index.namespaces);

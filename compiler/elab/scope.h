@@ -21,12 +21,15 @@ struct Alias {
   std::string target;
 };
 
+enum class Sight : uint8_t { Nothing, Public, Everything };
+
 struct Scope {
   const SourceFile* file = nullptr;
   std::string current_namespace;
   std::vector<OpenNamespace> opens;
   std::vector<Alias> aliases;
   std::vector<const syntax::Node*> variables;
+  bool is_private_by_default = false;  // in a `module`, unless something says `public`
 
   bool in_prelude() const { return file->in_prelude(); }
 };

@@ -48,7 +48,7 @@ Typed with_implicit_lambdas(Elaborator& elaborator, const Node* node, const Term
   return {make_lambda(vars, elaborator.check(node, type).term, node->span), expected};
 }
 
-Typed elaborate_ascription(Elaborator& elaborator, const Node* node) {
+Typed elaborate_ascription(Elaborator& elaborator, const Node* node, const Term* expected) {
   const Term* type = nullptr;
   {
     Restore floor(elaborator.agenda.floor, elaborator.agenda.next_number());
@@ -60,6 +60,11 @@ Typed elaborate_ascription(Elaborator& elaborator, const Node* node) {
     type = elaborator.infer_type((*node)[1]).term;
     solve_pending(elaborator);
   }
+  // A do-block writes `m _` for an action whose result it does not know, but its place may.
+  const Node* written = (*node)[1];
+  if (expected != nullptr && written->is(Kind::App) && (*written)[0]->is(Kind::Elaborated) &&
+      written->kids.back()->is(Kind::Hole) && !is_unknown(expected))
+    elaborator.unifier.unify(type, expected);
   return elaborator.check((*node)[0], type);
 }
 
@@ -140,6 +145,25 @@ Typed elaborate_tactic_block(Elaborator& elaborator, const Node* node, const Ter
                          to_string(expected));
 }
 
+// `node` may name a theorem of the program, perhaps with arguments and `.symm`.
+void learn_from_theorem(Elaborator& elaborator, const Node* node, const Term* proposition) {
+  bool is_reversed = false;
+  for (; node->is(Kind::Paren) || node->is(Kind::App) || node->is(Kind::Proj); node = (*node)[0])
+    is_reversed ^= node->is(Kind::Proj) && node->text == "symm";
+  if (!node->is(Kind::Ident)) return;
+  const GlobalName name = resolve_global(elaborator.environment, *elaborator.context.scope, node->text);
+  const auto stated =
+      elaborator.environment.equivalences.find(name.candidates.empty() ? nullptr : name.candidates[0]);
+  if (stated == elaborator.environment.equivalences.end()) return;
+  const Term* statement = stated->second;
+  while (statement->is(TermKind::Pi))
+    statement = substitute(statement->body, statement->var, make_meta(statement->var->type));
+  statement = unfold_abbreviations(statement);
+  if (is_reversed != (name.fields == std::vector<std::string>{"symm"}))
+    statement = make_app(statement->head, {statement->items[1], statement->items[0]});
+  elaborator.unifier.unify(proposition, statement);
+}
+
 // The first reading that fits; if none does, the error of the first.
 Typed elaborate_choice(Elaborator& elaborator, const Node* node, const Term* expected) {
   std::optional<CompileError> first_error;
@@ -165,6 +189,11 @@ Typed skip_proof(Elaborator& elaborator, const Node* node, const Term* propositi
     if (hypothesis != nullptr && is_proposition(hypothesis->type) && has_holes(proposition)) {
       elaborator.unifier.unify(proposition, hypothesis->type);
     }
+  }
+  if (const Var* local = node->is(Kind::Ident) ? elaborator.find_local(node->text) : nullptr) {
+    if (is_unknown(local->type)) elaborator.unifier.unify(local->type, proposition);
+  } else if (elaborator.is_named(proposition, "Iff") && has_holes(proposition)) {
+    learn_from_theorem(elaborator, node, proposition);
   }
   if (node->is(Kind::Ident) && node->text == "rfl" && elaborator.is_named(proposition, "Eq") &&
       has_holes(proposition)) {
@@ -206,7 +235,7 @@ Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expec
     case Kind::CharLit: return {make_char(node->number), elaborator.apply("Char")};
     case Kind::Sort: return {node->text == "Prop" ? prop_sort() : type_sort(), type_sort()};
     case Kind::Paren: return elaborate_term(elaborator, (*node)[0], expected);
-    case Kind::Ascription: return elaborate_ascription(elaborator, node);
+    case Kind::Ascription: return elaborate_ascription(elaborator, node, expected);
     case Kind::Coerce: {
       elaborator.postpone_if_unknown(expected);
       Typed value = elaborator.infer((*node)[0], nullptr);

@@ -127,8 +127,10 @@ class Program::Reader {
     declared.type = type;
     declared.known_value = call;
     declared.attributes.is_inline = true;
-    if (call == nullptr) {
-      refuse(declared, ours == nullptr ? "beans has no sockets, signals or event loop"
+    if (name.starts_with("Std.Internal.UV.") || name.starts_with("Std.Net.")) {
+      refuse(declared, "beans has no networking, signals or event loop");
+    } else if (call == nullptr) {
+      refuse(declared, ours == nullptr ? "beans has no such primitive"
                                        : "internal error: the prelude gives it other parameters");
     }
     return &declared;

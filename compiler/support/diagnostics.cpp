@@ -39,6 +39,12 @@ void Diagnostics::report(const CompileError& error) {
   if (!repeated) errors_.push_back(error);
 }
 
+bool Diagnostics::withdraw_from(size_t count) {
+  if (errors_.size() <= count) return false;
+  errors_.erase(errors_.begin() + static_cast<ptrdiff_t>(count), errors_.end());
+  return true;
+}
+
 std::string Diagnostics::render() const {
   std::map<const SourceFile*, size_t> file_order;
   for (const CompileError& error : errors_) file_order.emplace(error.span.file, file_order.size());

@@ -23,6 +23,8 @@ class Diagnostics {
  public:
   // Drops an error with no message, and a repeat of an earlier one.
   void report(const CompileError& error);
+  // Forgets all but the first `count` errors, and says whether there were more.
+  bool withdraw_from(size_t count);
   bool failed() const { return !errors_.empty(); }
   const std::vector<CompileError>& errors() const { return errors_; }
   // Each error as "FILE:LINE:COL: error: ...", then its line and a caret, in source order.

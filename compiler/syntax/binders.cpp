@@ -190,7 +190,11 @@ Node* Grammar::local_definition(bool is_have) {
   std::string variable = at_name_or_hole() ? name_or_hole() : is_have ? "this" : "_";
   const Builder make = from(begin);
   const Nested nested(*this);
-  Nodes header = binders();
+  Nodes header = [&] {
+    const Nested anywhere(*this);  // its `:=` is still to come, so they cannot be taken for what follows it
+    context_.column = 0;
+    return binders();
+  }();
   if (!header.empty()) forbid_actions("a function");
   const Node* type = optional_type();
   const Node* value = nullptr;

@@ -27,24 +27,26 @@ constexpr std::string_view kCommandsWithoutCode[] = {"example",
                                                      "add_decl_doc",
                                                      "recommended_spelling",
                                                      "deprecated_module"};
-constexpr std::string_view kUnsupportedKeywords[] = {
-    "macro", "macro_rules", "syntax", "elab", "elab_rules", "declare_syntax_cat", "run_cmd", "coinductive"};
+constexpr std::string_view kExtensionKeywords[] = {"macro", "macro_rules", "syntax",
+                                                   "elab",  "elab_rules",  "declare_syntax_cat"};
 
 }  // namespace
 
-Nodes Grammar::header() {
-  Nodes imports;
-  if (at_word("module")) advance();
+Header Grammar::header() {
+  Header result{.is_module = at_word("module")};
+  if (result.is_module) advance();
   if (at_word("prelude")) advance();
   while (true) {
+    const bool is_public = at("public");
     Token keyword = token_;
     while (keyword.text == "public" || keyword.text == "meta") keyword = lexer_.next(keyword);
-    if (keyword.text != "import") return imports;
+    if (keyword.text != "import") return result;
     token_ = lexer_.next(keyword);
-    if (at_word("all") && !peek().starts_line) advance();
+    const bool is_all = at_word("all") && !peek().starts_line;
+    if (is_all) advance();
     try {
       const Builder make(arena_, here());
-      imports.push_back(make.named(Kind::Import, name()));
+      result.imports.push_back({make.named(Kind::Import, name()), is_public, is_all});
     } catch (const CompileError& error) {
       diagnostics_.report(error);
       skip_command(0);
@@ -79,6 +81,7 @@ void Grammar::recovering_command(Nodes& commands) {
 const Node* Grammar::command() {
   const Token start = token_;
   const Nested nested(*this);
+  errors_before_command_ = diagnostics_.errors().size();
   lengthen();
   context_.column = 0;
   placeholders_.clear();
@@ -87,7 +90,7 @@ const Node* Grammar::command() {
   if (contains(kDeclarationKeywords, token_.text))
     return declaration(start.begin, start.column, std::move(marks));
   if (contains(kNotationKeywords, token_.text)) return notation_command(marks);
-  if (at("namespace") || at("section") || at("end")) return scope_command();
+  if (at("namespace") || at("section") || at("end")) return scope_command(marks);
   if (at("mutual")) return mutual();
   if (at("initialize")) return initializer(std::move(marks));
   if (at("macro") || at("syntax") || at("macro_rules")) {
@@ -119,6 +122,10 @@ const Node* Grammar::command() {
     while (!at("in") && !at_command(start.column) && !(token_.starts_line && !indented()));
     return accept("in") ? command() : nullptr;
   }
+  if (lexer_.spelling(token_) == "#guard_msgs") {
+    advance();
+    return guarded_command();
+  }
   if (at(Type::HashCommand) || contains(kCommandsWithoutCode, token_.text)) {
     advance();
     skip_command(start.column);
@@ -128,27 +135,16 @@ const Node* Grammar::command() {
   return nullptr;
 }
 
-// Reports what is no command that we take. Extensions of the tactic language concern only proofs.
+// Reports what is no command that we take.
 void Grammar::unsupported_command(int column) {
   if (at("import")) throw CompileError(here(), "'import' must come before all other commands");
   if (at_word("lemma")) refuse("'lemma' belongs to Mathlib, which is");
-  if (!contains(kUnsupportedKeywords, token_.text)) expected("a command");
-  const Token keyword = token_;
-  bool extends_tactics = false;
-  for (advance(); !at_command(column); token_ = after(token_)) {
-    extends_tactics = extends_tactics || at_word("tactic");
-  }
-  if (extends_tactics) return;
-  const bool about_syntax = keyword.text != "coinductive";
-  diagnostics_.report(
-      {{&file_, keyword.begin, keyword.end},
-       fmt::format("'{}' is not supported{}", keyword.text,
-                   about_syntax
-                       ? " in this form: a macro must be tokens and terms that stand for one quotation"
-                       : "")});
+  if (contains(kExtensionKeywords, token_.text)) return syntax_extension(column);
+  if (!at("run_cmd") && !at("coinductive")) expected("a command");
+  throw CompileError(here(), fmt::format("'{}' is not supported", token_.text));
 }
 
-const Node* Grammar::scope_command() {
+const Node* Grammar::scope_command(const Nodes& modifiers) {
   const uint32_t begin = token_.begin;
   const Kind kind = at("namespace") ? Kind::Namespace : at("section") ? Kind::Section : Kind::End;
   advance();
@@ -160,7 +156,7 @@ const Node* Grammar::scope_command() {
   } else {
     notations_.enter(scope, kind == Kind::Namespace);
   }
-  return from(begin).named(kind, std::move(scope));
+  return from(begin).named(kind, std::move(scope), modifiers);
 }
 
 const Node* Grammar::open() {

@@ -10,6 +10,7 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   const Builder make(arena_, here());
   const std::string_view keyword = token_.text;
   const bool is_class = keyword == "class";
+  const bool may_be_set_aside = keyword != "theorem" && serves_only_lean(modifiers);
   advance();
   const bool is_bundle = is_class && accept("abbrev");
   if (is_bundle) modifiers.push_back(make.named(Kind::Modifier, "class abbrev"));
@@ -33,7 +34,10 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   result->kids = {make.group(), nullptr, nullptr, nullptr};
   try {
     if (keyword == "theorem") {
+      const Token statement = token_;
       result->kids[1] = equation_of_constants();
+      token_ = statement;
+      if (result->kids[1] == nullptr) equivalence(*result);
       skip_command(column);
     } else if (is_inductive) {
       inductive(*result);
@@ -60,9 +64,33 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
     result->kind = Kind::Definition;
     result->kids = {(*result)[0], type != nullptr ? type : failure, failure, nullptr};
   }
+  if (may_be_set_aside) {
+    Node* aside = make.named(Kind::Modifier, "may be set aside");
+    aside->number = diagnostics_.withdraw_from(errors_before_command_) ? 1 : 0;
+    modifiers.push_back(aside);
+  }
   result->kids[3] = make.group(std::move(modifiers));
   if (outlines_) result->span.begin = begin;
   return result;
+}
+
+// The signature of a theorem that states `p ↔ q`, which may be all that tells how a proposition is decided.
+void Grammar::equivalence(Node& theorem) {
+  const Token start = token_;
+  Token token = start;
+  while (token.type != Type::End && token.column > 0 && token.text != ":=" && token.text != "↔")
+    token = after_group(token);
+  if (token.text != "↔") return;
+  const size_t errors = diagnostics_.errors().size();
+  try {
+    const Node* header = Builder(arena_, here()).group(binders());
+    theorem.kids[1] = optional_type();
+    theorem.kids[0] = header;
+  } catch (const CompileError&) {
+    placeholders_.clear();  // a statement may use any notation
+  }
+  diagnostics_.withdraw_from(errors);
+  token_ = start;
 }
 
 std::string Grammar::declared_name() {

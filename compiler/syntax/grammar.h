@@ -25,7 +25,7 @@ class Grammar {
   Grammar(const SourceFile& file, Arena& arena, Notations& notations, Diagnostics& diagnostics,
           uint32_t offset);
 
-  Nodes header();
+  Header header();
   Nodes commands();
   Nodes outline();
   const Node* command();
@@ -227,7 +227,7 @@ class Grammar {
 
   // Commands: commands.cpp.
   void recovering_command(Nodes& commands);
-  const Node* scope_command();
+  const Node* scope_command(const Nodes& modifiers);
   const Node* open();
   const Node* open_item();
   const Node* scoped_to_next(const Node* setting);
@@ -244,6 +244,12 @@ class Grammar {
   Options changed_options();
   const Node* option_command();
   const Node* equation_of_constants();
+  void equivalence(Node& theorem);
+
+  // set_aside.cpp
+  bool serves_only_lean(const Nodes& modifiers);
+  const Node* guarded_command();
+  void syntax_extension(int column);
 
   // Declarations: declarations.cpp.
   const Node* declaration(uint32_t begin, int column, Nodes modifiers);
@@ -282,7 +288,9 @@ class Grammar {
   Diagnostics& diagnostics_;
   Lexer lexer_;
   Token token_;
+  size_t errors_before_command_ = 0;
   bool outlines_ = false;
+  bool expects_errors_ = false;  // under `#guard_msgs`
   Context context_;
   Nodes placeholders_;  // a Binder for each `·` that no parenthesis has bound yet
   std::string declaration_;

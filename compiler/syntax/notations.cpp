@@ -15,7 +15,8 @@ namespace {
 constexpr std::string_view kBuiltInSymbols =
     "add_decl_doc deprecated_module recommended_spelling "
     "abbrev assert! at attribute axiom bif break by calc catch class coinductive continue dbg_trace "
-    "debug_assert! declare_syntax_cat decreasing_by def deriving do elab elab_rules else end example export "
+    "debug_assert! decl_name% declare_syntax_cat decreasing_by def deriving do elab elab_rules else end "
+    "example export "
     "extends f! finally for from fun generalizing grind_pattern have hiding if import in include include_str "
     "inductive "
     "infix infixl infixr initialize instance let local macro macro_rules match matches meta mut mutual "
@@ -138,7 +139,7 @@ bool Notation::has_shape_of(const Notation& other) const {
 }
 
 bool Symbol::active() const {
-  return built_in ||
+  return built_in || is_reserved ||
          std::any_of(users.begin(), users.end(), [](const Notation* user) { return user->active; });
 }
 
@@ -224,6 +225,21 @@ const Node* Notations::expand(Arena& arena, const Notation& notation, const Node
   return substitution.apply(notation.meaning);
 }
 
+bool Notations::reserve(std::string_view word) {
+  Symbol& symbol = intern(word);
+  symbol.is_reserved = symbol.is_reserved || !symbol.active();
+  return symbol.is_reserved;
+}
+
+bool Notations::is_reserved(std::string_view word) const {
+  const auto symbol = by_spelling_.find(word);
+  return categories_.contains(word) || (symbol != by_spelling_.end() && symbol->second->is_reserved);
+}
+
+void Notations::hide_unless(const std::function<bool(const SourceFile*)>& sees) {
+  for (Notation& notation : notations_) notation.is_imported = sees(notation.command->span.file);
+}
+
 void Notations::start_file() {
   scopes_.assign(1, {});
   refresh();
@@ -276,7 +292,8 @@ void Notations::refresh() {
     locals.insert(scope.locals.begin(), scope.locals.end());
   }
   for (Notation& notation : notations_) {
-    if (notation.reach == Reach::Scoped) notation.active = visible.contains(notation.home);
+    notation.active = notation.is_imported;
+    if (notation.reach == Reach::Scoped) notation.active &= visible.contains(notation.home);
     if (notation.reach == Reach::Local) notation.active = locals.contains(&notation);
   }
 }

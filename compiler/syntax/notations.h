@@ -3,6 +3,8 @@
 
 #include <array>
 #include <deque>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -27,6 +29,7 @@ struct Notation {
   Reach reach = Reach::Global;
   std::string home;  // the namespace of its declaration
   bool active = true;
+  bool is_imported = true;  // by the file that is being read
 
   bool follows_term() const { return !parts.front().is_token; }
   bool has_shape_of(const Notation& other) const;
@@ -37,6 +40,7 @@ struct Symbol {
   std::string spelling;
   std::string_view text;  // the same for all spellings: "→" for "->"
   bool built_in = false;
+  bool is_reserved = false;  // by syntax that was set aside
   const Operator* infix = nullptr;
   std::vector<const Notation*> notations;  // that start with it, or with a term and then it
   std::vector<const Notation*> users;      // that hold it anywhere
@@ -61,6 +65,12 @@ class Notations {
   // The notation's meaning with `arguments` for its placeholders.
   const Node* expand(Arena& arena, const Notation& notation, const Nodes& arguments, Span span);
 
+  // Makes `word` a token that means nothing. Says whether it was no other token.
+  bool reserve(std::string_view word);
+  void reserve_category(std::string_view name) { categories_.emplace(name); }
+  bool is_reserved(std::string_view word) const;
+
+  void hide_unless(const std::function<bool(const SourceFile*)>& sees);
   void start_file();
   // Scopes come one to a component of the name; a section without a name has one.
   void enter(std::string_view name, bool is_namespace);
@@ -86,6 +96,7 @@ class Notations {
   std::array<std::vector<const Symbol*>, 256> by_first_byte_;  // punctuation, longest first
   std::deque<Notation> notations_;
   std::vector<Scope> scopes_;
+  std::set<std::string, std::less<>> categories_;  // of syntax that was set aside
 };
 
 // The scope of `open ... in` and its like.

@@ -37,13 +37,15 @@ Parser::Parser(Arena& arena, Diagnostics& diagnostics)
 
 Parser::~Parser() = default;
 
-std::vector<const Node*> Parser::imports(const SourceFile& file) {
+Header Parser::header(const SourceFile& file) {
   if (!readable(file, diagnostics_)) return {};
   return Grammar(file, arena_, *notations_, diagnostics_).header();
 }
 
-std::vector<const Node*> Parser::parse(const SourceFile& file) {
+std::vector<const Node*> Parser::parse(const SourceFile& file,
+                                       const std::function<bool(const SourceFile*)>& sees) {
   if (!readable(file, diagnostics_)) return {};
+  notations_->hide_unless(sees);
   notations_->start_file();
   Grammar grammar(file, arena_, *notations_, diagnostics_);
   grammar.header();

@@ -1,6 +1,7 @@
 // From source text to commands.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -19,10 +20,12 @@ class Parser {
   Parser(Arena& arena, Diagnostics& diagnostics);
   ~Parser();
 
-  // The Import nodes of the file's header. Reads no further.
-  std::vector<const Node*> imports(const SourceFile& file);
-  // Every command after the header.
-  std::vector<const Node*> parse(const SourceFile& file);
+  // Reads no further.
+  Header header(const SourceFile& file);
+  // Every command after the header. It has the notations of the files that it `sees`.
+  std::vector<const Node*> parse(
+      const SourceFile& file,
+      const std::function<bool(const SourceFile*)>& sees = [](const SourceFile* /*other*/) { return true; });
   // The same of a file of the prelude, whose commands start at the margin and have nothing else there. A
   // definition lacks what does not decide its name or its class, and each command's span begins where it
   // does.

@@ -160,7 +160,8 @@ void Grammar::skip_tactics(int column) {
     takes_list = takes_list || at("match") || at_word("induction") || at_word("cases") || at_word("rcases");
     takes_bars = takes_bars || among(token_, {"with", "fun", "|"}) || at_word("first") || at_word("obtain") ||
                  at_word("rintro") || at_word("intro") || at_word("solve");
-    if (at("with")) takes_list = false;
+    if (at("with") || at("=>")) takes_list = false;
+    if (at("|") && takes_bars) takes_list = true;  // the patterns of an alternative
     if (at(",") && context_.in_brackets && !takes_list && open_binders-- <= 0) return;
   }
 }

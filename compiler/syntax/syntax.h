@@ -145,4 +145,16 @@ class Arena {
   uint64_t names_ = 0;
 };
 
+// What stands before the first command of a file.
+struct Header {
+  struct Import {
+    const Node* name;
+    bool is_public = false;
+    bool is_all = false;
+  };
+
+  bool is_module = false;  // it keeps to itself what it does not call `public`
+  std::vector<Import> imports;
+};
+
 }  // namespace beans::syntax

@@ -32,6 +32,7 @@ const Grammar::Opening* Grammar::opening(std::string_view symbol) {
       {".(", {&G::constant, max}},
       {"∅", {&G::constant, max}},
       {"*...*", {&G::constant, max}},
+      {"decl_name%", {&G::constant, max}},
       {"sorry", {&G::constant, max}},
       {"Type", {&G::sort, max}},
       {"Sort", {&G::sort, max}},
@@ -141,6 +142,8 @@ Grammar::Term Grammar::leading(int level) {
   if (Term result; use_notation(result, token_.begin, level)) return result;
   if (at_dependent_type(level)) return {dependent_type(), precedence::arrow};
   const Opening* start = opening(token_.text);
+  if (token_.symbol->is_reserved)
+    refuse("'" + token_.symbol->spelling + "' belongs to a syntax extension, which is");
   if (start == nullptr) expected("a term");
   return {(this->*start->parse)(), start->level};
 }
@@ -321,6 +324,11 @@ const Node* Grammar::constant() {
   const Builder make(arena_, here());
   if (accept("∅")) return make.global("EmptyCollection.emptyCollection");
   if (accept("*...*")) return make.global("Std.Rii.mk");
+  if (accept("decl_name%")) {
+    const std::string& space = notations_.current_namespace();
+    const Node* text = make.string(space.empty() ? declaration_ : space + "." + declaration_);
+    return make.node(Kind::Paren, {make.call("String.toName", {text})});
+  }
   if (accept("sorry")) return make.node(Kind::Sorry);
   if (accept("?")) {
     name_or_hole();

@@ -1,5 +1,6 @@
 // Declarations and uses of `notation`, `infix`, `prefix` and `postfix`.
 #include <algorithm>
+#include <utility>
 
 #include "compiler/syntax/grammar.h"
 
@@ -81,10 +82,16 @@ bool Grammar::starts_notation(int level) const {
 bool Grammar::use_notation(Term& left, uint32_t begin, int level) {
   const Symbol& symbol = *token_.symbol;
   if (symbol.notations.empty()) return false;
+  // The longer reading wins, so a postfix operator gives way to a built-in infix one that has its operand.
+  const Token here_token = std::exchange(token_, peek());
+  const bool is_infix_here =
+      symbol.infix != nullptr && symbol.infix->level >= level && indented() && at_term();
+  token_ = here_token;
   std::vector<const Notation*> candidates;
   for (auto entry = symbol.notations.rbegin(); entry != symbol.notations.rend(); ++entry) {
     const Notation& notation = **entry;
     if (!notation.active || notation.follows_term() != (left.node != nullptr)) continue;
+    if (notation.follows_term() && notation.parts.size() == 2 && is_infix_here) continue;
     if (!notation.follows_term() || (notation.level >= level && left.level >= notation.parts[0].level)) {
       candidates.push_back(&notation);
     }

@@ -14,7 +14,8 @@ private def attributesOf (name : Name) (source? : Option (Source × DeclarationR
     ("inline", hasInlineAttribute env name || hasInlineIfReduceAttribute env name || hasAlwaysInlineAttribute env name),
     ("noinline", hasNoInlineAttribute env name), ("macro_inline", hasMacroInlineAttribute env name),
     ("specialize", hasSpecializeAttribute env name), ("never_extract", hasNeverExtractAttribute env name),
-    ("reducible", ← isReducible name), ("instance", isInstanceCore env name || (← isInstanceReducible name)),
+    ("reducible", ← isReducible name), ("instance", isInstanceCore env name || ((← isInstanceReducible name) && !env.contains (mkUnsafeRecName name))),
+   
     ("class", isClass env name), ("partial", (← getConstInfo name) matches .opaqueInfo _), ("cold", isDerivedText),
     ("in-place", source?.any fun (source, ranges) => (source.directives ranges).contains "in-place"),
     ("keeps_closed", source?.any fun (source, ranges) => !source.extractsClosed ranges)]

@@ -102,12 +102,12 @@ private def preludeImplementation? (name : Name) : ExportM (Option Target) := do
   let some wanted := (source.directives ranges).findSome? (·.dropPrefix? "implemented-by ") | return none
   return if (← getEnv).contains wanted.copy.toName then some (.own wanted.copy.toName) else some (.prelude wanted.copy name)
 
-partial def resolve (name : Name) : ExportM Target := do
+partial def resolve (name : Name) (maySimplify := true) : ExportM Target := do
   let name := (isUnsafeRecName? name).getD name
   if let some target ← (← libraryName? name).elim (preludeImplementation? name) (resolveInLibrary? name) then
     return target
-  if let some other ← csimpOf? name then return ← resolve other
-  if let some other ← implementationOf? name then return ← resolve other
+  if maySimplify then if let some other ← csimpOf? name then return ← resolve other false
+  if let some other ← implementationOf? name then return ← resolve other false
   if let some exported := (getExternNameFor (← getEnv) `c name).bind ((← read).exports[·]?) then return .own exported
   return .own (← storedType name)
 

@@ -13,7 +13,7 @@ def dataTypes := names "Nat Int Bool Decidable PUnit List Option Prod Except Sub
 
 /-- The prelude represents these in its own way, so their constructors and fields are functions of it. -/
 def opaqueTypes := names "Array String Char UInt8 UInt16 UInt32 UInt64 USize Int8 Int16 Int32 Int64 ISize Float Float32
-  Task Thunk ST EST BaseIO EIO IO IO.RealWorld ST.Ref IO.Promise IO.FS.Handle IO.Process.Child
+  Task Thunk ST EST BaseIO EIO IO IO.RealWorld ST.Ref IO.Promise IO.FS.Handle IO.Process.Child IO.CancelToken
   Std.BaseMutex Std.Condvar Std.BaseRecursiveMutex Std.BaseSharedMutex"
 
 /-- Lean's versions rely on every value being a pointer, or on its runtime, or hide a loop from the optimiser. -/
@@ -25,6 +25,7 @@ def functions := names "Decidable.decide panic panicWithPos panicWithPosWithDecl
   List.toArray List.append List.map List.filter List.filterMap List.flatMap List.replicate List.range List.mergeSort
   String.singleton String.splitOn String.intercalate String.toNat? String.toNat!
   ST.Prim.Ref.modify ST.Prim.Ref.modifyGet IO.Promise.result! IO.sleep IO.lazyPure
+  IO.CancelToken.new IO.CancelToken.set IO.CancelToken.isSet IO.CancelToken.onSet
   IO.print IO.println IO.eprint IO.eprintln"
 
 /-- The prelude's channels have no selectors, so a program that reaches `selector` gets Lean's own. -/

@@ -136,7 +136,7 @@ TEST(Notations, ReachLaterModulesUnlessLocal) {
   const SourceFile first("A.lean", "notation \"one\" => 1\nlocal notation \"two\" => 2");
   const SourceFile second("B.lean", "import A\ndef x := one\ndef y := two");
   parser.parse(first);
-  EXPECT_EQ(parser.imports(second).at(0)->text, "A");
+  EXPECT_EQ(parser.header(second).imports.at(0).name->text, "A");
   const auto definitions = parser.parse(second);
   EXPECT_EQ((*definitions.at(0))[2]->text, "1");
   EXPECT_EQ((*definitions.at(1))[2]->text, "two");

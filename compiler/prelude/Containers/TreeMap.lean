@@ -83,3 +83,17 @@ namespace TreeSet
 
 end TreeSet
 end Std
+
+/-- The entries with keys from `start` up to `stop`, before `later`. -/
+private def Beans.Tree.between {β : Type} (start : Nat) (stop : Option Nat) (later : List (Nat × β)) :
+    Beans.Tree Nat β → List (Nat × β)
+  | .leaf => later
+  | .node _ key value left right =>
+    if key < start then right.between start stop later
+    else if stop.any (· ≤ key) then left.between start stop later
+    else left.between start stop ((key, value) :: right.between start stop later)
+
+instance {β : Type} : Beans.Sliceable (Std.TreeMap Nat β) (ListSlice (Nat × β)) :=
+  ⟨fun t start stop => ⟨t.root.between start stop [], none⟩⟩
+instance : Beans.Sliceable (Std.TreeSet Nat) (ListSlice Nat) :=
+  ⟨fun t start stop => ⟨(t.inner.root.between start stop []).map Prod.fst, none⟩⟩

@@ -25,3 +25,10 @@ instance {ε : Type} {m : Type → Type} : MonadFunctor m (ExceptT ε m) where
 
 instance {m : Type → Type} : MonadFunctor m (OptionT m) where
   monadMap f x := OptionT.mk (f x.run)
+
+/-- Gives an action's result with a proof that the action can give it. -/
+class MonadAttach (m : Type → Type) where
+  CanReturn {α : Type} (x : m α) (a : α) : Prop
+  attach {α : Type} (x : m α) : m (Subtype (CanReturn x))
+
+instance (priority := low) [Functor m] : MonadAttach m := ⟨fun _ _ => True, fun x => (⟨·, _⟩) <$> x⟩

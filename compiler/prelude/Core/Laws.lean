@@ -33,6 +33,9 @@ class Std.Total {α : Type} (r : α → α → Prop) : Prop
 class Std.Trichotomous {α : Type} (r : α → α → Prop) : Prop
 class Std.IsPreorder (α : Type) [LE α] : Prop
 class Std.IsPartialOrder (α : Type) [LE α] : Prop
+class Std.IsLinearPreorder (α : Type) [LE α] : Prop
+class Std.LawfulOrderLT (α : Type) [LT α] [LE α] : Prop
+class Std.LawfulOrderOrd (α : Type) [Ord α] [LE α] : Prop
 class Std.IsLinearOrder (α : Type) [LE α] : Prop
 class Trans {α β γ : Type} (r : α → β → Prop) (s : β → γ → Prop) (t : α → γ → Prop) : Prop
 class WellFoundedRelation (α : Type) : Prop

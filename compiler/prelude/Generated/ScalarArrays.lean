@@ -19,6 +19,7 @@ namespace ByteArray
 @[inline] def set! (a : ByteArray) (i : Nat) (v : UInt8) : ByteArray := ⟨a.data.setIfInBounds i v⟩
 @[inline] def uset (a : ByteArray) (i : USize) (v : UInt8) (h : i.toNat < a.size := by trivial) : ByteArray :=
   ⟨a.data.store i.toNat v⟩
+@[inline] protected def beq (a b : ByteArray) : Bool := a.size == b.size && a.data.isPrefixOf b.data
 @[inline] def toList (a : ByteArray) : List UInt8 := a.data.toList
 @[inline] def foldl (f : β → UInt8 → β) (init : β) (as : ByteArray) (start : Nat := 0) (stop : Nat := as.size) : β :=
   as.data.foldl f init start stop
@@ -32,7 +33,7 @@ end ByteArray
 
 instance : Inhabited ByteArray := ⟨ByteArray.empty⟩
 instance : EmptyCollection ByteArray := ⟨ByteArray.empty⟩
-instance : BEq ByteArray := ⟨fun a b => a.size == b.size && a.data.isPrefixOf b.data⟩
+instance : BEq ByteArray := ⟨ByteArray.beq⟩
 instance : ToString ByteArray := ⟨fun a => toString a.toList⟩
 instance [Monad m] : ForIn m ByteArray UInt8 := ⟨fun a init f => forIn a.data init f⟩
 instance : GetElem ByteArray USize UInt8 (fun a i => i.toNat < a.size) := ⟨fun a i _ => a.data.fetch i.toNat⟩
@@ -61,6 +62,7 @@ namespace FloatArray
 @[inline] def set! (a : FloatArray) (i : Nat) (v : Float) : FloatArray := ⟨a.data.setIfInBounds i v⟩
 @[inline] def uset (a : FloatArray) (i : USize) (v : Float) (h : i.toNat < a.size := by trivial) : FloatArray :=
   ⟨a.data.store i.toNat v⟩
+@[inline] protected def beq (a b : FloatArray) : Bool := a.size == b.size && a.data.isPrefixOf b.data
 @[inline] def toList (a : FloatArray) : List Float := a.data.toList
 @[inline] def foldl (f : β → Float → β) (init : β) (as : FloatArray) (start : Nat := 0) (stop : Nat := as.size) : β :=
   as.data.foldl f init start stop
@@ -74,7 +76,7 @@ end FloatArray
 
 instance : Inhabited FloatArray := ⟨FloatArray.empty⟩
 instance : EmptyCollection FloatArray := ⟨FloatArray.empty⟩
-instance : BEq FloatArray := ⟨fun a b => a.size == b.size && a.data.isPrefixOf b.data⟩
+instance : BEq FloatArray := ⟨FloatArray.beq⟩
 instance : ToString FloatArray := ⟨fun a => toString a.toList⟩
 instance [Monad m] : ForIn m FloatArray Float := ⟨fun a init f => forIn a.data init f⟩
 instance : GetElem FloatArray USize Float (fun a i => i.toNat < a.size) := ⟨fun a i _ => a.data.fetch i.toNat⟩

@@ -75,6 +75,7 @@ instance : ReprAtom UInt8 := ⟨⟩
 @[inline] def UInt8.toBitVec (a : UInt8) : BitVec 8 := .ofNat 8 a.widen.toNat
 @[inline] def UInt8.ofBitVec (bits : BitVec 8) : UInt8 := UInt8.ofNat bits.toNat
 @[extern "u8_log2"] opaque UInt8.log2 (a : UInt8) : UInt8
+@[inline] def UInt8.mk (toBitVec : BitVec 8) : UInt8 := UInt8.ofBitVec toBitVec
 @[inline] def UInt8.toNat (n : UInt8) : Nat := natOfBits n.widen
 @[inline] def UInt8.toFin (n : UInt8) : Fin UInt8.size := ⟨n.toNat, _⟩
 @[inline] def UInt8.ofFin (a : Fin UInt8.size) : UInt8 := UInt8.ofNat a.val
@@ -164,6 +165,7 @@ instance : ReprAtom UInt16 := ⟨⟩
 @[inline] def UInt16.toBitVec (a : UInt16) : BitVec 16 := .ofNat 16 a.widen.toNat
 @[inline] def UInt16.ofBitVec (bits : BitVec 16) : UInt16 := UInt16.ofNat bits.toNat
 @[extern "u16_log2"] opaque UInt16.log2 (a : UInt16) : UInt16
+@[inline] def UInt16.mk (toBitVec : BitVec 16) : UInt16 := UInt16.ofBitVec toBitVec
 @[inline] def UInt16.toNat (n : UInt16) : Nat := natOfBits n.widen
 @[inline] def UInt16.toFin (n : UInt16) : Fin UInt16.size := ⟨n.toNat, _⟩
 @[inline] def UInt16.ofFin (a : Fin UInt16.size) : UInt16 := UInt16.ofNat a.val
@@ -253,6 +255,7 @@ instance : ReprAtom UInt32 := ⟨⟩
 @[inline] def UInt32.toBitVec (a : UInt32) : BitVec 32 := .ofNat 32 a.widen.toNat
 @[inline] def UInt32.ofBitVec (bits : BitVec 32) : UInt32 := UInt32.ofNat bits.toNat
 @[extern "u32_log2"] opaque UInt32.log2 (a : UInt32) : UInt32
+@[inline] def UInt32.mk (toBitVec : BitVec 32) : UInt32 := UInt32.ofBitVec toBitVec
 @[inline] def UInt32.toNat (n : UInt32) : Nat := natOfBits n.widen
 @[inline] def UInt32.toFin (n : UInt32) : Fin UInt32.size := ⟨n.toNat, _⟩
 @[inline] def UInt32.ofFin (a : Fin UInt32.size) : UInt32 := UInt32.ofNat a.val
@@ -342,6 +345,7 @@ instance : ReprAtom UInt64 := ⟨⟩
 @[inline] def UInt64.toBitVec (a : UInt64) : BitVec 64 := .ofNat 64 a.widen.toNat
 @[inline] def UInt64.ofBitVec (bits : BitVec 64) : UInt64 := UInt64.ofNat bits.toNat
 @[extern "u64_log2"] opaque UInt64.log2 (a : UInt64) : UInt64
+@[inline] def UInt64.mk (toBitVec : BitVec 64) : UInt64 := UInt64.ofBitVec toBitVec
 @[inline] def UInt64.toNat (n : UInt64) : Nat := natOfBits n.widen
 @[inline] def UInt64.toFin (n : UInt64) : Fin UInt64.size := ⟨n.toNat, _⟩
 @[inline] def UInt64.ofFin (a : Fin UInt64.size) : UInt64 := UInt64.ofNat a.val
@@ -431,6 +435,7 @@ instance : ReprAtom USize := ⟨⟩
 @[inline] def USize.toBitVec (a : USize) : BitVec 64 := .ofNat 64 a.widen.toNat
 @[inline] def USize.ofBitVec (bits : BitVec 64) : USize := USize.ofNat bits.toNat
 @[extern "u64_log2"] opaque USize.log2 (a : USize) : USize
+@[inline] def USize.mk (toBitVec : BitVec 64) : USize := USize.ofBitVec toBitVec
 @[inline] def USize.toNat (n : USize) : Nat := natOfBits n.widen
 @[inline] def USize.toFin (n : USize) : Fin USize.size := ⟨n.toNat, _⟩
 @[inline] def USize.ofFin (a : Fin USize.size) : USize := USize.ofNat a.val

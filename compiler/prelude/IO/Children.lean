@@ -49,7 +49,7 @@ private def Stdio.code : Stdio → UInt8
   | .null => 2
 
 private def Stdio.open (kind : Stdio) (descriptor : UInt32) (writes : Bool) : BaseIO kind.toHandleType :=
-  if kind.code == 0 then Beans.retype <$> adopt descriptor writes else pure (Beans.retype ())
+  if kind.code == 0 then (fun handle => Beans.retype handle) <$> adopt descriptor writes else pure (Beans.retype ())
 
 private def environmentOf (args : SpawnArgs) : BaseIO (Array String) := do
   let inherited ← if args.inheritEnv then Beans.variables else pure #[]

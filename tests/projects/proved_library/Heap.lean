@@ -1,0 +1,2 @@
+import Heap.Basic
+import Heap.Lemmas

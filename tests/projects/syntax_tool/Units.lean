@@ -1,0 +1,2 @@
+import Units.Syntax
+import Units.Table

@@ -1,0 +1,6 @@
+import Lake
+open Lake DSL
+
+package columns
+
+lean_lib Columns
