@@ -5,6 +5,7 @@ NAME.lean is a test if NAME.out (or NAME.small.out, for a workload) stands besid
 NAME.args, NAME.stdin and NAME.exit give its arguments, input and exit status, and NAME.workers the
 numbers of workers for which it holds. The argument `fifo` names a FIFO that is made for it.
 NAME.passes lists the passes that are never turned off for it, since its cost or timing depends on them.
+NAME.built-in says why it prints something else with Lean as the front end.
 """
 
 import argparse
@@ -127,7 +128,8 @@ def find_programs(paths: list[Path]) -> list[Program]:
 def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[str]]:
     """The options of each build. Those that vary our passes, and not the C++ compiler's, are interpreted."""
     if matrix == "lean":
-        yield ["--front=lean", "--check-ir", *([] if program.is_compiled_through_lean else ["--interpret"])]
+        if not program.source.with_suffix(".built-in").exists():
+            yield ["--front=lean", "--check-ir", *(["--interpret"] * (not program.is_compiled_through_lean))]
         return
     if program.source.parent.name == "through_lean":
         return

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -24,6 +26,11 @@ std::vector<std::string> lake(const LeanToolchain& lean, std::initializer_list<s
   return command;
 }
 
+// Lean quotes a name such as «sort-lines».
+std::string unquoted(const std::string& name) {
+  return boost::erase_all_copy(boost::erase_all_copy(name, "«"), "»");
+}
+
 // The root module of each executable, by its name. Lake itself reads a lakefile in either language.
 std::map<std::string, std::string> executables_of(const LeanToolchain& lean, const std::string& scratch) {
   const std::string translated = scratch + "/lakefile.toml";
@@ -33,7 +40,7 @@ std::map<std::string, std::string> executables_of(const LeanToolchain& lean, con
   if (const toml::array* executables = package["lean_exe"].as_array()) {
     for (const toml::node& executable : *executables) {
       const std::string name = executable.at_path("name").value_or("");
-      roots[name] = executable.at_path("root").value_or(name);
+      roots[unquoted(name)] = executable.at_path("root").value_or(name);
     }
   }
   return roots;
@@ -72,8 +79,11 @@ std::vector<Source> configurations_of(const fs::path& project) {
 Exported export_project(const Source& source, const LeanToolchain& lean, const std::string& scratch) {
   const std::string root = choose_root(source, executables_of(lean, scratch));
   lean.run({.arguments = lake(lean, {"build", "+" + root})});
-  return {.json = lean.export_program({.module = root, .launcher = lake(lean, {"env"})}),
-          .inputs = configurations_of(source.path)};
+  LeanToolchain::Export request{.module = root, .launcher = lake(lean, {"env"})};
+  // Lake's search path has the sources of libraries, but not of executables.
+  request.sources[unquoted(root)] =
+      boost::trim_copy(lean.run({.arguments = lake(lean, {"query", "+" + root + ":lean"})}));
+  return {.json = lean.export_program(request), .inputs = configurations_of(source.path)};
 }
 
 }  // namespace beans::driver

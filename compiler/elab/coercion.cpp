@@ -128,6 +128,14 @@ Typed as_proposition(Elaborator& elaborator, Typed value) {
   return {elaborator.apply("Eq", {value.type, value.term, elaborator.apply("Bool.true")}), prop_sort()};
 }
 
+// `α → Type` for `α → Prop`, since a proposition may stand for a type. Null for other types.
+const Term* with_types_for_propositions(const Term* type) {
+  type = whnf(type);
+  if (type->is(TermKind::Prop)) return type_sort();
+  const Term* body = type->is(TermKind::Pi) ? with_types_for_propositions(type->body) : nullptr;
+  return body != nullptr ? make_pi(type->var, body) : nullptr;
+}
+
 class Converter {
  public:
   Converter(Elaborator& elaborator, Span span, bool guesses)
@@ -135,7 +143,8 @@ class Converter {
 
   SearchResult coerce(Typed value, const Term* expected) {
     const Term* target = whnf(expected, Unfold::Instances);
-    if (target->is(TermKind::Type) && whnf(value.type)->is(TermKind::Prop))
+    if (const Term* wider = with_types_for_propositions(value.type);
+        wider != nullptr && !is_unknown(target) && elaborator_.unifier.unify(wider, target))
       return {Search::Found, value.term};
     if (target->is(TermKind::Prop) && elaborator_.is_named(value.type, "Bool")) {
       return {Search::Found, as_proposition(elaborator_, value).term};

@@ -184,6 +184,7 @@ void Evaluator::build(const Specialisation& specialisation) {
 }
 
 void Evaluator::build_entry(const Declaration& main) {
+  ++name_uses_["Beans.entry"];  // a program may have that name too
   program_.entry =
       program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
   ir::Function& entry = program_[program_.entry];

@@ -46,7 +46,6 @@ const Node* Grammar::quantifier() {
   if (bound != nullptr) body = make.call("And", {bound, body});
   const char* former = symbol == "∃" ? "Exists" : symbol == "Σ" ? "Sigma" : "PSigma";
   for (auto variable = variables.rbegin(); variable != variables.rend(); ++variable) {
-    if (symbol == "Σ'") body = make.ascribe(body, make.named(Kind::Sort, "Type"));  // it may be a proposition
     body = make.call(former, {make.fun({*variable}, body)});
   }
   return body;

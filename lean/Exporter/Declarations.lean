@@ -15,7 +15,6 @@ private def attributesOf (name : Name) (source? : Option (Source × DeclarationR
     ("noinline", hasNoInlineAttribute env name), ("macro_inline", hasMacroInlineAttribute env name),
     ("specialize", hasSpecializeAttribute env name), ("never_extract", hasNeverExtractAttribute env name),
     ("reducible", ← isReducible name), ("instance", isInstanceCore env name || ((← isInstanceReducible name) && !env.contains (mkUnsafeRecName name))),
-   
     ("class", isClass env name), ("partial", (← getConstInfo name) matches .opaqueInfo _), ("cold", isDerivedText),
     ("in-place", source?.any fun (source, ranges) => (source.directives ranges).contains "in-place"),
     ("keeps_closed", source?.any fun (source, ranges) => !source.extractsClosed ranges)]
@@ -58,7 +57,9 @@ private def contentsOf (info : ConstantInfo) (name : Name) : ExportM Fields := d
     if isExtern env name && !(info matches .defnInfo _) then return refusal "it is a foreign function"
     let some value := info.value? (allowOpaque := true) | return refusal "Lean has no code for it"
     let some projection := env.getProjectionFnInfo? name | definition value
-    let owner ← need (← resolve (← getConstInfoCtor projection.ctorName).induct)
+    let type := (← getConstInfoCtor projection.ctorName).induct
+    if env.contains (`Beans.Replace ++ type) then return refusal s!"beans represents {type} in its own way"
+    let owner ← need (← resolve type)
     return [("owner", toJson owner), ("index", toJson projection.i)] ++ (← definition value)
 
 private def ownDeclaration (name : Name) : ExportM Fields := do

@@ -68,9 +68,12 @@ def emitApplication (head : Nat) (arguments : Array Nat) (place : Json := .null)
 def placeIn (file? : Option Nat) (position? : Option Position) : Json :=
   (do return toJson [← file?, (← position?).line, (← position?).column + 1] : Option Json).getD .null
 
+/-- Inlined, the read would move to where its result is used, and each table of the state would be copied meanwhile. -/
+@[noinline] def countUsedPlaces : ExportM Nat := return (← get).usedPlaces.size
+
 /-- Runs `action`, and gives the first place that it has used. -/
 @[inline] def withPlace (action : ExportM α) : ExportM (α × Json) := do
-  let before := (← get).usedPlaces.size
+  let before ← countUsedPlaces
   let result ← action
   return (result, placeIn (← read).file? (← get).usedPlaces[before]?)
 

@@ -77,7 +77,7 @@ partial def bind (local' : Expr) : ExportM Nat := do
 partial def exportTerm (term : Expr) : ExportM Nat := do
   if let some number := (← get).exported[(term : ExprStructEq)]? <|> (← get).closedTypes[(term : ExprStructEq)]? then
     return number
-  let placesBefore := (← get).usedPlaces.size
+  let placesBefore ← countUsedPlaces
   let isAProof ← isProof term
   let isAType ← pure (!isAProof) <&&> isTypeFormer term
   let number ← match term with
@@ -94,7 +94,7 @@ partial def exportTerm (term : Expr) : ExportM Nat := do
       else withReader ({ · with file? := none }) (exportRelevant term)
   -- The next occurrence of a term that has a place stands somewhere else.
   if isAType && !term.hasFVar then modify fun state => { state with closedTypes := state.closedTypes.insert term number }
-  else if (← get).usedPlaces.size == placesBefore then
+  else if (← countUsedPlaces) == placesBefore then
     modify fun state => { state with exported := state.exported.insert term number }
   return number
 

@@ -60,8 +60,8 @@ class Files(CommandTest):
     def test_tools_name_source_lines(self):
         file = self.write("a.lean", PROGRAM)
         explanation = self.lean("explain", file).stdout
-        self.assertRegex(explanation, r"(?s)\nfirst.*borrow.*xs")
-        self.assertRegex(explanation, r"(?s)bump.*\b3\b.*cop")
+        self.assertIn("a.lean:4:17: first\n  parameter xs : List Nat is borrowed", explanation)
+        self.assertIn("a.lean:3:6: updates an array in place", explanation)
         self.assertRegex(self.lean("run", "--stats", "--interpret", file).stderr, r"a.lean:3\b")
         self.lean("build", "-O0", file, "-o", "a")
         shown = self.execute("gdb", "-q", "-nx", "-batch", "-ex", "break bump", "-ex", "run", "-ex", "bt", "./a",

@@ -20,10 +20,10 @@ class Library(CommandTest):
             if not NETWORKING.match(name):
                 errors[kind][name] = error
 
-        self.assertGreater(len(errors["extern"]), 650)
+        self.assertGreater(len(errors["extern"]), 700)
         self.assertEqual({name: error for name, error in errors["extern"].items() if error}, {})
         refused = [f"{name}: {error}" for name, error in errors["documented"].items() if error]
         total = len(errors["documented"])
         print(f"{total - len(refused)} of {total} documented definitions lower", *refused, sep="\n")
-        self.assertGreater(total, 4000)
+        self.assertGreater(total, 6000)
         self.assertLessEqual(len(refused), 0.02 * total)

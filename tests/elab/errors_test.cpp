@@ -66,7 +66,6 @@ constexpr Mistake kMistakes[] = {
      "implemented by itself"},
     {"InitializerOfAnotherType", "def a : IO Nat := pure 1\n@[init a] opaque s : String", "2:3", "IO String"},
     {"LocalInstanceAttribute", "def f := g where @[instance] g := 1", "1:20", "on a local function"},
-    {"ForeignFunction", "@[extern \"sin\"] opaque s : Float → Float", "1:3", "foreign functions"},
     {"Mathlib", "import Mathlib.Data.Nat.Basic\ndef f := ℕ", "1:8", "Mathlib is outside the fragment"},
     {"UnknownModule", "import No.Such", "1:8", "unknown module 'No.Such'"},
     {"WrongEnd", "namespace A\nend B", "2:1", "expected 'end A'"},

@@ -72,6 +72,7 @@ run_meta do
   for module in env.header.moduleNames, data in env.header.moduleData do
     unless [`Init, `Std].contains module.getRoot do continue
     for info in data.constants do
+      if (privateToUserName info.name).isInternalDetail then continue
       let isDocumented := !isPrivateName info.name && (← findDocString? env info.name).isSome
       if isExtern env info.name && !(← isTypeFormerType info.type) then addProgram `extern info
       if isDocumented then if ← isComputable info then addProgram `documented info
