@@ -259,7 +259,7 @@ def parse_command_line() -> argparse.Namespace:
                         default=[ROOT / "tests" / "programs", ROOT / "examples", WORKLOADS])
     parser.add_argument("--beans", type=Path, default=ROOT / "build" / "release" / "bin" / "beans")
     parser.add_argument("--matrix", choices=["plain", "usual", "full", "lean"], default="plain",
-                        help="one build of each program, those of the test suite, every one, or one through Lean")
+                        help="one build of each program, those of the test suite, all, or one through Lean")
     parser.add_argument("--options", type=shlex.split,
                         help="build only with these, as in --options='-O0 --stats'")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))

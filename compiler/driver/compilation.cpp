@@ -107,7 +107,7 @@ class Compilation {
     result_.imports = exported.inputs;
     result_.absent_paths = exported.absent_paths;
     imported_.emplace(exported.json, files_, front_end_->prelude());
-    return imported_->main_count() != 0 ? &imported_->main() : nullptr;
+    return imported_->main_count() != 0 ? &imported_->main_at(0) : nullptr;
   }
 
   std::optional<ir::Program> read_lean() {

@@ -231,6 +231,8 @@ Program::~Program() = default;
 
 size_t Program::main_count() const { return reader_->mains().size(); }
 
-const Declaration& Program::main(size_t index) { return *reader_->declaration(reader_->mains().at(index)); }
+const Declaration& Program::main_at(size_t index) {
+  return *reader_->declaration(reader_->mains().at(index));
+}
 
 }  // namespace beans::import

@@ -19,7 +19,7 @@ class Program {
 
   // None if there is no `main`. A survey of the library has many.
   size_t main_count() const;
-  const core::Declaration& main(size_t index = 0);
+  const core::Declaration& main_at(size_t index);
 
  private:
   class Reader;

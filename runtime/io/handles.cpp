@@ -50,6 +50,17 @@ File& file_of(Word handle) {
   return *static_cast<File*>(external_data(handle));
 }
 
+File* adopt_file(int descriptor, bool writes) {
+  auto* file = new File{.descriptor = descriptor};
+  const Port port = Port::owned(descriptor);
+  if (writes) {
+    file->output = new Output(port);
+  } else {
+    file->input = new Input(port, nullptr);
+  }
+  return file;
+}
+
 void close_file(void* data) {
   auto* file = static_cast<File*>(data);
   if (file->output != nullptr) file->output->finish();
@@ -128,14 +139,7 @@ Word handle_open(Word path, uint8_t mode) noexcept {
 }
 
 Word handle_adopt(uint32_t descriptor, bool writes) noexcept {
-  auto* file = new File{.descriptor = static_cast<int>(descriptor)};
-  const Port port = Port::owned(file->descriptor);
-  if (writes) {
-    file->output = new Output(port);
-  } else {
-    file->input = new Input(port, nullptr);
-  }
-  return alloc_external(file, close_file);
+  return alloc_external(adopt_file(static_cast<int>(descriptor), writes), close_file);
 }
 
 uint32_t handle_take_error(Word handle) noexcept {

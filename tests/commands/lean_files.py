@@ -33,7 +33,7 @@ class Files(CommandTest):
               for _ in [0:n] do discard Std.Internal.UV.TCP.Socket.new
             def main (args : List String) : IO Unit := listen args.length
         """)
-        self.assertRegex(errors, r"bad.lean:\d+:\d+: error: 'Std.Internal.UV.TCP.Socket.new' is not supported")
+        self.assertRegex(errors, r"bad.lean:\d+:\d+: error: '.*TCP.Socket.new' is not supported")
         self.assertRegex(errors, "main → listen → .*Socket.new")
 
     def test_a_foreign_function_is_refused_only_if_it_is_reached(self):
@@ -64,8 +64,8 @@ class Files(CommandTest):
         self.assertIn("a.lean:3:6: updates an array in place", explanation)
         self.assertRegex(self.lean("run", "--stats", "--interpret", file).stderr, r"a.lean:3\b")
         self.lean("build", "-O0", file, "-o", "a")
-        shown = self.execute("gdb", "-q", "-nx", "-batch", "-ex", "break bump", "-ex", "run", "-ex", "bt", "./a",
-                             DEBUGINFOD_URLS="").stdout
+        shown = self.execute("gdb", "-q", "-nx", "-batch", "-ex", "break bump", "-ex", "run", "-ex", "bt",
+                             "./a", DEBUGINFOD_URLS="").stdout
         self.assertEqual(re.findall(r"^#[01] .*a\.lean:(\d+)$", shown, re.MULTILINE), ["3", "7"])
 
     def test_in_place_is_checked(self):

@@ -6,7 +6,8 @@ import resource
 
 from harness import BUILD, ROOT, CommandTest
 
-NETWORKING = re.compile(r"Std\.(Net|Http|Internal\.UV\.(TCP|UDP|DNS|Signal|Loop)|Async\.(TCP|UDP|DNS|Signal))")
+NETWORKING = re.compile(
+    r"Std\.(Net|Http|Internal\.UV\.(TCP|UDP|DNS|Signal|Loop)|Async\.(TCP|UDP|DNS|Signal))")
 
 
 class Library(CommandTest):

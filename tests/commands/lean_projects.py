@@ -1,4 +1,4 @@
-"""Lake projects run as they are. In each, `run.args` is the command line, and `expected.out` Lean's output."""
+"""Lake projects run unchanged. In each, `run.args` is the command line, and `expected.out` Lean's output."""
 
 import shutil
 

@@ -12,7 +12,8 @@ class WithoutLean(CommandTest):
     def test_another_version_is_named(self):
         lean = self.directory / self.write("bin/lean", "#!/bin/sh\necho 'Lean (version 4.9.0, Release)'\n")
         lean.chmod(0o755)
-        run = self.beans("check", "--front=lean", self.write("a.lean", HELLO), status=1, PATH=str(lean.parent))
+        run = self.beans("check", "--front=lean", self.write("a.lean", HELLO), status=1,
+                         PATH=str(lean.parent))
         self.assertRegex(run.stderr, "only Lean 4.33, but .* 4.9.0")
 
     def test_options_must_fit_the_source(self):

@@ -36,7 +36,7 @@ nlohmann::json survey(const std::string& path) {
   import::Program program(exported.json, {&file}, front_end.prelude());
   nlohmann::json errors;
   for (size_t i = 0; i < program.main_count(); ++i)
-    errors[program.main(i).name] = error_of(program.main(i), front_end.prelude());
+    errors[program.main_at(i).name] = error_of(program.main_at(i), front_end.prelude());
   return errors;
 }
 
