@@ -22,14 +22,17 @@ structure Request where
 /-- An initializer that registers syntax, an attribute or the like serves only Lean's elaborator. -/
 private def servesElaborator (name action : Name) : ExportM Bool := do
   let env ← getEnv
-  return isMarkedMeta env name ||
-    (← definitionsBelow action).any fun used => used == ``Environment || (getBuiltinInitFnNameFor? env used).isSome
+  pure (isMarkedMeta env name) <||> (← definitionsBelow action).toList.anyM fun used =>
+    return used == ``Environment || ((getBuiltinInitFnNameFor? env used).isSome && (← fileOf? used).isNone)
 
 /-- In the order of their modules, and of the text. -/
 private def exportInitializers : ExportM (Array Nat) := do
   let mut numbers := #[]
   for module in (← read).files.keysArray.qsort do
-    for (name, action) in regularInitAttr.ext.getModuleEntries (← getEnv) module do
+    let entriesOf (kind : ParametricAttribute Name) : CoreM (List (Nat × Name × Name)) := do
+      (kind.ext.getModuleEntries (← getEnv) module).toList.mapM fun entry =>
+        return ((← rangesOf? entry.1).elim 0 (·.range.pos.line), entry)
+    for (_, name, action) in (← entriesOf regularInitAttr).merge (← entriesOf builtinInitAttr) (·.1 ≤ ·.1) do
       unless ← servesElaborator name (if action.isAnonymous then name else action) do
         numbers := numbers.push (← need (.own name))
   return numbers

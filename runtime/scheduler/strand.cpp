@@ -34,9 +34,6 @@ class Sleeper {
 
 namespace {
 
-// About what it costs to wake a thread.
-constexpr std::chrono::microseconds kThreadSpin{30};
-
 thread_local Strand* current = nullptr;
 bool inline_get_is_off = false;  // set before any worker starts
 
@@ -72,6 +69,18 @@ void leave(Strand& strand, Strand::Exit reason) {
 // Relaxed: the exchange at the end of park follows.
 bool is_notified(const Strand& strand) {
   return strand.wake.load(std::memory_order_relaxed) == Strand::Wake::Notified;
+}
+
+// A thread waits on its processor for about what it would cost to wake it. But if the notifier needs that
+// same processor, every such wait is in vain, so after many in a row it tries only now and then.
+bool is_notified_soon(const Strand& strand) {
+  constexpr std::chrono::microseconds kSpin{30};
+  constexpr unsigned kManyFailures = 16;
+  static thread_local unsigned failures = 0;
+  const bool tries = failures < kManyFailures || failures % kManyFailures == 0;
+  const bool is_soon = tries && spin_until(kSpin, [&] { return is_notified(strand); });
+  failures = is_soon ? 0 : failures + 1;
+  return is_soon;
 }
 
 }  // namespace
@@ -163,7 +172,7 @@ void park(Wait wait) {
       if (wait == Wait::ForLock) strand.seat->may_start = false;
       leave(strand, Strand::Exit::Parked);
     }
-  } else if (!spin_until(kThreadSpin, [&] { return is_notified(strand); }) && settle_parked(strand)) {
+  } else if (!is_notified_soon(strand) && settle_parked(strand)) {
     if (strand.home == Strand::Home::Dedicated) end_activity(Activity::Other);
     strand.sleeper->sleep();
   }
