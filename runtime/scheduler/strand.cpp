@@ -1,8 +1,8 @@
 // Enters and leaves strands, and parks and wakes them as strand.h describes.
 #include "runtime/scheduler/strand.h"
 
-#include <condition_variable>
-#include <mutex>
+#include <semaphore.h>
+
 #include <utility>
 
 #include "runtime/base/spin_wait.h"
@@ -12,24 +12,24 @@
 
 namespace beans::detail {
 
-// Where the thread of a strand that cannot leave it sleeps.
+// Where the thread of a strand that cannot leave it sleeps. With a condition variable, a sleeper that woke
+// on the releaser's processor would at once wait again, for the mutex.
 class Sleeper {
  public:
+  Sleeper() { sem_init(&releases_, 0, 0); }
+  Sleeper(const Sleeper&) = delete;
+  Sleeper& operator=(const Sleeper&) = delete;
+  ~Sleeper() { sem_destroy(&releases_); }
+
   void sleep() {
-    std::unique_lock guard(mutex_);
-    released_.wait(guard, [&] { return std::exchange(is_released_, false); });
+    while (sem_wait(&releases_) != 0) {  // a signal has interrupted it
+    }
   }
 
-  void release() {
-    const std::lock_guard guard(mutex_);
-    is_released_ = true;
-    released_.notify_one();
-  }
+  void release() { sem_post(&releases_); }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable released_;
-  bool is_released_ = false;
+  sem_t releases_{};
 };
 
 namespace {
@@ -76,8 +76,9 @@ bool is_notified(const Strand& strand) {
 bool is_notified_soon(const Strand& strand) {
   constexpr std::chrono::microseconds kSpin{30};
   constexpr unsigned kManyFailures = 16;
+  constexpr unsigned kBetweenTries = 64;
   static thread_local unsigned failures = 0;
-  const bool tries = failures < kManyFailures || failures % kManyFailures == 0;
+  const bool tries = failures < kManyFailures || failures % kBetweenTries == 0;
   const bool is_soon = tries && spin_until(kSpin, [&] { return is_notified(strand); });
   failures = is_soon ? 0 : failures + 1;
   return is_soon;

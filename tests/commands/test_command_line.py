@@ -81,7 +81,7 @@ class Checking(CommandTest):
     def test_error_has_place_line_and_caret(self):
         lines = self.errors("def a := 1\ndef b : Nat := nothing\n").splitlines()
         self.assertRegex(lines[0], r"^bad\.lean:2:16: error: .*nothing")
-        self.assertEqual(lines[-2].index("nothing"), lines[-1].index("^"))
+        self.assertEqual(lines[1].index("nothing"), lines[2].index("^"))
 
     def test_only_running_needs_main(self):
         file = self.write("library.lean", "def a := 1\n")

@@ -7,7 +7,7 @@ import subprocess
 
 from harness import BEANS, HELLO, CommandTest
 
-FUNCTION = """
+FUNCTION = """\
 def walk{i} (xs : Array Nat) (n : Nat) : Nat := Id.run do
   let mut sum := 0
   for x in xs.map (· + n) do
@@ -49,7 +49,7 @@ class Parts(CommandTest):
 
         moved, compiled = self.run_counting("-- one\n-- two\n" + program())
         self.assertEqual((moved.stdout, compiled), (first.stdout, 0))
-        line = program().count("\n") - 1
+        line = program().count("\n")
         self.assertIn(f":{line}:", first.stderr)
         self.assertIn(f":{line + 2}:", moved.stderr)
 

@@ -148,7 +148,7 @@ TEST(Notations, BacktrackingIsNotExponential) {
 }
 
 TEST(Errors, ParsingGoesOnAtTheNextCommand) {
-  EXPECT_EQ(errors("def a := (1 +\ndef b := 2\ndef c := ]\nsyntax \"x\" term,* : term\ndef d := · + 1"),
+  EXPECT_EQ(errors("def a := (1 +\ndef b := 2\ndef c := ]\nsyntax term,* : term\ndef d := · + 1"),
             "1:14: unexpected 'def'; expected a term\n3:10: unexpected ']'; expected a term\n"
             "4:1: 'syntax' is not supported in this form: a macro must be tokens and terms that stand for "
             "one quotation\n5:10: '·' must be inside parentheses");
