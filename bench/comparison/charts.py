@@ -11,7 +11,7 @@ from .contest import VARIANT_OPTIONS
 from .results import Results, WorkloadResult
 from .tables import ratio_cell
 
-COLOURS = ("#2a6fb0", "#e08a1e", "#3b9464")
+COLOURS = ("#2a6fb0", "#e08a1e", "#3b9464", "#8a5cb8")
 NOISE_OPACITY = 0.35
 
 
