@@ -7,7 +7,7 @@ import subprocess
 
 from harness import BEANS, HELLO, CommandTest
 
-FUNCTION = """\
+FUNCTION = """
 def walk{i} (xs : Array Nat) (n : Nat) : Nat := Id.run do
   let mut sum := 0
   for x in xs.map (· + n) do
@@ -19,7 +19,7 @@ COUNT = 40
 
 def program(factors=None):
     numbers = range(1, COUNT + 1)
-    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers)
+    return ("".join(FUNCTION.format(i=i, factor=(factors or {}).get(i, 3)) for i in numbers).lstrip()
             + "def main (args : List String) : IO Unit := do\n"
             + "".join(f"  IO.println (walk{i} #[0, 1, args.length] 3)\n" for i in numbers)
             + "  IO.println (if args.isEmpty then panic! \"here\" else 0)\n")
@@ -45,7 +45,7 @@ class Parts(CommandTest):
 
     def test_an_edit_compiles_few_parts_and_moved_lines_none(self):
         first, parts = self.run_counting(program())
-        self.assertGreaterEqual(parts, 5)
+        self.assertGreaterEqual(parts, 8)
 
         moved, compiled = self.run_counting("-- one\n-- two\n" + program())
         self.assertEqual((moved.stdout, compiled), (first.stdout, 0))
@@ -56,7 +56,7 @@ class Parts(CommandTest):
         changed, compiled = self.run_counting(program({2: 5}))
         self.assertEqual(changed.stdout, self.beans("run", "--interpret", "walks.lean").stdout)
         self.assertNotEqual(changed.stdout, first.stdout)
-        self.assertIn(compiled, (1, 2))  # the function, and its general version
+        self.assertIn(compiled, (1, 2, 3))  # the parts that hold copies of its loop
 
     def test_the_whole_program_is_one_file_of_cpp_too(self):
         self.write("hello.cpp", self.beans("emit", "--stage=cpp", self.write("hello.lean", HELLO)).stdout)
