@@ -7,6 +7,8 @@
 #include <span>
 
 #include "interpreter/machine.h"
+#include "runtime/base/kernel_files.h"
+#include "runtime/base/source_lines.h"
 
 namespace beans::interpreter {
 namespace {
@@ -47,6 +49,20 @@ uint64_t callback_for(Code* function, unsigned parameters) {
 // Never freed: other threads may use it while the process ends.
 Header* image = nullptr;
 
+const char* names = nullptr;
+
+std::string_view name_of(const void* address) {
+  if (address < loaded.code || address >= loaded.code + image->code) return {};
+  std::string_view found;
+  for (std::string_view rest(names, image->names); !rest.empty();) {
+    std::string_view name = detail::take_field(rest, '\0');
+    const size_t start = detail::leading_number(detail::take_field(name, ' ')).value_or(0);
+    if (loaded.code + start > address) break;
+    found = name;
+  }
+  return found;
+}
+
 void load_image(const char* path) {
   std::error_code error;
   const uintmax_t bytes = std::filesystem::file_size(path, error);
@@ -65,6 +81,8 @@ void load_image(const char* path) {
                                                      : callback_for(code + word, relocation.parameters);
   }
   loaded = {code, data};
+  names = reinterpret_cast<const char*>(code + image->code);
+  detail::name_of_interpreted = name_of;
 }
 
 uint32_t start_program() { return call(loaded.code + image->entry, 1, {save(program_arguments())}); }
@@ -76,7 +94,7 @@ int main(int argc, char** argv) {
   using beans::interpreter::image;
   if (argc < 2) beans::fatal("this interpreter is for `beans run --interpret` to start");
   beans::interpreter::load_image(argv[1]);
-  if (image->keeps_tasks_apart != 0) beans::keep_tasks_apart();
+  if (image->keeps_tasks_apart) beans::keep_tasks_apart();
   return beans::run_program(argc - 1, argv + 1, beans::interpreter::start_program,
-                            {image->stats != 0, image->check_heap != 0, image->all_atomic != 0});
+                            {image->stats, image->check_heap, image->all_atomic, image->all_shared});
 }

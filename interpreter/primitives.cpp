@@ -8,6 +8,8 @@ namespace {
 
 // One function for each name that has several in <beans/abi>, or a parameter that is no operand.
 Word debug_report(Word message, Word value) { return beans::debug_report(message, value); }
+Word debug_panic(Word message, Word value) { return beans::debug_panic(message, value); }
+Word debug_bad_index(Word index, Word size, Word value) { return beans::debug_bad_index(index, size, value); }
 Word debug_report_if_shared(Word label, Word value) { return beans::debug_report_if_shared(label, value); }
 void fatal(Word message) { beans::fatal(message); }
 void world_new() {}

@@ -4,11 +4,12 @@
 #
 #   beans_runtime            no flags
 #   beans_runtime_atomic     -DBEANS_ALL_ATOMIC
+#   beans_runtime_shared     -DBEANS_ALL_SHARED
 #   beans_runtime_observed   -DBEANS_OBSERVED
 #   beans_runtime_tsan       -DBEANS_OBSERVED -fsanitize=thread
 #   beans_runtime_asan       -DBEANS_OBSERVED -fsanitize=address,undefined -fno-sanitize-recover=all
 #
-# The last three also obey -DBEANS_STATS, -DBEANS_CHECK_HEAP and -DBEANS_ALL_ATOMIC on the program.
+# The last three also obey -DBEANS_STATS, -DBEANS_CHECK_HEAP and the two -DBEANS_ALL_* on the program.
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
@@ -16,10 +17,10 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 # Compiled once, without sanitizers: ThreadSanitizer cannot see how oneTBB and Boost.Lockfree
-# synchronise, and the JSON writers are slow to compile and the same in every variant.
-set(shared_sources ${sources})
-list(FILTER shared_sources INCLUDE REGEX "/(thread_pool|shared_stack|json_[a-z_]+)\\.cpp$")
-list(REMOVE_ITEM sources "" ${shared_sources})
+# synchronise, and the JSON writers and the readers of files are the same in every variant.
+set(common_sources ${sources})
+list(FILTER common_sources INCLUDE REGEX "/(thread_pool|shared_stack|json_[a-z_]+|control_group|kernel_files|source_lines)\\.cpp$")
+list(REMOVE_ITEM sources "" ${common_sources})
 set(plain_sources ${sources})
 list(FILTER plain_sources EXCLUDE REGEX "/observed_[a-z_]+\\.cpp$")
 
@@ -32,13 +33,13 @@ function(beans_runtime_settings target)
   target_compile_options(${target} PUBLIC -fno-strict-aliasing PRIVATE -O2 -ffp-contract=off -fPIE)
 endfunction()
 
-add_library(beans_runtime_shared OBJECT ${shared_sources})
-beans_runtime_settings(beans_runtime_shared)
-target_link_libraries(beans_runtime_shared PRIVATE TBB::tbb Boost::headers nlohmann_json::nlohmann_json)
+add_library(beans_runtime_common OBJECT ${common_sources})
+beans_runtime_settings(beans_runtime_common)
+target_link_libraries(beans_runtime_common PRIVATE TBB::tbb Boost::headers nlohmann_json::nlohmann_json)
 
 function(beans_runtime_variant target)
   cmake_parse_arguments(PARSE_ARGV 1 variant "" "" "SOURCES;DEFINE;SANITIZE")
-  add_library(${target} STATIC ${variant_SOURCES} $<TARGET_OBJECTS:beans_runtime_shared>)
+  add_library(${target} STATIC ${variant_SOURCES} $<TARGET_OBJECTS:beans_runtime_common>)
   string(REPLACE beans_ beans:: alias ${target})
   add_library(${alias} ALIAS ${target})
   beans_runtime_settings(${target})
@@ -53,6 +54,7 @@ endfunction()
 
 beans_runtime_variant(beans_runtime SOURCES ${plain_sources})
 beans_runtime_variant(beans_runtime_atomic SOURCES ${plain_sources} DEFINE BEANS_ALL_ATOMIC)
+beans_runtime_variant(beans_runtime_shared SOURCES ${plain_sources} DEFINE BEANS_ALL_SHARED)
 beans_runtime_variant(beans_runtime_observed SOURCES ${sources} DEFINE BEANS_OBSERVED)
 beans_runtime_variant(beans_runtime_tsan SOURCES ${sources} DEFINE BEANS_OBSERVED SANITIZE -fsanitize=thread)
 beans_runtime_variant(beans_runtime_asan SOURCES ${sources} DEFINE BEANS_OBSERVED

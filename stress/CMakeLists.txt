@@ -1,5 +1,6 @@
 # Concurrent scenarios under each sanitizer, and small protocols under every schedule.
 find_package(CLI11 REQUIRED)
+find_package(Boost 1.74 REQUIRED COMPONENTS context)
 
 add_library(stress_options OBJECT options.cpp)
 target_include_directories(stress_options PUBLIC ${PROJECT_SOURCE_DIR})
@@ -14,8 +15,15 @@ endfunction()
 set(scenarios scenarios/heap.cpp scenarios/main.cpp scenarios/tasks.cpp)
 beans_stress_program(scenarios_tsan tsan ${scenarios})
 beans_stress_program(scenarios_asan asan ${scenarios})
-beans_stress_program(schedules observed schedules/explorer.cpp schedules/fairness.cpp schedules/main.cpp
-  schedules/races.cpp)
+
+# Compiled for ThreadSanitizer, but linked with the explorer in the place of its library.
+add_executable(schedules schedules/fairness.cpp schedules/main.cpp schedules/races.cpp)
+target_link_libraries(schedules PRIVATE stress_options "$<LINK_LIBRARY:WHOLE_ARCHIVE,beans_explorer>"
+  $<TARGET_FILE:beans_runtime_tsan> Boost::context gmp)
+add_dependencies(schedules beans_runtime_tsan)
+target_compile_definitions(schedules PRIVATE BEANS_OBSERVED)
+target_compile_options(schedules PRIVATE -O2 -g1 -fsanitize=thread)
+
 beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
 
 add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)

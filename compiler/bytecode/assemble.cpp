@@ -13,7 +13,7 @@ std::string assemble(const lir::Program& program, Header switches) {
     image.start_function(id);
     Assembler(image, program[id]).write();
   }
-  switches.keeps_tasks_apart = program.keeps_tasks_apart ? 1 : 0;
+  switches.keeps_tasks_apart = program.keeps_tasks_apart;
   return image.finish(switches);
 }
 

@@ -12,6 +12,7 @@
 // A function is the number of its registers, then its instructions. Its parameters are its first registers.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace beans::bytecode {
@@ -43,16 +44,21 @@ struct Relocation {
   uint16_t unused = 0;
 };
 
-// An image is this, then words of constants, words of data, relocations, and code.
+// An image is this, then words of constants, words of data, relocations, code, and names.
+// A name is the position of a function, a space, and what a report calls it, up to a zero byte.
 struct Header {
   uint32_t constants;
   uint32_t data;
   uint32_t relocations;
   uint32_t entry;  // the position of the function that takes the program's arguments
-  uint16_t stats;
-  uint16_t check_heap;
-  uint16_t all_atomic;
-  uint16_t keeps_tasks_apart;
+  uint32_t code;
+  uint32_t names;  // in bytes
+  bool stats;
+  bool check_heap;
+  bool all_atomic;
+  bool all_shared;
+  bool keeps_tasks_apart;
+  std::array<bool, 3> unused;
 };
 
 static_assert(sizeof(Header) % 8 == 0 && sizeof(Relocation) == 8, "each part starts at a whole word");

@@ -65,6 +65,15 @@ Code Image::constant(lir::Operand value) {
   return known->second;
 }
 
+// Only the user's own functions are worth naming.
+void Image::start_function(lir::FunctionId id) {
+  starts_[id.index] = static_cast<Code>(code.size());
+  const lir::Function& function = program_[id];
+  names_ += std::to_string(code.size()) + ' ';
+  if (function.span.is_users()) names_ += function.label + ", at " + function.span.location();
+  names_ += '\0';
+}
+
 void Image::name_function(lir::FunctionId id) {
   named_in_code_.emplace_back(code.size(), id);
   code.push_back(0);
@@ -78,6 +87,8 @@ std::string Image::finish(Header header) {
   header.data = data_.size();
   header.relocations = relocations_.size();
   header.entry = starts_[program_.entry.index];
+  header.code = code.size();
+  header.names = names_.size();
   std::ranges::reverse(constants_);
 
   std::string image(reinterpret_cast<const char*>(&header), sizeof(Header));
@@ -85,7 +96,7 @@ std::string Image::finish(Header header) {
   append_bytes(image, data_);
   append_bytes(image, relocations_);
   append_bytes(image, code);
-  return image;
+  return image + names_;
 }
 
 }  // namespace beans::bytecode

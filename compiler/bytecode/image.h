@@ -20,7 +20,7 @@ class Image {
   Code constant(lir::Operand value);
   Code constant(uint64_t bits) { return constant(lir::Operand::bits(repr::Slot::U64, bits)); }
 
-  void start_function(lir::FunctionId id) { starts_[id.index] = static_cast<Code>(code.size()); }
+  void start_function(lir::FunctionId id);
   // Appends the distance to a function, which may be yet to come.
   void name_function(lir::FunctionId id);
 
@@ -40,6 +40,7 @@ class Image {
   std::vector<int32_t> where_;  // by datum: its first word
   std::vector<uint64_t> constants_;
   std::vector<uint64_t> data_;
+  std::string names_;
   std::map<lir::Operand, Code> known_constants_;
   std::vector<Relocation> relocations_;
   std::vector<std::pair<size_t, lir::FunctionId>> named_in_code_;

@@ -5,6 +5,7 @@
 //   DIGEST.index     named by the root source, the options and the compiler: the program, and a
 //                    digest of each imported file, or "absent" where one would take an import's place
 //   DIGEST.export    what the exporter has written of a program, with a digest of each of its files
+//   DIGEST.input     the standard input of a stress run that failed, for its replay
 //   DIGEST.files     a module as Lean has compiled it, or the exporter
 #include "compiler/driver/cache.h"
 
@@ -18,6 +19,7 @@
 
 #include "compiler/driver/cache_entries.h"
 #include "compiler/driver/compilation.h"
+#include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/native_build.h"
@@ -99,10 +101,31 @@ std::string cached_program(const Source& source, const BuildOptions& options, Ou
   return program.value_or(directory + "/" + name);
 }
 
+// Only the preprocessor knows which headers a C++ file reads, so its output names the program.
+std::string cached_cpp_program(const Source& source, const Toolchain& toolchain) {
+  const std::string directory = writable_cache_directory();
+  const ScratchDirectory scratch(directory);
+  const std::string text = scratch.path() + "/text.ii";
+  const std::string object = scratch.path() + "/text.o";
+  const std::string program = scratch.path() + "/program";
+  const auto make = [](const Command& command) {
+    if (const Finished finished = run_command(command); finished.status != 0)
+      throw SourceErrors(finished.errors);
+  };
+  make(toolchain.compile_users(source, "-E", text));
+  const std::string name = digest({toolchain.identity(), read_file(text)}) + ".program";
+  if (const std::optional<std::string> known = find_executable(directory, name)) return *known;
+  make(toolchain.compile_users(source, "-c", object));
+  make(toolchain.link({object}, program));
+  add_entry(program, directory, name);
+  return directory + "/" + name;
+}
+
 }  // namespace
 
 std::string cached_executable(const Source& source, const BuildOptions& options) {
   const Toolchain toolchain(options);
+  if (source.front.kind == Front::Cpp) return cached_cpp_program(source, toolchain);
   Progress progress(Progress::Manner::IfSlow);
   const auto build = [&](const Compiled& compiled, const std::string& cache, const std::string& scratch,
                          const std::string& program) {
@@ -121,8 +144,8 @@ std::string cached_bytecode(const Source& source, const BuildOptions& options) {
   };
   return cached_program(
       source, options, Output::Bytecode,
-      fmt::format("bytecode {} {} {}", options.stats, options.check_heap, options.all_atomic), store,
-      progress);
+      fmt::format("bytecode {} {} {}", options.stats, options.check_heap, static_cast<int>(options.counting)),
+      store, progress);
 }
 
 }  // namespace beans::driver

@@ -23,7 +23,7 @@ namespace {
   if (std::getenv("BEANS_STOP_AT_COPY") != nullptr && !invocation.options.stats)
     fmt::print(stderr, "beans: warning: BEANS_STOP_AT_COPY needs --stats\n");
   std::vector<std::string> arguments = invocation.arguments;
-  if (!interprets && !has_cpp_compiler()) {
+  if (!interprets && invocation.source.front.kind != Front::Cpp && !has_cpp_compiler()) {
     fmt::print(stderr,
                "beans: note: no C++ compiler was found, so this runs in the interpreter, which is slower\n");
     interprets = true;
@@ -65,8 +65,10 @@ int dispatch(const Request& request) {
   if (command == "stress") return stress(invocation, request.stress);
   if (command == "bench") {
     check_output(invocation.source, request.bench.json_path);
-    bench(invocation, request.bench);
-  } else if (command == "build") {
+    check_output(invocation.source, request.bench.report_path);
+    return bench(invocation, request.bench);
+  }
+  if (command == "build") {
     check_output(invocation.source, request.output_path);
     install_executable(cached_executable(invocation.source, invocation.options), request.output_path);
   } else {

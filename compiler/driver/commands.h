@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/bench.h"
+#include "compiler/driver/bench/bench.h"
 #include "compiler/driver/compilation.h"
-#include "compiler/driver/stress.h"
+#include "compiler/driver/stress/stress.h"
 
 namespace beans::driver {
 

@@ -139,13 +139,15 @@ class Compilation {
     if (output_ == Output::Nothing) return {};
     if (output_ == Output::Pure || output_ == Output::Rc) return ir::print(program);
     ir::name_copies_after_their_users(program);
-    const lir::Program low = pipeline::to_low_level(
-        program, options_.passes,
-        {.sites = options_.stats || options_.check_heap, .count_borrows = options_.check_heap});
+    const lir::Program low = pipeline::to_low_level(program, options_.passes,
+                                                    {.sites = options_.stats || options_.check_heap,
+                                                     .places_accesses = output_ == Output::Bytecode,
+                                                     .count_borrows = options_.check_heap});
     if (output_ == Output::Bytecode) {
-      return bytecode::assemble(
-          low,
-          {.stats = options_.stats, .check_heap = options_.check_heap, .all_atomic = options_.all_atomic});
+      return bytecode::assemble(low, {.stats = options_.stats,
+                                      .check_heap = options_.check_heap,
+                                      .all_atomic = options_.counting == Counting::Atomic,
+                                      .all_shared = options_.counting == Counting::Shared});
     }
     if (output_ != Output::Parts)
       return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
@@ -211,6 +213,8 @@ std::optional<pthread_t> start_with_stack(Stages& job, size_t bytes) {
 
 Compiled compile(const Source& source, const BuildOptions& options, Output output,
                  const std::function<void()>& meanwhile) {
+  if (source.front.kind == Front::Cpp)
+    throw Failure(fmt::format("'{}' is C++, which can only be built, run and stressed", source.path));
   // It outlives the job, since the watch may name a place in its files.
   Compilation compilation(source, options, output);
   Stages job([&] { return compilation.run(); });

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,11 +15,10 @@
 #include "compiler/driver/cache.h"
 #include "compiler/driver/files.h"
 #include "compiler/driver/interrupts.h"
+#include "compiler/driver/machine.h"
 
 namespace beans::driver {
 namespace {
-
-constexpr size_t kLongestExcerpt = 200;
 
 // A failure is left for the parent to meet again, and to report once.
 [[noreturn]] void fill_cache(const Source& source, const std::vector<BuildOptions>& variants, size_t first,
@@ -52,20 +50,10 @@ void fill_cache_in_children(const Source& source, const std::vector<BuildOptions
   for (pid_t child : builders) waitpid(child, nullptr, 0);
 }
 
-std::string line_from(const std::string& text, size_t start) {
-  if (start >= text.size()) return "(the end)";
-  return text.substr(start, std::min(text.find('\n', start) - start, kLongestExcerpt));
-}
-
 }  // namespace
 
-unsigned available_cpus() {
-  cpu_set_t cpus;
-  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-}
-
 std::vector<std::string> build_variants(const Source& source, const std::vector<BuildOptions>& variants) {
-  fmt::print(stderr, "Building {} variants of {}\n", variants.size(), source.path);
+  fmt::print(stderr, "Building {} of {}\n", counted(variants.size(), "variant"), source.path);
   fill_cache_in_children(source, variants);
   std::vector<std::string> executables;
   executables.reserve(variants.size());
@@ -75,7 +63,8 @@ std::vector<std::string> build_variants(const Source& source, const std::vector<
 
 std::vector<std::string> spell_options(const BuildOptions& options) {
   std::vector<std::string> words;
-  if (options.all_atomic) words.emplace_back("--rc=atomic");
+  if (options.counting == Counting::Atomic) words.emplace_back("--rc=atomic");
+  if (options.counting == Counting::Shared) words.emplace_back("--rc=shared");
   if (options.stats) words.emplace_back("--stats");
   if (options.check_heap) words.emplace_back("--check-heap");
   if (options.sanitizer == Sanitizer::Thread) words.emplace_back("--sanitize=thread");
@@ -98,15 +87,6 @@ std::string redirected_input() {
 
 std::string counted(uint64_t number, const std::string& noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-}
-
-std::string describe_difference(const std::string& expected, const std::string& actual) {
-  auto differing = std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first;
-  std::string_view common(expected.begin(), differing);
-  size_t start = common.rfind('\n') + 1;
-  return fmt::format("line {} of standard output differs\n  first run: {}\n  this run:  {}\n",
-                     std::count(common.begin(), common.end(), '\n') + 1, line_from(expected, start),
-                     line_from(actual, start));
 }
 
 }  // namespace beans::driver

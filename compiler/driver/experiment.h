@@ -11,9 +11,6 @@
 
 namespace beans::driver {
 
-// The CPUs that this process may use.
-unsigned available_cpus();
-
 // The executable of each variant, built side by side.
 std::vector<std::string> build_variants(const Source& source, const std::vector<BuildOptions>& variants);
 
@@ -25,8 +22,5 @@ std::string redirected_input();
 
 // "1 run", "2 runs".
 std::string counted(uint64_t number, const std::string& noun);
-
-// Where two outputs first differ, in three lines.
-std::string describe_difference(const std::string& expected, const std::string& actual);
 
 }  // namespace beans::driver

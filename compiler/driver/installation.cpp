@@ -20,13 +20,16 @@ std::string installed(const std::string& relative) {
   return path.string();
 }
 
-std::string variant_for(const BuildOptions& options) {
+std::string variant_for(const BuildOptions& options, const char* if_all_shared) {
   if (options.sanitizer != Sanitizer::None) return options.sanitizer == Sanitizer::Thread ? "_tsan" : "_asan";
   if (options.stats || options.check_heap) return "_observed";
-  return options.all_atomic ? "_atomic" : "";
+  if (options.counting == Counting::Shared) return if_all_shared;
+  return options.counting == Counting::Atomic ? "_atomic" : "";
 }
 
 }  // namespace
+
+std::string version() { return BEANS_VERSION; }
 
 std::string own_executable() { return fs::read_symlink("/proc/self/exe").string(); }
 
@@ -39,11 +42,13 @@ std::string exporter_source_directory() { return installed("share/beans/lean"); 
 std::string include_directory() { return fs::path(installed("include/beans")).parent_path().string(); }
 
 std::string runtime_archive(const BuildOptions& options) {
-  return installed("lib/beans/libbeans_runtime" + variant_for(options) + ".a");
+  return installed("lib/beans/libbeans_runtime" + variant_for(options, "_shared") + ".a");
 }
 
+std::string explorer_archive() { return installed("lib/beans/libbeans_explorer.a"); }
+
 std::string interpreter_executable(const BuildOptions& options) {
-  return installed("lib/beans/beans_interpret" + variant_for(options));
+  return installed("lib/beans/beans_interpret" + variant_for(options, "_observed"));
 }
 
 }  // namespace beans::driver

@@ -7,11 +7,13 @@
 
 namespace beans::driver {
 
+std::string version();
 std::string own_executable();
 std::string prelude_directory();
 std::string library_directory();  // of the modules that any program may import
 std::string exporter_source_directory();
 std::string include_directory();
+std::string explorer_archive();
 // Each for the variant of the runtime that the options need.
 std::string runtime_archive(const BuildOptions& options);
 std::string interpreter_executable(const BuildOptions& options);

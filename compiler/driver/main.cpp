@@ -6,10 +6,12 @@
 #include <map>
 
 #include "compiler/driver/commands.h"
+#include "compiler/driver/installation.h"
 
 namespace {
 
 using beans::driver::BuildOptions;
+using beans::driver::Counting;
 using beans::driver::Front;
 using beans::driver::kMostWorkers;
 using beans::driver::Output;
@@ -48,8 +50,9 @@ void add_pass_options(CLI::App& command, beans::pipeline::PassOptions& passes) {
 }
 
 void add_build_options(CLI::App& command, BuildOptions& options) {
-  add_choice(command, "--rc", options.all_atomic, {{"hybrid", false}, {"atomic", true}},
-             "Count atomically only what tasks share (hybrid, the default), or everything");
+  add_choice(command, "--rc", options.counting,
+             {{"hybrid", Counting::Hybrid}, {"atomic", Counting::Atomic}, {"shared", Counting::Shared}},
+             "Count atomically what tasks share (hybrid, the default), or everything; shared never promotes");
   add_choice(command, "--sanitize", options.sanitizer,
              {{"thread", Sanitizer::Thread}, {"address", Sanitizer::Address}},
              "Build program and runtime with that sanitizer");
@@ -73,7 +76,7 @@ void add_front_options(CLI::App& command, beans::driver::FrontOptions& front) {
 CLI::App& add_file_command(CLI::App& app, Request& request, const std::string& name,
                            const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("FILE", request.file, "A .lean or .lrc file, or the directory of a Lake project")
+  command.add_option("FILE", request.file, "A .lean, .lrc or .cpp file, or the directory of a Lake project")
       ->required();
   add_front_options(command, request.front);
   add_build_options(command, request.options);
@@ -86,7 +89,7 @@ CLI::App& add_running_command(CLI::App& app, Request& request, const std::string
   CLI::App& command = *app.add_subcommand(name, help)->prefix_command();
   add_front_options(command, request.front);
   command.footer(fmt::format(
-      "After the options come FILE, a .lean or .lrc file or a Lake project, and the program's arguments:\n"
+      "After the options come FILE, a source file or a Lake project, and the program's arguments:\n"
       "  beans {} [OPTIONS] FILE [ARGS...]",
       name));
   return command;
@@ -98,6 +101,57 @@ void take_program(const CLI::App& command, Request& request) {
   if (words[0].starts_with('-')) throw CLI::ExtrasError({words[0]});
   request.file = words[0];
   request.arguments.assign(words.begin() + 1, words.end());
+}
+
+template <class T>
+CLI::Option* add_number(CLI::App& command, const std::string& name, T& target, double least, double most,
+                        const std::string& help) {
+  return command.add_option(name, target, help)->check(CLI::Range(least, most).description(""));
+}
+
+void describe_stress(CLI::App& command, Request& request) {
+  beans::driver::StressOptions& stress = request.stress;
+  add_number(command, "--seconds", stress.seconds, 0, 1e7, "How long to go on, after building (default: 60)");
+  add_number(command, "--runs", stress.most_runs, 1, 1 << 30, "Stop after this many runs of each kind");
+  add_number(command, "--seed", stress.first_seed, 0, 0x1p62, "The first schedule's seed (default: 1)");
+  add_number(command, "--timeout", stress.hang_seconds, 0.01, 1e7,
+             "Seconds after which a run counts as a hang");
+  add_number(command, "--preemptions", stress.most_preemptions, 0, 100,
+             "Try all schedules with up to so many (default: 3)");
+  add_number(command, "--stall", stress.stall_milliseconds, 0, 1e9,
+             "Milliseconds for which a task that could run may be held up (default: 50)");
+  add_choice(command, "--only", stress.only,
+             {{"controlled", beans::driver::Phase::Controlled}, {"threads", beans::driver::Phase::Threads}},
+             "Make only the controlled runs, or only those on real threads");
+  command.add_option("--replay", stress.replay, "Run the one schedule that a failure has printed")
+      ->type_name("SCHEDULE")
+      ->excludes("--only");
+  command.add_flag("--ignore-output", stress.ignore_output, "Allow standard output to differ between runs");
+  add_pass_options(command, request.options.passes);
+}
+
+void describe_bench(CLI::App& command, beans::driver::BenchOptions& bench) {
+  command
+      .add_option("--variant", bench.variants, "Compare these with the default, such as rc=shared+workers=1")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("A+B,...");
+  add_number(command, "--width", bench.width_percent, 0.01, 1000,
+             "Stop when every interval is within this many percent (default: 5)");
+  add_number(command, "--seconds", bench.seconds, 0, 1e7, "Or after this long, building aside (default: 30)");
+  add_number(command, "--rounds", bench.rounds, 2, 100000, "Time each variant exactly so often instead");
+  add_choice(command, "--clock", bench.judges_cpu_time, {{"wall", false}, {"cpu", true}},
+             "The time that widths, noise and regressions go by (default: wall)");
+  command.add_option("-j,--workers", bench.workers, "The most workers (default: all CPUs)")
+      ->check(CLI::Range(1U, kMostWorkers));
+  command.add_flag("--no-counts", bench.skips_counts, "Only time; count no operations");
+  command.add_option("--json", bench.json_path, "Save the results there too")->type_name("OUT");
+  command.add_option("--report", bench.report_path, "Write them there as a web page")->type_name("OUT.html");
+  command.add_option("--baseline", bench.baseline_path, "Compare with results that --json has saved")
+      ->type_name("SAVED.json");
+  add_number(command, "--fail-above", bench.fail_above_percent, 0, 1e6,
+             "End with status 1 if a variant is surely more percent slower than in the baseline")
+      ->needs("--baseline");
 }
 
 void describe_commands(CLI::App& app, Request& request) {
@@ -126,28 +180,12 @@ void describe_commands(CLI::App& app, Request& request) {
       "λpure before or after optimisation, λRC (the default), the low-level IR, or C++");
   add_file_command(app, request, "explain", "Say what is reused, borrowed and allocated, by source line");
 
-  CLI::App& stress =
-      add_running_command(app, request, "stress", "Run a program under many schedules, with every check");
-  stress.add_option("--seconds", request.stress.seconds, "How long to go on, after building (default: 60)")
-      ->check(CLI::Range(0.0, 1e7).description(""));
-  stress.add_option("--runs", request.stress.most_runs, "Stop after this many runs")
-      ->check(CLI::Range(1, 1 << 30).description(""));
-  stress.add_option("--seed", request.stress.first_seed, "The first schedule's seed (default: 1)")
-      ->check(CLI::Range(int64_t{0}, int64_t{1} << 62).description(""));
-  stress.add_option("--timeout", request.stress.hang_seconds, "Seconds after which a run counts as a hang")
-      ->check(CLI::Range(0.01, 1e7).description(""));
-  stress.add_flag("--ignore-output", request.stress.ignore_output,
-                  "Allow standard output to differ between runs");
-  add_pass_options(stress, request.options.passes);
-
-  CLI::App& bench =
-      add_running_command(app, request, "bench", "Time a program with atomic and hybrid counts, and more");
-  bench.add_option("--json", request.bench.json_path, "Save the results there too")->type_name("OUT");
-  bench.add_option("--rounds", request.bench.rounds, "Timed runs of each variant (default: 5 to 30)")
-      ->check(CLI::Range(2U, 100000U).description(""));
-  bench.add_option("-j,--workers", request.bench.workers, "The most workers (default: all CPUs)")
-      ->check(CLI::Range(1U, kMostWorkers));
-
+  describe_stress(
+      add_running_command(app, request, "stress", "Run a program under many schedules, with every check"),
+      request);
+  describe_bench(
+      add_running_command(app, request, "bench", "Time a program with atomic and hybrid counts, and more"),
+      request.bench);
   app.add_subcommand("passes", "List the passes that can be turned off, in order");
 }
 
@@ -160,7 +198,7 @@ int main(int argc, char** argv) {
   mallopt(M_TOP_PAD, 4 << 20);
   Request request;
   CLI::App app("Compiles Lean 4 programs to native code on a parallel reference-counting runtime.", "beans");
-  app.set_version_flag("--version", "beans " BEANS_VERSION);
+  app.set_version_flag("--version", "beans " + beans::driver::version());
   app.require_subcommand(0, 1);
   describe_commands(app, request);
   try {

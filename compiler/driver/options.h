@@ -13,17 +13,20 @@ inline constexpr unsigned kMostWorkers = 255;  // as the runtime allows
 
 enum class Sanitizer : uint8_t { None, Thread, Address };
 
+enum class Counting : uint8_t { Hybrid, Atomic, Shared };
+
 struct BuildOptions {
   pipeline::PassOptions passes;
-  bool all_atomic = false;
+  Counting counting = Counting::Hybrid;
   bool stats = false;
   bool check_heap = false;
   bool is_for_this_machine = false;
+  bool is_explored = false;  // linked with the schedule explorer, which needs the checked heap
   Sanitizer sanitizer = Sanitizer::None;
   int optimisation = 2;  // of the C++ compiler
 };
 
-enum class Front : uint8_t { Default, BuiltIn, Lean };
+enum class Front : uint8_t { Default, BuiltIn, Lean, Cpp };
 
 // Who elaborates a program, and where its modules are.
 struct FrontOptions {
@@ -33,8 +36,8 @@ struct FrontOptions {
   std::string mains;  // for a survey of the library: a namespace of definitions like `main`
 };
 
-// A .lean or .lrc file, or the directory of a Lake project. A file is read once, so every variant of it is
-// built from the same text.
+// A .lean, .lrc or C++ file, or the directory of a Lake project. A file is read once, so every variant of a
+// Lean program is built from the same text.
 struct Source {
   std::string path;
   std::string bytes;

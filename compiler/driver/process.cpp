@@ -22,6 +22,7 @@
 
 #include "compiler/driver/failure.h"
 #include "compiler/driver/interrupts.h"
+#include "compiler/driver/machine.h"
 
 namespace beans::driver {
 namespace {
@@ -174,12 +175,13 @@ class Child {
       if (errno != EINTR) fail("wait for " + program_);
     }
     const std::chrono::duration<double> elapsed = Clock::now() - start;
-    return {.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
-            .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-            .output = output_.text(),
-            .errors = errors_.text(),
-            .seconds = elapsed.count(),
-            .peak_kilobytes = usage.ru_maxrss};
+    return {{.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+             .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+             .output = output_.text(),
+             .errors = errors_.text(),
+             .seconds = elapsed.count()},
+            cpu_seconds_of(usage),
+            usage.ru_maxrss};
   }
 
   Clock::time_point start;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "explorer/verdict.h"
+
 namespace beans::driver {
 
 using Environment = std::vector<std::pair<std::string, std::string>>;
@@ -20,13 +22,8 @@ struct Command {
   std::string directory;               // where it runs, if not here
 };
 
-struct Finished {
-  int status = 0;  // the exit code, or 128 plus the signal that ended it
-  int signal = 0;
-  bool timed_out = false;
-  std::string output;
-  std::string errors;
-  double seconds = 0;
+struct Finished : explorer::Outcome {
+  double cpu_seconds = 0;  // of all its threads, in the kernel too
   long peak_kilobytes = 0;
 };
 

@@ -1,6 +1,8 @@
 // What the command line names as a program.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <filesystem>
 
@@ -24,6 +26,8 @@ Source open_source(const std::string& path, FrontOptions front) {
     if (!front.executable.empty())
       throw Failure(fmt::format("--exe is for a Lake project, and '{}' is a file", path));
     if (boost::iends_with(path, ".lrc")) front.kind = Front::Default;
+    const auto has_ending = [&](const char* ending) { return boost::iends_with(path, ending); };
+    if (std::ranges::any_of(std::array{".cpp", ".cc", ".cxx"}, has_ending)) front.kind = Front::Cpp;
     return {path, read_file(path), std::move(front)};
   }
   if (!fs::exists(path + "/lakefile.toml") && !fs::exists(path + "/lakefile.lean")) {

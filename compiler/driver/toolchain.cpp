@@ -51,7 +51,7 @@ std::vector<std::string> find_compiler() {
 bool has_cpp_compiler() { return !find_compiler().empty(); }
 
 Toolchain::Toolchain(const BuildOptions& options)
-    : compiler_(find_compiler()), optimisation_(options.optimisation) {
+    : compiler_(find_compiler()), optimisation_(options.optimisation), is_explored_(options.is_explored) {
   if (compiler_.empty()) {
     throw Failure(
         "no C++ compiler was found in PATH; install GCC 12 or Clang 14 or newer (on Debian: sudo apt install "
@@ -70,7 +70,8 @@ Toolchain::Toolchain(const BuildOptions& options)
       __builtin_cpu_supports("fma"))
     vector_flags_.emplace_back("-march=x86-64-v3");
 #endif
-  if (options.all_atomic) add({"-DBEANS_ALL_ATOMIC"});
+  if (options.counting == Counting::Atomic) add({"-DBEANS_ALL_ATOMIC"});
+  if (options.counting == Counting::Shared) add({"-DBEANS_ALL_SHARED"});
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});
 
@@ -85,7 +86,15 @@ Toolchain::Toolchain(const BuildOptions& options)
 
 std::string Toolchain::identity() const {
   return quote_command(compile({}, codegen::Effort::Vectors, {}).arguments) + fingerprint(compiler_[0]) +
-         fingerprint(archive_) + fingerprint(include_directory() + "/beans");
+         fingerprint(archive_) + fingerprint(include_directory() + "/beans") +
+         (is_explored_ ? fingerprint(explorer_archive()) : "");
+}
+
+std::string Toolchain::description() const {
+  std::vector<std::string> arguments = compiler_;
+  arguments.emplace_back("--version");
+  const std::string output = run_command({arguments}).output;
+  return output.substr(0, output.find('\n'));
 }
 
 Command Toolchain::command(std::vector<std::string> arguments, const std::string& output) const {
@@ -109,6 +118,16 @@ Command Toolchain::compile(const std::string& source, codegen::Effort effort,
   return command(std::move(arguments), assembly);
 }
 
+Command Toolchain::compile_users(const Source& source, const std::string& step,
+                                 const std::string& output) const {
+  std::vector<std::string> arguments = flags_;
+  for (const std::string& root : source.front.module_roots) arguments.insert(arguments.end(), {"-I", root});
+  // The explorer answers these calls itself, so the link goes without the sanitizer's library.
+  if (is_explored_) arguments.emplace_back("-fsanitize=thread");
+  arguments.insert(arguments.end(), {"-g", fmt::format("-O{}", optimisation_), step, "-xc++", source.path});
+  return command(std::move(arguments), output);
+}
+
 Command Toolchain::assemble(const std::string& assembly, const std::string& object) const {
   return command({"-c", assembly}, object);
 }
@@ -116,6 +135,8 @@ Command Toolchain::assemble(const std::string& assembly, const std::string& obje
 Command Toolchain::link(const std::vector<std::string>& objects, const std::string& executable) const {
   std::vector<std::string> arguments = flags_;
   arguments.insert(arguments.end(), objects.begin(), objects.end());
+  if (is_explored_)
+    arguments.insert(arguments.end(), {"-Wl,--whole-archive", explorer_archive(), "-Wl,--no-whole-archive"});
   arguments.insert(arguments.end(), {archive_, "-ltbb", "-lboost_context", "-lgmp", "-pthread"});
   return command(std::move(arguments), executable);
 }

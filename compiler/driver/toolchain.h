@@ -20,8 +20,12 @@ class Toolchain {
 
   // Changes with anything but the sources that decides what these commands make.
   std::string identity() const;
+  // The compiler's name and version, in its own words.
+  std::string description() const;
   // Each keeps its temporary files beside its output.
   Command compile(const std::string& source, codegen::Effort effort, const std::string& assembly) const;
+  // A user's own C++. `step` is -E or -c.
+  Command compile_users(const Source& source, const std::string& step, const std::string& output) const;
   Command assemble(const std::string& assembly, const std::string& object) const;
   Command link(const std::vector<std::string>& objects, const std::string& executable) const;
   // Throws Failure, with advice, unless such a command has made its output.
@@ -34,6 +38,7 @@ class Toolchain {
   std::vector<std::string> flags_;
   std::vector<std::string> vector_flags_;
   int optimisation_;
+  bool is_explored_;
   std::string archive_;
 };
 

@@ -42,7 +42,8 @@ enum Trait : uint16_t {
   kForces = 1U << 9,         // may run the closure of the task or thunk that it is given
   kAsksIdentity = 1U << 10,  // its result depends on which task runs it
   kWaitsForTask = 1U << 11,
-  kSlow = 1U << 12,  // a call of the C library: constant time, but many times that of arithmetic
+  kSlow = 1U << 12,        // a call of the C library: constant time, but many times that of arithmetic
+  kNamesPlace = 1U << 13,  // the report of a panic or a deadlock may have to say where it was called
 };
 
 constexpr Trait operator|(Trait a, Trait b) { return static_cast<Trait>(uint16_t{a} | uint16_t{b}); }

@@ -7,8 +7,9 @@
 namespace beans::lir {
 
 struct Options {
-  bool sites = false;          // tell the observed runtime which source line causes each event
-  bool count_borrows = false;  // tell the checked heap which objects are borrowed
+  bool sites = false;            // tell the observed runtime which source line causes each event
+  bool places_accesses = false;  // say where each array access is whose index was not tested: for bytecode
+  bool count_borrows = false;    // tell the checked heap which objects are borrowed
 };
 
 // The type of a closure, and the number of an entry in its table.

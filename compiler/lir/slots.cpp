@@ -91,7 +91,32 @@ bool causes_events(const ir::Instr& instr) {
   return instr.op != ir::Op::Literal && instr.op != ir::Op::Project && instr.op != ir::Op::Hole;
 }
 
+std::vector<bool> find_place_needers(const ir::Program& program) {
+  ir::Graph calls = call_graph(program);
+  std::vector<bool> names_place(calls.size());
+  for (size_t id = 0; id < calls.size(); ++id) {
+    const ir::Function& function = program.functions[id];
+    if (function.span.is_users()) {
+      calls[id].clear();
+      continue;
+    }
+    ir::for_each_instr(function.body, [&](const ir::Instr& instr) {
+      if (instr.has(ir::kNamesPlace)) names_place[id] = true;
+    });
+  }
+  return ir::reaching(calls, std::move(names_place));
+}
+
 }  // namespace
+
+bool Splitter::needs_place(const ir::Instr& instr) const {
+  if (translation_.options.sites) return causes_events(instr);
+  if (instr.op == ir::Op::Call) return calls_.needs_place[instr.callee.index] && !instr.args.empty();
+  const bool is_access =
+      instr.is(ir::Prim::array_get) || instr.is(ir::Prim::array_set) || instr.is(ir::Prim::array_swap);
+  return instr.has(ir::kNamesPlace) ||
+         (is_access && translation_.options.places_accesses && !is_tested_index_[instr.args[1].index]);
+}
 
 Splitter::Splitter(Translation& translation, const CallFacts& calls, FunctionId id)
     : translation_(translation),
@@ -102,10 +127,14 @@ Splitter::Splitter(Translation& translation, const CallFacts& calls, FunctionId 
       out_(translation.program, translation.program[id]),
       values_(source_.vars.size()),
       joins_(source_.join_count),
+      is_tested_index_(source_.vars.size()),
       token_uses_(source_.vars.size()) {}
 
 void Splitter::run() {
   survey_tokens();
+  ir::for_each_instr(source_.body, [&](const ir::Instr& instr) {
+    if (instr.is(ir::Prim::array_has)) is_tested_index_[instr.args[1].index] = true;
+  });
   define_parameters(out_.function().entry, source_.params);
   write_block(source_.body, source_.span);
 }
@@ -140,7 +169,7 @@ void Splitter::write_block(const ir::Block& block, Span user_span) {
   std::optional<Operand> current_site;
   for (const ir::Instr& instr : block.instrs) {
     attribute_to(instr.span);
-    if (translation_.options.sites && user_span.is_users() && causes_events(instr)) {
+    if (user_span.is_users() && needs_place(instr)) {
       if (const Operand place = site(user_span); std::exchange(current_site, place) != place)
         out_.run(Op::AtSite, {place});
       if (!effects_of(instr).only_computes()) current_site.reset();
@@ -231,7 +260,7 @@ void Splitter::write_case(const ir::Exit& exit, Span user_span) {
 void slots(Translation& translation) {
   const ir::Program& source = translation.source;
   Program& program = translation.program;
-  const CallFacts calls{find_panics(source), ir::TailCycles(source)};
+  const CallFacts calls{find_panics(source), ir::TailCycles(source), find_place_needers(source)};
   const std::vector<bool> recurs = ir::find_components(call_graph(source)).on_cycle;
   translation.reached = reachable_functions(source);
   program.functions.resize(source.functions.size());

@@ -13,6 +13,7 @@ namespace beans::lir {
 struct CallFacts {
   std::vector<bool> panics;  // by function
   ir::TailCycles cycles;
+  std::vector<bool> needs_place;  // by function: it is the library's, and may have to say who called it
 };
 
 class Splitter {
@@ -43,6 +44,7 @@ class Splitter {
   std::pair<Operand, bool> test(ir::VarId var, uint64_t label);
   void write_case(const ir::Exit& exit, Span user_span);
 
+  bool needs_place(const ir::Instr& instr) const;
   Operand site(Span span);
   void write(const ir::Instr& instr);
   Value compute(const ir::Instr& instr);
@@ -76,6 +78,7 @@ class Splitter {
   Builder out_;
   std::vector<Value> values_;  // by variable
   std::vector<BlockId> joins_;
+  std::vector<bool> is_tested_index_;  // by variable
   std::vector<TokenUses> token_uses_;  // by variable
 };
 

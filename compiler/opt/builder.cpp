@@ -212,9 +212,9 @@ Operand Builder::add(Node* node, Instr instr, std::vector<Operand> operands, con
   // After a panic the default value is known to be a constant still, so joining it with an element that was
   // only borrowed costs no count.
   const Instr& added = *node->instrs.back();
-  if (added.is(Prim::debug_report)) {
-    const Instr* value = definition(added.args[1]).instr;
-    if (value != nullptr && value->args.empty()) return {added.args[1]};
+  if (added.is(Prim::debug_report) || added.is(Prim::debug_panic) || added.is(Prim::debug_bad_index)) {
+    const Instr* value = definition(added.args.back()).instr;
+    if (value != nullptr && value->args.empty()) return {added.args.back()};
   }
   return {var, earlier == nullptr};
 }

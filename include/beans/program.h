@@ -10,26 +10,35 @@ struct Observation {
   bool stats = false;
   bool check_heap = false;
   bool all_atomic = false;
+  bool all_shared = false;
 };
 
 namespace observed {
 // Sets the switches. The checked heap must be chosen before any object exists.
 void start(Observation observation);
+// The same for a C++ host, which then gets its statistics and its report of leaks when it exits.
+void start_for_host(Observation observation);
 }  // namespace observed
 
-// Runs `entry` as the first task, then waits for the tasks that must still run. Gives the exit status.
-int run_program(int argc, char** argv, uint32_t (*entry)(), Observation observation) noexcept;
-
-// As run_program, with the switches that the calling file was compiled with.
-static inline int run_main(int argc, char** argv, uint32_t (*entry)()) {
-  Observation observation{.all_atomic = kAllAtomic};
+// The switches that the calling file was compiled with.
+static inline Observation compiled_observation() {
+  Observation observation;
+  observation.all_atomic = kAllAtomic;
+  observation.all_shared = kAllShared;
 #ifdef BEANS_STATS
   observation.stats = true;
 #endif
 #ifdef BEANS_CHECK_HEAP
   observation.check_heap = true;
 #endif
-  return run_program(argc, argv, entry, observation);
+  return observation;
+}
+
+// Runs `entry` as the first task, then waits for the tasks that must still run. Gives the exit status.
+int run_program(int argc, char** argv, uint32_t (*entry)(), Observation observation) noexcept;
+
+static inline int run_main(int argc, char** argv, uint32_t (*entry)()) {
+  return run_program(argc, argv, entry, compiled_observation());
 }
 
 // The command line, with the program's name at index 0.

@@ -15,6 +15,7 @@
 #if defined(__SANITIZE_THREAD__) || BEANS_HAS_FEATURE(thread_sanitizer)
 #define BEANS_TSAN 1
 #include <sanitizer/tsan_interface.h>
+extern "C" void __tsan_write_range(void* address, size_t bytes);
 #else
 #define BEANS_TSAN 0
 #endif
@@ -95,6 +96,13 @@ class SpinLock {
 BEANS_INLINE void note_sent([[maybe_unused]] void* item) {
 #if BEANS_TSAN
   __tsan_release(item);
+#endif
+}
+
+// To free memory is to write all of it, which only malloc would tell ThreadSanitizer by itself.
+BEANS_INLINE void note_freed([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+#if BEANS_TSAN
+  __tsan_write_range(start, bytes);
 #endif
 }
 

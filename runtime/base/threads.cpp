@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/director.h"
+
 namespace beans::detail {
 namespace {
 
@@ -49,7 +51,7 @@ void* serve_calls(void* argument) {
   const std::unique_ptr<Helper> helper(static_cast<Helper*>(argument));
   do {
     std::exchange(helper->call, nullptr)();
-  } while (await_call(*helper));
+  } while (!is_directed() && await_call(*helper));  // a director tells tasks apart by their threads
   return nullptr;
 }
 
@@ -74,6 +76,7 @@ bool is_limited(int resource) {
 }  // namespace
 
 bool try_run_on_helper(std::function<void()> call) {
+  if (is_directed()) return start_helper(std::move(call));
   IdleHelpers& idle = idle_helpers();
   std::unique_lock guard(idle.mutex);
   if (idle.latest_last.empty()) {

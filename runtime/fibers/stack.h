@@ -15,6 +15,7 @@ class Stack {
   ~Stack();
 
   char* bottom() const;  // the lowest address that may be used
+  char* deepest() const { return mapped_ > bottom() ? mapped_ : bottom(); }  // that may be read now
   char* top() const { return top_; }
   size_t usable_bytes() const { return top() - bottom(); }
   // A task that starts above this address still has most of the stack to itself.

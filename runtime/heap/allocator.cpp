@@ -63,7 +63,7 @@ void spill_and_give(Word cell, size_t words) noexcept {
 Word alloc_large(size_t bytes, uint16_t tag, size_t refs) noexcept {
   if (bytes > SIZE_MAX / 2) out_of_memory();
   if (comes_from_malloc()) note_malloc(bytes);
-  const Object header{1, tag, static_cast<uint8_t>(std::min<size_t>(refs, kManyRefs)), 0};
+  const Object header{first_count(), tag, static_cast<uint8_t>(std::min<size_t>(refs, kManyRefs)), 0};
   Word object = nullptr;
   if constexpr (kObserved) {
     object = observed::alloc(bytes, header);

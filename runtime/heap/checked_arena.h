@@ -123,12 +123,6 @@ inline Arena& arena() {
   return *instance;
 }
 
-inline std::string place(const Site* site) {
-  return site == nullptr || site->function == nullptr
-             ? detail::describe(site)
-             : detail::describe(site) + " (in " + site->function + ")";
-}
-
 inline bool is_permanent(const Object* object) {
   return detail::peek_count(object) == 0 || detail::peek_count(object) <= kStuckLimit;
 }

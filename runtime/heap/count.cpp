@@ -40,7 +40,7 @@ BEANS_INLINE bool release_mt(Word object) {
   schedule_point();
   // Acquire: pairs with the other owners' decrements. The last owner needs no atomic write.
   const int32_t count = __atomic_load_n(&object->count, __ATOMIC_ACQUIRE);
-  if (count == -1) return true;
+  if (count == -1 && !all_is_shared()) return true;
   if (count <= kStuckLimit) return false;
   count_event(Event::AtomicOp);
   schedule_point();

@@ -39,11 +39,12 @@ std::vector<Place> merge_places(const Statistics& statistics) {
   return places;
 }
 
-// Roughly what a place costs beyond plain counting, for the order of the JSON list.
-uint64_t cost(const EventCounts& counts) {
-  return counts[Event::CopiedBytes] / 8 + counts[Event::Copy] + counts[Event::ReuseMiss] +
-         counts[Event::AtomicOp] + counts[Event::Promotion] + counts[Event::Scanned] / 8 +
-         counts[Event::BigNumber];
+// Roughly what a place costs beyond plain counting, and then what it allocates: the order of the JSON list.
+std::pair<uint64_t, uint64_t> cost(const EventCounts& counts) {
+  return {counts[Event::CopiedBytes] / 8 + counts[Event::Copy] + counts[Event::ReuseMiss] +
+              counts[Event::AtomicOp] + counts[Event::Promotion] + counts[Event::Scanned] / 8 +
+              counts[Event::BigNumber],
+          counts[Event::Alloc]};
 }
 
 void put_counts(nlohmann::ordered_json& object, const EventCounts& counts) {
@@ -128,6 +129,11 @@ void print_tables(const Statistics& statistics, const std::vector<Place>& places
 std::string describe(const Site* site) {
   if (site == nullptr) return "an unknown place";
   return std::string(site->file) + ":" + std::to_string(site->line) + ":" + std::to_string(site->column);
+}
+
+std::string describe_with_function(const Site* site) {
+  const bool has_function = site != nullptr && site->function != nullptr && *site->function != '\0';
+  return has_function ? describe(site) + " (in " + site->function + ")" : describe(site);
 }
 
 void write_statistics(const Statistics& statistics, const char* path) {

@@ -83,7 +83,7 @@ void mark_mt(Word value) noexcept {
     }
   }
   thread.marked_objects += marked;
-  count_event(Event::Promotion, marked);
+  if (!all_is_shared()) count_event(Event::Promotion, marked);  // there it was a task's own cell
   // Only now may another thread see any of it.
   for (Word object : thread.to_launch) detail::kind_of(object).launch(object);
   thread.to_launch.clear();

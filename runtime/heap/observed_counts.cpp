@@ -111,8 +111,11 @@ void persist_what_roots_hold() {
 
 }  // namespace
 
+bool shares_all = false;
+
 void start(Observation observation) {
   settings = observation;
+  shares_all = observation.all_shared;
   const char* stop = std::getenv("BEANS_STOP_AT_COPY");
   stops_at_copy = stop != nullptr && *stop != '\0' && std::string_view(stop) != "0";
 }
@@ -162,8 +165,6 @@ void count_copy(size_t bytes) noexcept {
   count(Event::Copy, 1);
   count(Event::CopiedBytes, bytes);
 }
-
-void set_site(const Site* site) noexcept { detail::this_thread().site = site; }
 
 Word alloc(size_t bytes, Object header) noexcept {
   detail::this_thread();  // attaches it, as the plain allocator's slow path does

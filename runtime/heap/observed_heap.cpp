@@ -18,10 +18,11 @@ constexpr size_t kCheckedElements = 8;
   const Site* site = detail::this_thread().site;
   // A C++ program has no sites.
   std::string message = std::string("heap check: ") + fault +
-                        (site != nullptr ? ", at " + place(site) : "; to see where, break at beans::fatal");
+                        (site != nullptr ? ", at " + detail::describe_with_function(site)
+                                         : "; to see where, break at beans::fatal");
   // A block that has gone back to the system has forgotten its sites.
   if (arena().contains(object) && record_of(object).site != nullptr) {
-    message += "; the object was allocated at " + place(record_of(object).site);
+    message += "; the object was allocated at " + detail::describe_with_function(record_of(object).site);
   }
   fatal(message.c_str());
 }
@@ -69,6 +70,7 @@ void free_checked(Word object) {
   const int32_t count = peek_count(object);
   if (object->tag != kTaskTag && (count > 1 || count < -1))
     trap("an object is freed while it is shared", object);
+  detail::note_freed(object, record.bytes - sizeof(Record));
   arena().release(&record, record.bytes);
 }
 

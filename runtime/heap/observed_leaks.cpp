@@ -43,7 +43,8 @@ void report_leaks() {
   for (Word object : leaked) ++by_site[{record_of(object).site, from_cycles[object] != 0}];
   std::multimap<size_t, std::string, std::greater<>> lines;
   for (const auto& [origin, count] : by_site) {
-    lines.emplace(count, place(origin.first) + (origin.second ? ", held by a cycle through references" : ""));
+    lines.emplace(count, detail::describe_with_function(origin.first) +
+                             (origin.second ? ", held by a cycle through references" : ""));
   }
   std::string message = "heap check: " + std::to_string(leaked.size()) + " leaked";
   size_t shown = 0;

@@ -23,7 +23,7 @@ uint64_t range_keeper(uint64_t /*address*/) noexcept { return detail::this_threa
 
 uint64_t range_give_back(uint64_t address, uint64_t keeper, Word start, Word stop) noexcept {
   if constexpr (kObserved) observed::give_back_range(address, from_small(start), from_small(stop));
-  if (keeper != detail::this_thread().owner)
+  if (keeper != detail::this_thread().owner && !all_is_shared())
     detail::for_each_in_elements(from_bits(address), from_small(start), from_small(stop), mark_mt);
   return address;
 }

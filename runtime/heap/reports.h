@@ -28,6 +28,8 @@ struct Statistics {
 
 // "FILE:LINE:COL".
 std::string describe(const Site* site);
+// The same, and " (in FUNCTION)".
+std::string describe_with_function(const Site* site);
 
 // As JSON to `path`, or as tables on standard error if that is null or empty.
 void write_statistics(const Statistics& statistics, const char* path);

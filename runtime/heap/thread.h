@@ -17,9 +17,6 @@ struct alignas(64) Thread : Worker {
   std::vector<Word> to_launch;
   uint64_t marked_objects = 0;
 
-  uint64_t owner = 0;          // the number of the running fiber, which owns the ST objects
-  const Site* site = nullptr;  // where it is, in an observed build
-
   // A number that is not zero, and that no thread gives twice or as another does.
   uint64_t new_number();
   uint64_t last_number = 0;
@@ -41,20 +38,15 @@ BEANS_INLINE Thread& this_thread() {
 // Makes `site` the place of the running fiber's events for a while.
 class SiteScope {
  public:
-  explicit SiteScope(const Site* site) {
-    if constexpr (kObserved) {
-      saved_ = this_thread().site;
-      if (site != nullptr) this_thread().site = site;
-    }
+  explicit SiteScope(const Site* site) : saved_(this_thread().site) {
+    if (site != nullptr) at_site(site);
   }
   SiteScope(const SiteScope&) = delete;
   SiteScope& operator=(const SiteScope&) = delete;
-  ~SiteScope() {
-    if constexpr (kObserved) this_thread().site = saved_;
-  }
+  ~SiteScope() { at_site(saved_); }
 
  private:
-  const Site* saved_ = nullptr;
+  const Site* saved_;
 };
 
 }  // namespace beans::detail

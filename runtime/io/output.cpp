@@ -10,6 +10,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/base/director.h"
+
 namespace beans::detail {
 namespace {
 
@@ -84,6 +86,7 @@ void Output::append(Outgoing bytes) {
 }
 
 int Output::write(Outgoing bytes) {
+  program_step(Step::Print, this);
   const std::lock_guard guard(turn_);
   // Relaxed: this task's own, by `turn_`.
   if (buffering_ != Buffering::Blocks ||

@@ -144,16 +144,4 @@ Word random_bytes(uint64_t count) noexcept {
   return bytes;
 }
 
-void detail::report_line(Word message) noexcept { handle_write_text(handle_standard(2), message, true); }
-
-void detail::report_if_shared(Word label, Word value) noexcept {
-  // As in Lean, all that is not ST counts as shared. Relaxed: only this fiber can make the count 1.
-  if (is_small(value) || __atomic_load_n(&value->count, __ATOMIC_RELAXED) == 1) return;
-  Word message = string_append(make_ascii_string("shared RC "), label);
-  report_line(message);
-  dec_object(message);
-}
-
-void detail::fail(Word message) noexcept { fatal(std::string(view_of(message)).c_str()); }
-
 }  // namespace beans

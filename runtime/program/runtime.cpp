@@ -9,6 +9,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "runtime/base/director.h"
 #include "runtime/base/exit.h"
 #include "runtime/base/perturbation.h"
 #include "runtime/base/sync.h"
@@ -20,6 +21,7 @@
 #include "runtime/scheduler/scheduler.h"
 #include "runtime/scheduler/thread_pool.h"
 #include "runtime/scheduler/trace.h"
+#include "runtime/tasks/deadlock.h"
 #include "runtime/tasks/task.h"
 
 namespace beans {
@@ -31,9 +33,11 @@ char** program_arguments = nullptr;
 
 void wind_down() {
   publish_private_tasks();
-  if (!await_quiet()) fatal("deadlock: every task is waiting, and none of them can ever be woken");
+  if (!await_quiet())
+    fatal(
+        ("deadlock: every task is waiting, and none of them can ever be woken" + describe_waiters()).c_str());
   stop_scheduler();
-  stop_trace(true);
+  stop_trace();
 }
 
 struct Root {
@@ -42,11 +46,13 @@ struct Root {
 };
 
 void run_root_job(void* argument) {
+  program_step(Step::Enter);
   {
     const TracedTask traced(TraceKind::Main, nullptr, 0);
     static_cast<Root*>(argument)->body(static_cast<Root*>(argument)->context);
   }
   publish_private_tasks();
+  program_step(Step::Exit);
   set_shutting_down(true);
 }
 
@@ -64,7 +70,9 @@ void run_root_job(void* argument) {
 
 }  // namespace
 
-void start_runtime(const Settings& settings) {
+void start_runtime(const Settings& wanted) {
+  // Under a director tasks have threads of their own, and one worker takes those that are too many.
+  const Settings settings = is_directed() ? Settings() : wanted;
   set_shutting_down(false);
   set_promotion(settings.promotion);
   if constexpr (kObserved) observed::perturb_schedule(settings.seed);
@@ -83,7 +91,8 @@ void stop_runtime() {
 void run_root(const Settings& settings, void (*body)(void*), void* context) {
   start_runtime(settings);
   Root root{body, context};
-  submit_main({run_root_job, &root});
+  const Call call{run_root_job, &root};
+  is_directed() && director->grants_thread() ? start_dedicated(call) : submit_main(call);
   wind_down();
 }
 
@@ -125,9 +134,9 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
 }
 
 void exit_now(int status) noexcept {
+  detail::program_step(detail::Step::Exit);
   detail::claim_exit();
   detail::flush_everything();
-  detail::stop_trace(false);
   if constexpr (kObserved) observed::finish(false);
   _exit(status);
 }

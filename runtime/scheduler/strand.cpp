@@ -41,6 +41,7 @@ struct HostStrand : Strand {
   HostStrand() {
     home = Home::Host;
     sleeper = &own_sleeper;
+    number = this_thread().owner;
   }
 
   Sleeper own_sleeper;

@@ -15,6 +15,12 @@ struct Job;
 struct Seat;
 class Sleeper;
 
+// A task on a strand's stack, unless the inline `get` has made it a mere call.
+struct RunningTask {
+  Object* task;
+  const RunningTask* outer;
+};
+
 struct Strand : Entry {
   enum class Home : uint8_t {
     Pool,       // runs on whichever worker resumes it
@@ -37,7 +43,7 @@ struct Strand : Entry {
   StrandTrace trace;
 
   // For the tasks that run on it.
-  Object* task = nullptr;  // the innermost that is not a mere call
+  const RunningTask* running = nullptr;  // the innermost
   uint64_t task_number = 0;
   bool is_continuing = false;  // what it publishes now is to run next
   uint64_t published = 0;

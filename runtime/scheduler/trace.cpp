@@ -4,6 +4,8 @@
 // its spawner's, and a `get` goes on from the greater of the two.
 #include "runtime/scheduler/trace.h"
 
+#include <beans/program.h>
+
 #include <algorithm>
 #include <chrono>
 #include <utility>
@@ -50,6 +52,18 @@ void note_span(uint64_t span) {
   }
 }
 
+bool is_written = false;  // only the thread that ends the program or the runtime touches it
+
+void write_trace() {
+  if (!is_tracing() || std::exchange(is_written, true)) return;
+  if (running_strand() != nullptr && current().depth != 0) {
+    StrandTrace& trace = current();
+    close_outermost(trace);
+    note_span(trace.span);
+  }
+  trace_log->finish(total_work.load(std::memory_order_relaxed), longest_span.load(std::memory_order_relaxed));
+}
+
 }  // namespace
 
 void start_trace(std::string_view path) {
@@ -58,16 +72,14 @@ void start_trace(std::string_view path) {
   total_work.store(0, std::memory_order_relaxed);
   longest_span.store(0, std::memory_order_relaxed);
   trace_log = new TraceLog(std::string(path));
+  is_written = false;
+  // A program that fails, or exits early, is the one whose trace is most wanted.
+  [[maybe_unused]] static const bool is_registered = (call_before_exit(write_trace), true);
 }
 
-void stop_trace(bool is_quiet) {
-  if (!is_tracing()) return;
-  if (StrandTrace& trace = current(); trace.depth != 0) {
-    close_outermost(trace);
-    note_span(trace.span);
-  }
-  trace_log->finish(total_work.load(std::memory_order_relaxed), longest_span.load(std::memory_order_relaxed));
-  if (is_quiet) delete std::exchange(trace_log, nullptr);
+void stop_trace() {
+  write_trace();
+  delete std::exchange(trace_log, nullptr);
 }
 
 void tracing::hand_over(uint64_t& span) { span = current().span; }

@@ -14,8 +14,8 @@ inline bool is_tracing() { return BEANS_UNLIKELY(trace_log != nullptr); }
 
 // Does nothing if the path is empty.
 void start_trace(std::string_view path);
-// Writes the trace. With `is_quiet` no other thread is running, and tracing is turned off.
-void stop_trace(bool is_quiet);
+// Writes the trace, once no other thread is running. Every other way out of the program writes it too.
+void stop_trace();
 
 struct StrandTrace {
   uint64_t span = 0;        // the longest chain of work that leads to where the strand is

@@ -13,7 +13,7 @@
 namespace beans {
 namespace {
 
-// FiberLock's states. One that has waited takes the lock as contended, because others may wait too.
+// FiberLock's phases. One that has waited takes the lock as contended, because others may wait too.
 constexpr uint32_t kFree = 0;
 constexpr uint32_t kHeld = 1;
 constexpr uint32_t kContended = 2;
@@ -23,6 +23,14 @@ constexpr uint32_t kReserved = 4;  // free, for one that has been woken
 constexpr std::array<detail::Time, 3> kBackOffs = {detail::Time(1000), detail::Time(2000),
                                                    detail::Time(4000)};
 constexpr std::chrono::milliseconds kStarvationTime{1};
+
+uint32_t phase_of(uint32_t state) { return state % (1U << FiberLock::kPhaseBits); }
+uint32_t in_phase(uint32_t state, uint32_t phase) { return state - phase_of(state) + phase; }
+
+uint32_t held_by_caller() {
+  static_assert(FiberLock::held_by(0) == kHeld);
+  return FiberLock::held_by(this_worker()->owner);
+}
 
 // Gives the state that it has replaced.
 template <class Next>
@@ -40,7 +48,8 @@ bool FiberLock::try_lock() noexcept {
   detail::schedule_point();
   uint32_t expected = kFree;
   // Acquire: pairs with the release in unlock.
-  return __atomic_compare_exchange_n(&state, &expected, kHeld, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+  return __atomic_compare_exchange_n(&state, &expected, held_by_caller(), false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED);
 }
 
 void FiberLock::lock() noexcept {
@@ -55,18 +64,21 @@ void FiberLock::lock() noexcept {
   const detail::LockWaiter waiter;
   const detail::Time start = detail::now();
   for (bool was_woken = false;; was_woken = true) {
-    const detail::Enrolment enrolment(this, was_woken);
+    const detail::Enrolment enrolment(this, detail::Awaited::Lock, was_woken);
     const uint32_t need = was_woken && detail::now() - start >= kStarvationTime ? kStarving : kContended;
     const auto is_mine = [&](uint32_t seen) { return seen == kFree || (seen == kReserved && was_woken); };
-    const auto next = [&](uint32_t seen) { return is_mine(seen) ? kContended : std::max(seen, need); };
+    const auto next = [&](uint32_t seen) {
+      return is_mine(seen) ? in_phase(held_by_caller(), kContended)
+                           : in_phase(seen, std::max(phase_of(seen), need));
+    };
     if (is_mine(advance(state, kHeld, next))) return;
     detail::block(detail::Wait::ForLock);
   }
 }
 
 void FiberLock::unlock() noexcept {
-  const auto next = [](uint32_t seen) { return seen == kStarving ? kReserved : kFree; };
-  if (advance(state, kHeld, next) >= kContended) detail::wake(this, 1);
+  const auto next = [](uint32_t seen) { return phase_of(seen) == kStarving ? kReserved : kFree; };
+  if (phase_of(advance(state, held_by_caller(), next)) >= kContended) detail::wake(this, 1);
 }
 
 }  // namespace beans

@@ -23,6 +23,7 @@ Task* detail::private_task(Link* link) {
 
 Word get_forked(Word handle) noexcept {
   Fork* fork = detail::as_fork(handle);
+  const detail::SiteScope scope(fork->kind->site);  // the `get` of a fork sets none, and is near its spawn
   return task_get(fork->task != nullptr ? fork->task : detail::private_task(&fork->link));
 }
 

@@ -7,6 +7,7 @@
 
 #include <utility>
 
+#include "runtime/base/director.h"
 #include "runtime/base/sync.h"
 #include "runtime/heap/thread.h"
 #include "runtime/tasks/waiting.h"
@@ -24,8 +25,9 @@ LazyState advance(LazyState& state, LazyState from, LazyState to) {
 
 // Says whether the caller is to evaluate. If not, the value is there.
 bool claim_or_wait(LazyState& state) {
+  program_step(Step::Force, &state);
   if (advance(state, LazyState::Pending, LazyState::Running) == LazyState::Pending) return true;
-  wait_until(&state, Wait::ForLock,
+  wait_until(&state, Awaited::Lazy,
              [&] { return advance(state, LazyState::Running, LazyState::Awaited) == LazyState::Done; });
   return false;
 }

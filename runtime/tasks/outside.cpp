@@ -2,6 +2,7 @@
 // unless nothing else could use its worker.
 #include <thread>
 
+#include "runtime/base/director.h"
 #include "runtime/base/threads.h"
 #include "runtime/scheduler/activity.h"
 #include "runtime/scheduler/scheduler.h"
@@ -26,7 +27,7 @@ class Signal {
   }
 
   void wait() {
-    wait_until(this, Wait::ForTask, [&] { return is_raised_.load(std::memory_order_acquire); });
+    wait_until(this, Awaited::Signal, [&] { return is_raised_.load(std::memory_order_acquire); });
   }
 
  private:
@@ -43,7 +44,10 @@ bool may_block_thread() {
 }  // namespace detail
 
 void io_sleep(uint32_t milliseconds) noexcept {
-  if (milliseconds == 0) return detail::note_look();  // it may be how a loop waits
+  if (milliseconds == 0) {  // it may be how a loop waits
+    detail::program_step(detail::Step::ReadClock);
+    return detail::note_look();
+  }
   const std::chrono::milliseconds duration(milliseconds);
   if (detail::may_block_thread()) {
     const detail::TracedPause traced(detail::TraceKind::Block);

@@ -38,8 +38,8 @@ constexpr OpaqueKind kPromiseKind = {
 }  // namespace
 
 Word promise_new(Word fallback) noexcept {
-  Task* task =
-      detail::alloc_task({.state = TaskState::Running, .step = TaskStep::Promise}, fallback, nullptr);
+  Task* task = detail::alloc_task({.state = TaskState::Running, .step = TaskStep::Promise}, fallback,
+                                  this_worker()->site);
   mark_mt(task);  // a continuation may be attached at any time, and only an MT task has dependents
   auto* promise = static_cast<PromiseCell*>(alloc_cell<kPromiseWords>(kPromiseTag, 0));
   promise->kind = &kPromiseKind;

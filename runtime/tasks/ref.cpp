@@ -7,6 +7,7 @@
 // and one is swapped for another without the lock.
 #include <beans/abi/ref.h>
 
+#include "runtime/base/director.h"
 #include "runtime/base/spin_wait.h"
 #include "runtime/tasks/spinning.h"
 
@@ -24,7 +25,7 @@ constexpr uint32_t kLeftOpen = 1U << 31U;
 // Says whether the value was there. If so, `value` is a reference to it.
 bool try_read(RefCell* ref, Word& value) {
   schedule_point();
-  value = __atomic_load_n(&ref->value, __ATOMIC_ACQUIRE);  // pairs with the release in put_shared_ref
+  value = __atomic_load_n(&ref->value, __ATOMIC_ACQUIRE);  // pairs with the release in put
   if (is_small(value) || value == &taken_value) return is_small(value);
   schedule_point();
   __atomic_fetch_add(&ref->readers, 1, __ATOMIC_SEQ_CST);
@@ -43,14 +44,32 @@ Word take_locked(RefCell* ref) {
   return value;
 }
 
+void lock(RefCell* ref) {
+  ref->guard.lock();
+  program_step(Step::Taken, ref);
+}
+
+Word take(RefCell* ref) {
+  note_look();
+  lock(ref);
+  return take_locked(ref);
+}
+
+void put(RefCell* ref, Word value) {
+  mark_mt(value);
+  __atomic_store_n(&ref->value, value, __ATOMIC_RELEASE);  // pairs with the loads in try_read
+  ref->guard.unlock();
+}
+
 }  // namespace
 
 Word get_shared_ref(RefCell* ref) noexcept {
+  program_step(Step::Read, ref);
   note_look();
   Word value = nullptr;
   if (BEANS_LIKELY(try_read(ref, value)) || spin_until(kSpinTime, [&] { return try_read(ref, value); }))
     return value;
-  ref->guard.lock();
+  lock(ref);
   value = __atomic_load_n(&ref->value, __ATOMIC_ACQUIRE);  // pairs with a swap that took no lock
   inc(value);
   ref->guard.unlock();
@@ -58,20 +77,20 @@ Word get_shared_ref(RefCell* ref) noexcept {
 }
 
 Word take_shared_ref(RefCell* ref) noexcept {
-  note_look();
-  ref->guard.lock();
-  return take_locked(ref);
+  program_step(Step::Take, ref);
+  return take(ref);
 }
 
 void put_shared_ref(RefCell* ref, Word value) noexcept {
-  mark_mt(value);
-  __atomic_store_n(&ref->value, value, __ATOMIC_RELEASE);  // pairs with the loads in try_read
-  ref->guard.unlock();
+  // A lock is a reference to unit. Only of a lock can others tell that it is taken without waiting.
+  program_step(value == hole() ? Step::Unlock : Step::Put, ref);
+  put(ref, value);
 }
 
 Word swap_shared_ref(RefCell* ref, Word value) noexcept {
+  program_step(Step::Write, ref);
   schedule_point();
-  // The load only guesses. The exchange pairs with those like it, and with take_locked and put_shared_ref.
+  // The load only guesses. The exchange pairs with those like it, and with take_locked and put.
   Word seen = __atomic_load_n(&ref->value, __ATOMIC_RELAXED);
   if (is_small(value) && is_small(seen) &&
       __atomic_compare_exchange_n(&ref->value, &seen, value, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
@@ -79,8 +98,8 @@ Word swap_shared_ref(RefCell* ref, Word value) noexcept {
     return seen;
   }
   mark_mt(value);  // not while others wait for the lock
-  Word old = take_shared_ref(ref);
-  put_shared_ref(ref, value);
+  Word old = take(ref);
+  put(ref, value);
   return old;
 }
 
@@ -98,6 +117,7 @@ bool ref_claim_open(Word ref) noexcept {
 
 bool ref_try_take(Word ref) noexcept {
   auto* cell = static_cast<RefCell*>(ref);
+  detail::program_step(detail::Step::Take, ref);
   detail::note_look();
   if (!cell->guard.try_lock()) return false;
   dec(detail::take_locked(cell));

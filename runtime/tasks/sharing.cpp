@@ -4,6 +4,7 @@
 // spawn answers. Once the scheduler wants no more, both are clear, and spawns and polls cost nothing extra.
 #include "runtime/tasks/sharing.h"
 
+#include "runtime/base/director.h"
 #include "runtime/base/perturbation.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/scheduler.h"
@@ -63,6 +64,11 @@ void offer_work(Thread& thread) {
   if (!has_private_tasks(thread) || is_tracing()) set_flag(thread.share_at_spawn, true);
 }
 
+// It clears no flag, so the director sees every spawn and poll.
+void publish_if_directed() {
+  if (has_private_tasks(this_thread()) && director->publishes()) publish_private_tasks();
+}
+
 }  // namespace
 
 void set_promotion(Promotion policy) { promotion = policy; }
@@ -72,6 +78,7 @@ void share_at_spawn() noexcept {
   if (is_tracing()) trace_handover(private_task(thread.private_tasks.previous)->span);
   // A host's thread does not poll, and may block or end without telling.
   if (promotion == Promotion::Spawn || running_strand() == nullptr) return publish_private_tasks();
+  if (is_directed()) return publish_if_directed();
   offer_work(thread);
   // That has cleared the flag for a request to give way too, and a spawn is no place for it.
   if (is_asked_to_give_way()) set_flag(thread.share_at_poll, true);
@@ -79,7 +86,12 @@ void share_at_spawn() noexcept {
 
 void share_at_poll() noexcept {
   Thread& thread = this_thread();
-  has_private_tasks(thread) ? offer_work(thread) : set_flag(thread.share_at_poll, false);
+  if (is_directed()) {
+    program_step(Step::Poll);
+    publish_if_directed();
+  } else {
+    has_private_tasks(thread) ? offer_work(thread) : set_flag(thread.share_at_poll, false);
+  }
   if (is_asked_to_give_way()) give_way_if_still_wanted();
 }
 

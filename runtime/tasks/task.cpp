@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "runtime/base/director.h"
 #include "runtime/base/sync.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/scheduler.h"
@@ -96,7 +97,7 @@ void run_dedicated(void* task);
 
 // For a locked task whose source has finished. The caller's pin goes with it.
 void schedule(Task* task, bool is_next) {
-  if (task->status.priority == kDedicatedPriority) {
+  if (task->status.priority == kDedicatedPriority || (is_directed() && director->grants_thread())) {
     set_state(task, TaskState::Running);
     return start_dedicated({run_dedicated, task});
   }
@@ -138,7 +139,9 @@ class Runner {
     const TracedTask traced(TraceKind::Task, task->site, task->span);
     const SiteScope scope(task->site);
     Strand& strand = this_strand();
-    Object* outer = std::exchange(strand.task, task);
+    const RunningTask running{task, strand.running};
+    strand.running = &running;
+    program_step(Step::Start, task);
     // A synchronous continuation runs as its resolver, as it does on that one's thread in Lean.
     const uint64_t outer_number = is_sync ? 0 : std::exchange(strand.task_number, 0);
     const Contents contents = move_contents(task);
@@ -151,7 +154,8 @@ class Runner {
         break;
       default: result = task_get(contents.source); break;
     }
-    strand.task = outer;
+    program_step(Step::End, task);
+    strand.running = running.outer;
     if (!is_sync) strand.task_number = outer_number;
     if (result != nullptr) trace_handover(task->span);
     return result;
@@ -427,8 +431,9 @@ Word get_slow(Word handle) noexcept {
   if (!is_finished(task)) {
     if (peek_count(task) > 0) publish_private_tasks();
     publish(task);
-    if (!finishes_soon(task)) wait_until(task, Wait::ForTask, [&] { return finished_or_awaited(task); });
+    if (!finishes_soon(task)) wait_until(task, Awaited::Task, [&] { return finished_or_awaited(task); });
   }
+  program_step(Step::Get, task);
   trace_join(task->span);
   Word result = task->value;
   if (is_last_handle(task)) {
@@ -448,6 +453,8 @@ bool finished_or_awaited(Task* task) {
 }
 
 bool claim_promise(Task* task) {
+  // Under a director no other thread is running, so the flag needs no lock.
+  if (is_directed() && !has(task, kResolved)) program_step(Step::Resolve, task);
   const Locked locked(task);
   if (has(task, kResolved)) return false;
   task->status.flags |= kResolved;
@@ -502,6 +509,7 @@ bool share_task(Word object) {
   ++task->status.pins;
   ++this_strand().published;
   count_event(Event::TaskPublished);
+  program_step(Step::Spawn, task);
   return true;
 }
 

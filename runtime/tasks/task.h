@@ -51,6 +51,7 @@ inline constexpr uint8_t kOutOfTurn = 1U << 6U;   // it was published before an 
 
 inline Task* alloc_task(Task::Status status, Word value, const Site* site) {
   auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));
+  if (all_is_shared()) task->count = 1;  // marking is what publishes it
   task->kind = &kTaskKind;
   task->status = status;
   task->value = value;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <utility>
 
+#include "runtime/base/director.h"
 #include "runtime/base/sync.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/trace.h"
@@ -18,6 +19,8 @@ namespace {
 using detail::alloc_task;
 using detail::is_finished;
 using detail::peek_count;
+using detail::program_step;
+using detail::Step;
 
 std::atomic<bool> is_shutting_down = false;  // a cancel flag, which orders nothing: relaxed
 
@@ -35,7 +38,7 @@ Word start(Task* task) {
   count_event(Event::TaskSpawned);
   const bool waits_for_others =
       !is_small(task->source) && peek_count(task->source) <= 0 && !is_finished(as_task(task->source));
-  if (task->status.priority == 0 && task->status.flags == 0 && !waits_for_others) {
+  if (task->status.priority == 0 && task->status.flags == 0 && !waits_for_others && !all_is_shared()) {
     detail::keep_private(task->link);
   } else {
     // Lean would start the older tasks first, and this one might otherwise keep them from their turn.
@@ -99,7 +102,11 @@ Word io_spawn(Word closure, Action action, Word priority, const Site* site) noex
   return spawn(closure, action, priority, detail::kHasEffects, site);
 }
 
-Word task_pure(Word value) noexcept { return alloc_task({.state = TaskState::Finished}, value, nullptr); }
+Word task_pure(Word value) noexcept {
+  Task* task = alloc_task({.state = TaskState::Finished}, value, nullptr);
+  if (all_is_shared()) mark_mt(task);
+  return task;
+}
 
 Word task_map(Word closure, Continuation code, Word source, Word priority, bool sync,
               const Site* site) noexcept {
@@ -124,6 +131,7 @@ Word io_bind_task(Word closure, Continuation code, Word source, Word priority, b
 Word io_wait_any(Word tasks) noexcept {
   const size_t count = as_array(tasks)->size;
   while (true) {
+    program_step(Step::Look);
     const size_t index = find_task(tasks, is_finished);
     if (index != count) return to_small(index);
     // None is run here: it might be the one that never ends.
@@ -131,7 +139,7 @@ Word io_wait_any(Word tasks) noexcept {
     std::deque<detail::Enrolment> enrolments;
     const auto enrol = [&](Task* task) {
       if (peek_count(task) > 0) detail::publish(task);
-      enrolments.emplace_back(task);
+      enrolments.emplace_back(task, detail::Awaited::Task);
       return detail::finished_or_awaited(task);
     };
     if (find_task(tasks, enrol) == count) detail::block(detail::Wait::ForTask);
@@ -140,6 +148,7 @@ Word io_wait_any(Word tasks) noexcept {
 
 uint8_t io_task_state(Word handle) noexcept {
   Task* task = as_task(handle);
+  program_step(Step::Look, task);
   if (!is_finished(task)) {
     if (peek_count(task) > 0) {
       detail::publish_private_tasks();
@@ -155,14 +164,17 @@ uint8_t io_task_state(Word handle) noexcept {
 }
 
 void io_cancel(Word task) noexcept {
+  program_step(Step::Cancel, task);
   detail::schedule_point();
   __atomic_store_n(&as_task(task)->status.canceled, true, __ATOMIC_RELAXED);  // the flag orders nothing
 }
 
 bool io_check_canceled() noexcept {
   detail::note_look();
-  auto* task = static_cast<Task*>(detail::this_strand().task);
-  if (task == nullptr) return false;
+  const detail::RunningTask* running = detail::this_strand().running;
+  if (running == nullptr) return false;
+  auto* task = static_cast<Task*>(running->task);
+  program_step(Step::CheckCancel, task);
   detail::schedule_point();
   // The flag orders nothing.
   return __atomic_load_n(&task->status.canceled, __ATOMIC_RELAXED) ||

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/base/director.h"
 #include "runtime/base/sync.h"
-
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
 
@@ -30,7 +30,8 @@ Bucket& bucket_of(const void* key) {
 
 }  // namespace
 
-Enrolment::Enrolment(const void* key, bool goes_first) : key_(key), strand_(&this_strand()) {
+Enrolment::Enrolment(const void* key, Awaited awaited, bool goes_first)
+    : waiter_{key, &this_strand(), this_worker()->site, awaited} {
   Bucket& bucket = bucket_of(key);
   const std::lock_guard guard(bucket.lock);
   goes_first ? next_ = bucket.first : previous_ = bucket.last;
@@ -40,12 +41,12 @@ Enrolment::Enrolment(const void* key, bool goes_first) : key_(key), strand_(&thi
 
 // Takes the lock even if it has been woken, so that its waker is done with the strand.
 Enrolment::~Enrolment() {
-  const std::lock_guard guard(bucket_of(key_).lock);
+  const std::lock_guard guard(bucket_of(waiter_.key).lock);
   if (is_listed_) unlist();
 }
 
 void Enrolment::unlist() {
-  Bucket& bucket = bucket_of(key_);
+  Bucket& bucket = bucket_of(waiter_.key);
   (previous_ != nullptr ? previous_->next_ : bucket.first) = next_;
   (next_ != nullptr ? next_->previous_ : bucket.last) = previous_;
   is_listed_ = false;
@@ -57,21 +58,33 @@ void wake(const void* key, size_t most) {
   Strand** end = &woken;
   {
     const std::lock_guard guard(bucket.lock);
-    for (Enrolment* waiter = bucket.first; waiter != nullptr && most != 0; waiter = waiter->next_) {
-      if (waiter->key_ != key) continue;
+    for (Enrolment* listed = bucket.first; listed != nullptr && most != 0; listed = listed->next_) {
+      if (listed->waiter_.key != key) continue;
       --most;
-      waiter->unlist();
-      if (!notify(*waiter->strand_)) continue;
-      *end = waiter->strand_;
-      end = &waiter->strand_->next_woken;
+      listed->unlist();
+      Strand& strand = *listed->waiter_.strand;
+      if (!notify(strand)) continue;
+      *end = &strand;
+      end = &strand.next_woken;
     }
   }
   *end = nullptr;
   while (woken != nullptr) resume(*std::exchange(woken, woken->next_woken));
 }
 
+std::vector<Waiter> all_waiters() {
+  std::vector<Waiter> waiters;
+  for (Bucket& bucket : buckets) {
+    const std::lock_guard guard(bucket.lock);
+    for (const Enrolment* listed = bucket.first; listed != nullptr; listed = listed->next_)
+      waiters.push_back(listed->waiter_);
+  }
+  return waiters;
+}
+
 void block(Wait wait) {
   publish_private_tasks();
+  program_step(Step::Wait);
   const TracedPause traced(TraceKind::Block);
   park(wait);
 }

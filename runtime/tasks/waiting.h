@@ -4,26 +4,41 @@
 // condition before it looks for waiters. The test must leave a mark that makes the waker look.
 #pragma once
 
+#include <vector>
+
 #include "runtime/scheduler/strand.h"
 
 namespace beans::detail {
+
+// What a key is the address of.
+enum class Awaited : uint8_t { Task, Lock, Lazy, Signal };
+
+struct Waiter {
+  const void* key;
+  Strand* strand;
+  const Site* site;
+  Awaited awaited;
+};
+
+// Only while nothing runs.
+std::vector<Waiter> all_waiters();
 
 // While it exists, a wake for `key` ends the running strand's current or next block.
 class Enrolment {
  public:
   // One that has waited before keeps its place at the front.
-  explicit Enrolment(const void* key, bool goes_first = false);
+  Enrolment(const void* key, Awaited awaited, bool goes_first = false);
   Enrolment(const Enrolment&) = delete;
   Enrolment& operator=(const Enrolment&) = delete;
   ~Enrolment();
 
  private:
   friend void wake(const void* key, size_t most);
+  friend std::vector<Waiter> all_waiters();
 
   void unlist();
 
-  const void* key_;
-  Strand* strand_;
+  Waiter waiter_;
   Enrolment* previous_ = nullptr;
   Enrolment* next_ = nullptr;
   bool is_listed_ = true;
@@ -36,11 +51,11 @@ void wake(const void* key, size_t most = SIZE_MAX);
 void block(Wait wait);
 
 template <class Condition>
-void wait_until(const void* key, Wait wait, Condition condition) {
+void wait_until(const void* key, Awaited awaited, Condition condition) {
   while (true) {
-    const Enrolment enrolment(key);
+    const Enrolment enrolment(key, awaited);
     if (condition()) return;
-    block(wait);
+    block(awaited == Awaited::Lazy ? Wait::ForLock : Wait::ForTask);
   }
 }
 

@@ -1,10 +1,14 @@
 // The operations on arrays that allocate, copy or grow, for any layout of element.
 #include <beans/abi/array.h>
+#include <execinfo.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
+#include "runtime/base/source_lines.h"
 #include "runtime/heap/layout.h"
+#include "runtime/heap/reports.h"
 #include "runtime/tasks/sharing.h"
 
 namespace beans {
@@ -33,6 +37,19 @@ Word copy_for_update(Word array, size_t size, size_t capacity, ElementLayout lay
   copy_elements(copy, array, 0, size, layout);
   dec_object(array);
   return copy;
+}
+
+// To set a site before every access would slow compiled loops down, so there the debug information tells.
+std::string place_of_access() {
+  const Site* site = this_worker()->site;
+  if (detail::name_of_interpreted != nullptr)
+    return site != nullptr ? ", at " + detail::describe_with_function(site) : "";
+  std::array<void*, 8> callers{};
+  const size_t depth = backtrace(callers.data(), callers.size());
+  detail::SourceFrames frames(std::span<void*>{callers.data(), depth});
+  detail::SourceFrame frame{};
+  if (!frames.next_in_program(frame)) return {};
+  return ", at " + std::string(frame.line) + " (in " + std::string(frame.function) + ")";
 }
 
 }  // namespace
@@ -89,7 +106,12 @@ Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept {
   return array;
 }
 
-void bad_index() noexcept { fatal("array index out of bounds"); }
+void bad_index(Word array, size_t position) noexcept {
+  const bool is_big = position > SIZE_MAX / 2;
+  fatal(("array index out of bounds: index " + (is_big ? "2^63 or more" : std::to_string(position)) +
+         ", size " + std::to_string(as_array(array)->size) + place_of_access())
+            .c_str());
+}
 
 }  // namespace detail
 }  // namespace beans

@@ -1,4 +1,5 @@
 // The runtime's small protocols, each against those that it may meet.
+#include "runtime/base/sync.h"
 #include "stress/scenario.h"
 #include "stress/schedules/protocols.h"
 
@@ -17,6 +18,21 @@ void drop_against_reclaim() {
     as_task(
         0, [](List own) { update(std::move(own)); }, list);
   update(std::move(list));
+}
+
+// Whoever frees a cell must come after the other's reads of it.
+void last_drops() {
+  const auto read = [](const List& list) { expect(list->head() == 1, "a live cell"); };
+  const List list = iota(1);
+  as_task(0, read, list);
+  read(list);
+}
+
+// This `get` may find the task finished, and then takes no lock.
+void result_against_late_get() {
+  const auto task = as_task(0, [] { return iota(1); });
+  detail::schedule_point();
+  expect(task.get()->head() == 1, "the result");
 }
 
 void claim_against_publish() {
@@ -118,6 +134,8 @@ std::vector<Protocol> race_protocols() {
   return {
       {"drop_against_reclaim", drop_against_reclaim<1>, 2},
       {"drop_against_two_reclaims", drop_against_reclaim<2>, 3},
+      {"last_drops", last_drops, 2},
+      {"result_against_late_get", result_against_late_get, 2},
       {"claim_against_publish", claim_against_publish, 2},
       {"two_claims_against_a_worker", two_claims_against_a_worker, 3},
       {"drop_against_start", drop_against_start, 2},

@@ -30,7 +30,7 @@ class Layers(unittest.TestCase):
         objects = {
             path: LAYERS.index(source.parent.name)
             for source in RUNTIME.glob("*/*.cpp")
-            for target in ("beans_runtime_observed", "beans_runtime_shared")
+            for target in ("beans_runtime_observed", "beans_runtime_common")
             if (path := targets / f"{target}.dir" / source.parent.name / f"{source.name}.o").exists()
         }
         self.assertEqual(len(objects), len(list(RUNTIME.glob("*/*.cpp"))))

@@ -10,10 +10,12 @@
 
 /-- Writes a line to standard error when the value is computed. -/
 @[extern "debug_report"] private opaque reporting {α : Type} (message : String) (value : α) : α
+@[extern "debug_panic"] private opaque panicking {α : Type} (message : String) (value : α) : α
+@[extern "debug_bad_index"] private opaque reportingBadIndex {α : Type} (index size : Nat) (value : α) : α
 @[extern "debug_report_if_shared"] private opaque reportingIfShared {α : Type} (message : String)
     (value : α) : α
 
-@[noinline, never_extract] def panic {α : Type} [Inhabited α] (msg : String) : α := reporting msg default
+@[noinline, never_extract] def panic {α : Type} [Inhabited α] (msg : String) : α := panicking msg default
 
 @[noinline, never_extract] def Beans.panicAfter {α : Type} [Inhabited α] (place msg : String) : α :=
   panic (place ++ msg)
@@ -26,7 +28,8 @@
     (msg : String) : α :=
   panic s!"PANIC at {modName}:{line}:{col}: {msg}"
 
-@[inline] def outOfBounds {α : Type} [Inhabited α] : α := reporting "PANIC: index out of bounds" default
+@[inline] def outOfBounds {α : Type} [Inhabited α] : α := panicking "PANIC: index out of bounds" default
+@[inline] private def badIndex {α : Type} [Inhabited α] (index size : Nat) : α := reportingBadIndex index size default
 
 @[noinline, specialize, never_extract] def dbgTrace {α : Type} (s : String) (f : Unit → α) : α :=
   f (reporting s ())

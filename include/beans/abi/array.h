@@ -56,7 +56,7 @@ namespace detail {
 Word append_array(Word array, Word tail, ElementLayout layout) noexcept;
 Word extract_array(Word array, size_t start, size_t stop, ElementLayout layout) noexcept;
 Word shrink_array(Word array, size_t size, ElementLayout layout) noexcept;
-[[noreturn, gnu::cold]] void bad_index() noexcept;
+[[noreturn, gnu::cold]] void bad_index(Word array, size_t position) noexcept;
 // For an array with a log: the element may now hold an ST object, or those from `size` on are gone.
 [[gnu::cold]] void log_write(Word array, size_t position) noexcept;
 [[gnu::cold]] void log_shrinking(Word array, size_t size) noexcept;
@@ -81,7 +81,7 @@ BEANS_INLINE size_t index_of_nat(Word nat) {
 BEANS_INLINE size_t checked_index(Word array, Word index) {
   check_live(array);
   const size_t position = index_of_nat(index);
-  if (BEANS_UNLIKELY(position >= as_array(array)->size)) bad_index();
+  if (BEANS_UNLIKELY(position >= as_array(array)->size)) bad_index(array, position);
   return position;
 }
 

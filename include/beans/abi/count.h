@@ -1,7 +1,8 @@
 // Reference counting: the ST case inline, everything else out of line.
 //
 // Names that end in _object take a pointer. The others take any Word. With BEANS_ALL_ATOMIC the
-// ST case uses atomic instructions too, and nothing else changes.
+// ST case uses atomic instructions too, and nothing else changes. With BEANS_ALL_SHARED there is no
+// ST case, and the MT one is inline.
 #pragma once
 
 #include <beans/abi/heap.h>
@@ -48,9 +49,18 @@ BEANS_INLINE bool reclaim(Word object) {
   if constexpr (kObserved) observed::before_reclaim();
   // Acquire: pairs with the release of the other owners' decrements, so that their reads are over.
   if (__atomic_load_n(&object->count, __ATOMIC_ACQUIRE) != -1) return false;
+  if (all_is_shared()) return true;
   object->count = 1;
   if constexpr (kObserved) observed::note_reclaimed(object);
   return true;
+}
+
+// A borrowed reference proves nothing, so this only informs.
+BEANS_INLINE bool is_only_reference(const Object* object) { return peek_count(object) == first_count(); }
+
+// For BEANS_ALL_SHARED: whether an MT count can go either way without sticking. The orders are count.cpp's.
+BEANS_INLINE bool is_counted_inline(int32_t count) {
+  return kAllShared && !kObserved && BEANS_LIKELY(count < 0 && count > kStuckLimit + 1);
 }
 }  // namespace detail
 
@@ -66,7 +76,9 @@ BEANS_COUNTING void inc_object(Word object) {
   const int32_t count = detail::peek_count(object);
   // One comparison rules out MT, persistent and overflow.
   const auto next = static_cast<int32_t>(static_cast<uint32_t>(count) + 1);
-  if (BEANS_LIKELY(next > 1)) {
+  if (detail::is_counted_inline(count)) {
+    __atomic_fetch_sub(&object->count, 1, __ATOMIC_RELAXED);  // the caller's reference keeps it alive
+  } else if (BEANS_LIKELY(next > 1)) {
     detail::change_st_count(object, count, 1);
   } else if (next != 1) {
     detail::inc_slow(object);
@@ -77,7 +89,10 @@ BEANS_COUNTING void inc_object(Word object) {
 BEANS_COUNTING void dec_object(Word object) {
   check_counted(object);
   const int32_t count = detail::peek_count(object);
-  if (BEANS_LIKELY(count > 1)) {
+  if (detail::is_counted_inline(count)) {
+    // Pairs with the other owners' decrements.
+    if (__atomic_fetch_add(&object->count, 1, __ATOMIC_ACQ_REL) == -1) destroy(object);
+  } else if (BEANS_LIKELY(count > 1)) {
     detail::change_st_count(object, count, -1);
   } else if (count != 0) {
     detail::dec_slow(object);
@@ -97,6 +112,7 @@ BEANS_INLINE void dec(Word value) {
 BEANS_COUNTING bool is_unique(Word object) {
   check_counted(object);
   const int32_t count = detail::peek_count(object);
+  if constexpr (kAllShared) return detail::reclaim(object);
   return BEANS_LIKELY(count == 1) || (BEANS_UNLIKELY(count == -1) && detail::reclaim(object));
 }
 

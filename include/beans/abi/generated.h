@@ -67,7 +67,7 @@ BEANS_INLINE bool is_shared(Word value) {
   return BEANS_UNLIKELY(count != 1) && count != -1;
 }
 
-BEANS_INLINE bool is_exclusive(Word value) { return !is_small(value) && detail::peek_count(value) == 1; }
+BEANS_INLINE bool is_exclusive(Word value) { return !is_small(value) && detail::is_only_reference(value); }
 
 // As is_shared, if its count is atomic too. The update that asks then gives up on reuse.
 BEANS_INLINE bool is_contended(Word value) {

@@ -1,5 +1,5 @@
 // Allocation. Small cells come from the worker's free lists, inline; the rest from malloc.
-// Every new object is ST with a count of 1, and its body is not initialised.
+// Every new object has one reference, and its body is not initialised.
 #pragma once
 
 #include <beans/abi/object.h>
@@ -41,7 +41,7 @@ constexpr size_t words_for(size_t bytes) { return bytes <= 16 ? 2 : (bytes + 7) 
 BEANS_INLINE Word alloc_object(uint16_t tag, size_t bytes, size_t refs = 0) {
   if (bytes > kMaxSmallWords * 8) return detail::alloc_large(bytes, tag, refs);
   const size_t words = words_for(bytes);
-  const Object header{1, tag, static_cast<uint8_t>(refs), static_cast<uint8_t>(words)};
+  const Object header{first_count(), tag, static_cast<uint8_t>(refs), static_cast<uint8_t>(words)};
   if constexpr (kObserved) return observed::alloc(words * 8, header);
   Word cell = detail::take_cell(words);
   *cell = header;

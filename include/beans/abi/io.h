@@ -86,6 +86,8 @@ Word random_bytes(uint64_t count) noexcept;
 
 namespace detail {
 [[gnu::cold]] void report_line(Word message) noexcept;
+[[gnu::cold]] void report_panic(Word message) noexcept;
+[[gnu::cold]] void report_bad_index(Word index, Word size) noexcept;
 void report_if_shared(Word label, Word value) noexcept;
 [[noreturn, gnu::cold]] void fail(Word message) noexcept;
 }  // namespace detail
@@ -94,6 +96,19 @@ void report_if_shared(Word label, Word value) noexcept;
 template <class T>
 BEANS_INLINE T debug_report(Word message, T value) {
   detail::report_line(message);
+  return value;
+}
+
+// The same for a panic, which names its place, and aborts if LEAN_ABORT_ON_PANIC is set.
+template <class T>
+BEANS_INLINE T debug_panic(Word message, T value) {
+  detail::report_panic(message);
+  return value;
+}
+
+template <class T>
+BEANS_INLINE T debug_bad_index(Word index, Word size, T value) {
+  detail::report_bad_index(index, size);
   return value;
 }
 

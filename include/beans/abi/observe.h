@@ -1,7 +1,7 @@
 // Hooks for statistics and the checked heap. They do nothing unless BEANS_OBSERVED is defined.
 #pragma once
 
-#include <beans/abi/object.h>
+#include <beans/abi/worker.h>
 
 namespace beans {
 
@@ -49,10 +49,26 @@ void note_reclaimed(Word object) noexcept;
 bool note_st_change() noexcept;
 void count(Event event, uint64_t amount) noexcept;
 void count_copy(size_t bytes) noexcept;
-void set_site(const Site* site) noexcept;
 void check_live(Word value) noexcept;
 void count_borrow(Word value, int change) noexcept;
+// `--rc=shared`. Set before any object exists.
+extern bool shares_all;
 }  // namespace observed
+
+#ifdef BEANS_ALL_SHARED
+inline constexpr bool kAllShared = true;
+#else
+inline constexpr bool kAllShared = false;
+#endif
+
+// Whether every object is born MT and stays so, as under `shared_ptr`. Nothing is then ever promoted.
+BEANS_INLINE bool all_is_shared() {
+  if constexpr (kObserved) return observed::shares_all;
+  return kAllShared;
+}
+
+// The count of a new object.
+BEANS_INLINE int32_t first_count() { return all_is_shared() ? -1 : 1; }
 
 BEANS_INLINE void count_event(Event event, uint64_t amount = 1) {
   if constexpr (kObserved) observed::count(event, amount);
@@ -66,10 +82,8 @@ BEANS_INLINE void count_copy(size_t bytes) {
   if constexpr (kObserved) observed::count_copy(bytes);
 }
 
-// The running fiber's next events belong to `site`.
-BEANS_INLINE void at_site(const Site* site) {
-  if constexpr (kObserved) observed::set_site(site);
-}
+// The running fiber's next events, waits and panics belong to `site`. This one works in every build.
+BEANS_INLINE void at_site(const Site* site) { this_worker()->site = site; }
 
 // `value` is about to be read. The checked heap traps if it has been freed.
 BEANS_INLINE void check_live(Word value) {

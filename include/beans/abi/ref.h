@@ -8,7 +8,15 @@ namespace beans {
 
 // A lock that parks the waiting fiber, so it may be held across any code. Zero is unlocked.
 struct FiberLock {
-  uint32_t state;
+  uint32_t state;  // a phase in the low bits; above them the holder, for the report of a deadlock
+
+  static constexpr uint32_t kPhaseBits = 3;
+  // The state in which the fiber of that number holds it, and nobody waits.
+  static constexpr uint32_t held_by(uint64_t fiber) {
+    return static_cast<uint32_t>(fiber << kPhaseBits) | 1U;
+  }
+  // To compare with that, while nothing runs.
+  uint32_t holder() const { return held_by(state >> kPhaseBits); }
 
   void lock() noexcept;
   bool try_lock() noexcept;
@@ -69,7 +77,7 @@ BEANS_INLINE Word ref_take(Word ref) {
   if (!detail::is_plain_ref(ref)) return detail::take_shared_ref(cell);
   Word value = cell->value;
   cell->value = &detail::taken_value;
-  cell->guard.state = 1;
+  cell->guard.state = FiberLock::held_by(this_worker()->owner);
   return value;
 }
 

@@ -66,6 +66,7 @@ BEANS_INLINE void keep_private(Link& link) {
 // A private task that is in no list yet.
 BEANS_INLINE Task* new_spawn(Word closure, Action action, const Site* site) {
   auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));
+  if (all_is_shared()) task->count = 1;  // marking is what publishes it
   task->kind = &kTaskKind;
   task->status = {};
   task->action = action;
@@ -95,7 +96,9 @@ BEANS_INLINE void poll() {
 }
 
 BEANS_INLINE Word task_spawn(Word closure, Action action, Word priority, const Site* site = nullptr) {
-  if (priority != to_small(0)) return detail::spawn_with_priority(closure, action, priority, site);
+  // Without promotion nothing would find a private task inside a value that goes to another thread.
+  if (priority != to_small(0) || all_is_shared())
+    return detail::spawn_with_priority(closure, action, priority, site);
   Task* task = detail::new_spawn(closure, action, site);
   count_event(Event::TaskSpawned);
   detail::keep_private(task->link);

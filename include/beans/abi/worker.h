@@ -47,6 +47,8 @@ struct FreeList {
   size_t room;  // how many more it takes before some are passed on
 };
 
+struct Site;
+
 struct Worker {
   // Set by any thread that wants work or a turn, and cleared by this one. They only send it the slow way.
   bool share_at_spawn;
@@ -59,6 +61,10 @@ struct Worker {
   // See trampoline.h.
   uintptr_t shallow_limit;
   uint32_t pending_call;
+  // The number of the running fiber, which owns the ST objects.
+  uint64_t owner;
+  // Where that fiber is. Every build sets this before what may wait or panic, and an observed one throughout.
+  const Site* site;
 };
 
 // Until a thread has a worker of its own, this points to one whose every fast path fails.

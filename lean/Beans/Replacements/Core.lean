@@ -12,7 +12,7 @@ axiom Beans.Box : Type
 axiom Beans.stop {α : Sort u} (message : String) : α
 axiom Beans.initialValue {α : Type} (action : IO α) : α
 axiom newWorld (seed : Unit) : Beans.World
-axiom outOfBounds {α : Type u} [Inhabited α] : α
+axiom badIndex {α : Type u} [Inhabited α] (index size : Nat) : α
 axiom Array.has {α : Type u} (xs : Array α) (i : Nat) : Bool
 axiom Array.fetch {α : Type u} (xs : Array α) (i : Nat) : α
 axiom loopUp {m : Type u → Type v} {β : Type u} [Monad m] (f : Nat → β → m (ForInStep β)) (stop step i : Nat) (b : β) : m β
@@ -74,7 +74,7 @@ def USize.repr (n : USize) : String := n.toNat.repr
 /-! Arrays and loops, in the forms that the optimiser knows. -/
 
 @[inline] def Array.get!Internal {α : Type u} [Inhabited α] (xs : Array α) (i : Nat) : α :=
-  bif Prelude.Array.has xs i then Prelude.Array.fetch xs i else Prelude.outOfBounds
+  bif Prelude.Array.has xs i then Prelude.Array.fetch xs i else Prelude.badIndex i xs.size
 @[inline] def Array.get!InternalBorrowed {α : Type u} [Inhabited α] (xs : Array α) (i : Nat) : α := Array.get!Internal xs i
 
 @[inline] def Array.forIn' {α : Type u} {β : Type v} {m : Type v → Type w} [Monad m] (xs : Array α) (init : β)

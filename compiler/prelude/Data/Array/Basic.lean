@@ -15,7 +15,7 @@ instance [Hashable α] : Hashable (Array α) := ⟨fun as => as.foldl (fun h a =
 instance : GetElem? (Array α) Nat α (fun xs i => i < xs.size) where
   getElem xs i _ := xs.fetch i
   getElem? xs i := if xs.has i then some (xs.fetch i) else none
-  getElem! xs i := if xs.has i then xs.fetch i else outOfBounds
+  getElem! xs i := if xs.has i then xs.fetch i else badIndex i xs.size
 
 instance : GetElem (Array α) USize α (fun xs i => i.toNat < xs.size) := ⟨fun xs i _ => xs.fetch i.toNat⟩
 
@@ -65,14 +65,14 @@ def rightpad (n : Nat) (a : α) (xs : Array α) : Array α := xs ++ replicate (n
 @[inline] def back? (xs : Array α) : Option α := xs[xs.size - 1]?
 @[inline] def back! [Inhabited α] (xs : Array α) : α := xs[xs.size - 1]!
 
-@[noinline] private def reportBadIndex (xs : Array α) : Array α := reporting "PANIC: index out of bounds" xs
+@[noinline] private def reportBadIndex (xs : Array α) (i : Nat) : Array α := reportingBadIndex i xs.size xs
 
 @[inline] def set (xs : Array α) (i : Nat) (v : α) (h : i < xs.size := by trivial) : Array α := xs.store i v
 @[inline] def uset (xs : Array α) (i : USize) (v : α) (h : i.toNat < xs.size) : Array α := xs.store i.toNat v
 @[inline] def setIfInBounds (xs : Array α) (i : Nat) (v : α) : Array α :=
   if xs.has i then xs.store i v else xs
 @[inline] def set! (xs : Array α) (i : Nat) (v : α) : Array α :=
-  if xs.has i then xs.store i v else reportBadIndex xs
+  if xs.has i then xs.store i v else reportBadIndex xs i
 @[inline] def swap (xs : Array α) (i j : Nat) (hi : i < xs.size := by trivial)
     (hj : j < xs.size := by trivial) : Array α :=
   xs.exchange i j
@@ -81,7 +81,7 @@ def rightpad (n : Nat) (a : α) (xs : Array α) : Array α := xs ++ replicate (n
 @[inline] def swapAt (xs : Array α) (i : Nat) (v : α) (hi : i < xs.size := by trivial) : α × Array α :=
   let old := xs.fetch i; (old, xs.store i v)
 @[inline] def swapAt! (xs : Array α) (i : Nat) (v : α) : α × Array α :=
-  if xs.has i then xs.swapAt i v else (v, reportBadIndex xs)
+  if xs.has i then xs.swapAt i v else (v, reportBadIndex xs i)
 
 @[inline] def modifyM [Monad m] (xs : Array α) (i : Nat) (f : α → m α) : m (Array α) :=
   if xs.has i then

@@ -57,6 +57,7 @@ end Subarray
 instance : GetElem? (Subarray α) Nat α (fun s i => i < s.size) where
   getElem s i _ := s.array.fetch (s.start + i)
   getElem? s i := if i < s.size then some (s.array.fetch (s.start + i)) else none
+  getElem! s i := if i < s.size then s.array.fetch (s.start + i) else badIndex i s.size
 
 instance : Inhabited (Subarray α) := ⟨Subarray.empty⟩
 instance : EmptyCollection (Subarray α) := ⟨Subarray.empty⟩

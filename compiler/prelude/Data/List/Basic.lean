@@ -19,6 +19,7 @@ instance : Functor List where
 instance : GetElem? (List α) Nat α (fun as i => i < as.length) where
   getElem as i _ := (as.elementAt i).get _
   getElem? as i := as.elementAt i
+  getElem! as i := match as.elementAt i with | some a => a | none => badIndex i as.length
 
 instance [ToString α] : ToString (List α) := ⟨List.toString⟩
 instance [Hashable α] : Hashable (List α) := ⟨fun l => l.foldl (fun h a => mixHash h (hash a)) 7⟩

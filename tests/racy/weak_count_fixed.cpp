@@ -1,0 +1,23 @@
+// The last decrement acquires what the others have released.
+#include <beans/beans.h>
+
+#include <array>
+
+struct Block {
+  beans::Atomic<int> count{2};
+  std::array<int, 2> cells{};
+};
+
+void use(Block* block, int cell) {
+  block->cells[cell] = 1;
+  if (block->count.fetch_sub(1, std::memory_order_acq_rel) == 1) delete block;
+}
+
+int main() {
+  const beans::Runtime runtime;
+  auto* block = new Block;
+  auto first = beans::spawn([](Block* shared) { use(shared, 0); }, block);
+  auto second = beans::spawn([](Block* shared) { use(shared, 1); }, block);
+  first.get();
+  second.get();
+}
