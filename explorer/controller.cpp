@@ -138,6 +138,7 @@ class Controller {
 
   void count_step(Pause kind) {
     time += kind == Pause::Spin && run.rules.step_time != Time() ? kSpinTime : run.rules.step_time;
+    run.record->duration = time - start;
     const uint64_t steps = ++run.record->steps;
     // A loop may be waiting for the end of one long sleep.
     const auto has_slept_through = [&](const Actor* actor) {
@@ -182,6 +183,7 @@ void await_baton(Actor& self) {
 
 void begin_run(Run run) {
   is_inside = true;
+  is_tracking_races = run.rules.tracks_races;
   controller().begin(std::move(run));
   if (own_actor == nullptr) own_actor = &add_actor(false);
   forget_all_accesses();

@@ -51,6 +51,7 @@ struct Actor {
   uint64_t waits_since = 0;       // in steps: for its deadline, or, once it can run, for its turn
 
   uint32_t pauses = 0;
+  uint64_t polls = 0;
   unsigned looks = 0;  // pauses in a row at which it changed nothing
   int64_t priority = 0;
 
@@ -89,6 +90,8 @@ struct Run {
 // The first call puts the calling thread, and all that it starts, under control. Any others must be waiting.
 void begin_run(Run run);
 const Run& current_run();
+// As the current run's rules say. It is asked at every access to memory.
+inline bool is_tracking_races = false;
 
 // The calling thread, while it is under control and not already inside the explorer, which uses the C library
 // as it is.

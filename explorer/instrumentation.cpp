@@ -19,17 +19,17 @@ bool is_runtimes_memory(const void* address) {
 }
 
 void note_access(const Access& access) {
+  if (!is_tracking_races) return;
   const Caller caller;
-  if (caller && current_run().rules.tracks_races && !is_runtimes_memory(access.address))
-    check_access(*caller, access);
+  if (caller && !is_runtimes_memory(access.address)) check_access(*caller, access);
 }
 
 // `operation` does it, and says with which order it has written, if it has.
 template <class Operation>
 void atomically(Access access, int read_order, Operation operation) {
+  if (!is_tracking_races) return void(operation());
   const Caller caller;
-  if (!caller || !current_run().rules.tracks_races || is_runtimes_memory(access.address))
-    return void(operation());
+  if (!caller || is_runtimes_memory(access.address)) return void(operation());
   if (caller->runs_program()) take_step(*caller, access.step, access.address, access.caller);
   const std::pair<bool, int> outcome = operation();
   const auto [has_written, order] = outcome;

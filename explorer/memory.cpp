@@ -43,7 +43,7 @@ Heap& heap() {
 void* allocate(size_t bytes) {
   void* block = std::malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();
-  if (const Caller caller; caller && current_run().rules.tracks_races && detail::is_directed())
+  if (const Caller caller; caller && is_tracking_races && detail::is_directed())
     heap().from_new[static_cast<char*>(block)] = {bytes, number_event(*caller, Step::Allocate, block)};
   return block;
 }
@@ -55,7 +55,7 @@ void reuse(void* block) {
 
 void deallocate(void* block, const void* place) {
   const Caller caller;
-  if (!caller || block == nullptr || !current_run().rules.tracks_races) return __libc_free(block);
+  if (!caller || block == nullptr || !is_tracking_races) return __libc_free(block);
   heap().from_new.erase(static_cast<char*>(block));
   // The C++ library counts its own references, as to an exception, by atomics that are not seen here.
   if (place < __executable_start || place >= etext) return reuse(block);

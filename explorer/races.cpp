@@ -15,7 +15,7 @@ constexpr uintptr_t kWordBytes = 8;
 constexpr uintptr_t kPageWords = 512;
 
 bool is_tracked(const Actor& self) {
-  return current_run().rules.tracks_races && (self.runs_program() || !detail::is_directed());
+  return is_tracking_races && (self.runs_program() || !detail::is_directed());
 }
 
 void join(VectorClock& into, const VectorClock& from) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
@@ -72,9 +73,10 @@ struct Record {
   void clear();
 
   uint64_t steps;
-  uint64_t choices;     // pauses at which more than one thread could go on
-  size_t unused_turns;  // of those prescribed
-  bool is_endless;      // it was stopped at the limit on steps
+  std::chrono::nanoseconds duration;  // on the explorer's clock
+  uint64_t choices;                   // pauses at which more than one thread could go on
+  size_t unused_turns;                // of those prescribed
+  bool is_endless;                    // it was stopped at the limit on steps
   Culprits culprits;
   Log<Turn, 1U << 16U> taken;
   Log<Turn, 1U << 14U> untried;  // all that could have been taken after the last prescribed one

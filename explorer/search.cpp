@@ -7,6 +7,8 @@
 namespace beans::explorer {
 namespace {
 
+constexpr size_t kMostSingleTurns = 16;
+
 bool is_simpler(const Schedule& a, const Schedule& b) {
   return std::pair(a.preemptions(), a.turns.size()) < std::pair(b.preemptions(), b.turns.size());
 }
@@ -25,6 +27,16 @@ void leave_out_turns(Schedule& failing, const Trial& trial, const std::function<
         start += stride;
       }
     }
+  }
+}
+
+// Most faults need one preemption, and the rest of a random schedule only led up to it. Late ones go first,
+// as they are the nearest to the failure.
+void keep_one_turn(Schedule& failing, const Trial& trial, const std::function<bool()>& has_time) {
+  const size_t count = failing.turns.size();
+  for (size_t back = 1; back <= std::min(count, kMostSingleTurns) && count > 2 && has_time(); ++back) {
+    const std::optional<Schedule> taken = trial({failing.seed, {failing.turns[count - back]}});
+    if (taken && is_simpler(*taken, failing)) return void(failing = *taken);
   }
 }
 
@@ -55,6 +67,7 @@ Schedule shrink(Schedule failing, const Trial& trial, const Record& record,
   for (size_t before = SIZE_MAX; failing.turns.size() < before;) {
     before = failing.turns.size();
     leave_out_turns(failing, trial, has_time);
+    keep_one_turn(failing, trial, has_time);
   }
   for (size_t bound = 0; bound < failing.preemptions(); ++bound) {
     BoundedSearch search(bound, failing.seed);

@@ -25,7 +25,7 @@ constexpr Time kStepTime{100};
 constexpr uint64_t kHangFactor = 40;
 constexpr uint64_t kFewestStepsToHang = 3'000'000;
 constexpr double kShortestHang = 10;
-constexpr double kShrinkSeconds = 1.5;
+constexpr double kShrinkSeconds = 2.5;
 // When all schedules have been tried, these many random runs still vary publication and random numbers.
 constexpr uint64_t kRunsAfterAll = 200;
 
@@ -89,7 +89,9 @@ class Session {
 
   Json search() {
     std::optional<BoundedSearch> bounded(std::in_place, 0, 0);
-    Json result{{"status", first_.status}, {"errors", first_.errors}};
+    Json result{{"status", first_.status},
+                {"errors", first_.errors},
+                {"duration", std::chrono::duration<double>(record_.duration).count()}};
     for (uint64_t last_run = UINT64_MAX; may_go_on() && runs_ < last_run;) {
       const bool is_bounded = bounded && runs_ % 2 == 0;
       const Plan plan = is_bounded ? Plan{bounded->schedule()} : random_plan();

@@ -89,7 +89,7 @@ class ProgramDirector : public detail::Director {
     const Caller caller;
     if (!caller) return;
     if (step == Step::Poll) {
-      if (++polls_ % kPollsInStep == 0) pause(*caller, Pause::Compute);
+      if (++caller->polls % kPollsInStep == 0) pause(*caller, Pause::Compute);
       return;
     }
     if (step == Step::Start || step == Step::Enter) begin_task(*caller);
@@ -117,7 +117,6 @@ class ProgramDirector : public detail::Director {
     forget_accesses(strand.fiber->stack.bottom(), strand.fiber->stack.usable_bytes());
   }
 
-  uint64_t polls_ = 0;
   uint64_t offers_ = 0;
   size_t threads_ = 0;
 };

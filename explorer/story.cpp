@@ -1,5 +1,5 @@
-// A step matters if another task touches the same thing. Of a long story, what stays is its end, and the
-// steps around each preemption and each culprit.
+// A step matters if another task touches the same thing. Of a long story, what stays is its end, the first
+// step at each line, and the steps around each preemption and each culprit.
 #include "explorer/story.h"
 
 #include <algorithm>
@@ -84,6 +84,7 @@ class Story {
   std::string text() {
     const std::vector<bool> is_shown = choose();
     find_places(is_shown);
+    for (const auto& entry : places_) place_width_ = std::max(place_width_, entry.second.size());
     std::string text;
     size_t skipped = 0;
     for (size_t i = 0; i != steps_.size(); ++i) {
@@ -103,7 +104,12 @@ class Story {
     const bool is_reference = references_.contains(event.subject);
     if (is_reference && (event.step == Step::Put || event.step == Step::Unlock) && !event.is_held_up) return;
     if (is_reference && (event.step == Step::Take || event.step == Step::Unlock)) event.step = Step::Put;
-    steps_.push_back(event);
+    const auto essence = [](const Event& step) {
+      return std::tie(step.who, step.step, step.subject, step.site, step.callers, step.is_held_up,
+                      step.is_culprit);
+    };
+    if (steps_.empty() || essence(steps_.back()) != essence(event)) steps_.push_back(event);
+    ++repeats_[steps_.size() - 1];
   }
 
   std::vector<bool> choose() const {
@@ -116,10 +122,12 @@ class Story {
     std::set<const void*> held_up;
     size_t highlights = 0;
     size_t switches = 0;
+    std::set<const Site*> sites;
     for (size_t i = 0; i != steps_.size(); ++i) {
       const Event& step = steps_[i];
       const bool goes_on = held_up.erase(step.who) != 0;
       if (step.is_held_up) held_up.insert(step.who);
+      if (sites.size() < kShortStory && sites.insert(step.site).second) show(i, 0);
       if (step.is_culprit || ((step.is_held_up || goes_on) && ++highlights <= kMostHighlights))
         show(i, kAround);
       if (i != 0 && step.who != steps_[i - 1].who && ++switches <= kMostHighlights) show(i - 1, 1);
@@ -153,12 +161,13 @@ class Story {
     const auto [verb, noun] = wording_of(step.step);
     std::string what = verb;
     if (noun != nullptr) what += ' ' + (step.subject != nullptr ? name(step.subject, noun) : "several tasks");
+    if (repeats_[index] > 1) what += ", " + std::to_string(repeats_[index]) + " times";
     if (step.is_held_up) what = "is held up just before it " + what;
     const auto padded = [](std::string cell, size_t width) {
       return cell.append(width - std::min(width - 2, cell.size()), ' ');
     };
     return "  " + padded(step.who != nullptr ? name(step.who, "task") : "main", 10) +
-           padded(places_[index], 24) + what + (step.is_culprit ? "  <-- reported\n" : "\n");
+           padded(places_[index], place_width_ + 2) + what + (step.is_culprit ? "  <-- reported\n" : "\n");
   }
 
   const std::string& name(const void* thing, const std::string& noun) {
@@ -170,7 +179,9 @@ class Story {
   std::string directory_;
   std::vector<Event> steps_;
   std::set<const void*> references_;
+  std::map<size_t, size_t> repeats_;
   std::map<size_t, std::string> places_;
+  size_t place_width_ = 0;
   std::map<const void*, std::string> names_;
   std::map<std::string, size_t> counts_;
 };

@@ -47,7 +47,7 @@ pthread_key_t last_act() {
 // The stack, with the thread-local variables at its top, may have been an earlier thread's.
 void forget_own_stack() {
   const Caller caller;
-  if (!current_run().rules.tracks_races) return;
+  if (!is_tracking_races) return;
   pthread_attr_t attributes;
   void* start = nullptr;
   size_t bytes = 0;
@@ -68,7 +68,7 @@ void* run_thread(void* started) {
 
 // A Lean program reaches the C library's locks only through the runtime.
 void step_of_cpp(Actor& self, Step step, const void* subject, const void* caller = nullptr) {
-  if (current_run().rules.tracks_races && self.runs_program()) take_step(self, step, subject, caller);
+  if (is_tracking_races && self.runs_program()) take_step(self, step, subject, caller);
 }
 
 // `try_take` is the library's own attempt, which never waits.

@@ -143,7 +143,7 @@ def variants(program: Program, matrix: str, passes: list[str]) -> Iterator[list[
     if program.is_hazard or full:
         yield ["--interpret"]
     if program.is_core or full:
-        for option in ("--rc=atomic", "--no-reuse", "--no-borrow"):
+        for option in ("--rc=atomic", "--rc=shared", "--no-reuse", "--no-borrow"):
             yield [*counted, option]
     if program.is_core or full or program.source.parent.name in ("language", "meaning"):
         # Without polls, a task that never ends keeps its worker.

@@ -7,8 +7,8 @@ import re
 import sys
 from pathlib import Path
 
-from . import (builds, contest, hand_over, idioms, latency, micro, page, parallel_arrays, results, switches,
-               task_cost, workloads)
+from . import (builds, contest, counting, hand_over, idioms, latency, micro, page, parallel_arrays, results,
+               switches, task_cost, workloads)
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -32,8 +32,10 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--workers", type=positive, default=len(os.sched_getaffinity(0)), help="default: all CPUs")
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
     add("--no-peers", action="store_true", help="time beans alone")
-    add("--variants", action="store_true", help="also time atomic counts, no reuse, no borrowing, promotion"
-        " at spawn, one worker and Lean as the front end, and count events")
+    add("--variants", action="store_true",
+        help="also time promotion at spawn, one worker and Lean as the front end, and count events")
+    add("--counting", action="store_true",
+        help="also time atomic and shared counts, no reuse and no borrowing")
     add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--hand-over", action="store_true", help="also time handing values and tasks between threads")
@@ -82,6 +84,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         except Failure as failure:
             progress(f"error: {failure}")
     try:
+        for workload in chosen if everything or options.counting else []:
+            progress(f"{counting.TOPIC}: {workload.name}")
+            measured.costs.append(counting.measure(tools, workload, plan))
         if everything or options.task_cost:
             progress(task_cost.TOPIC)
             measured.figures += task_cost.measure(tools, chosen, plan)

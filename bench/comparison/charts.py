@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from .contest import VARIANT_OPTIONS
-from .results import Results, WorkloadResult
+from . import counting
+from .results import Costs, Results, WorkloadResult
 from .tables import ratio_cell
 
 COLOURS = ("#2a6fb0", "#e08a1e", "#3b9464", "#8a5cb8")
@@ -53,6 +53,23 @@ def ratio_chart(path: Path, title: str, axis_label: str, series: list[Series]) -
     figure.savefig(path, dpi=110)
 
 
+def costs_chart(path: Path, costs: list[Costs]) -> None:
+    """The two schemes of counting, with their intervals."""
+    figure = Figure(figsize=(8, 1.4 + 0.36 * len(costs)), layout="constrained")
+    axes = figure.subplots()
+    for index, name in enumerate(counting.VARIANTS[:2]):
+        intervals = [one.ratios[name] for one in costs]
+        axes.barh([row + 0.4 * index - 0.2 for row in range(len(costs))], [one.ratio - 1 for one in intervals],
+                  0.4, left=1, xerr=[one.ratio * one.width for one in intervals], color=COLOURS[index],
+                  label=name)
+    axes.set(ylim=(len(costs) - 0.4, -0.6), xlabel="CPU time over that of the default", title=counting.TOPIC)
+    axes.set_yticks(range(len(costs)), [one.name for one in costs])
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    figure.savefig(path, dpi=110)
+
+
 def draw(results: Results, directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     if measured := results.having("lean"):
@@ -60,10 +77,8 @@ def draw(results: Results, directory: Path) -> None:
                   for group in dict.fromkeys(w.group for w in measured)]
         ratio_chart(directory / "lean.png", f"beans beside Lean, on {results.workers} cores",
                     "Lean's time over that of beans (right of 1: beans is faster)", groups)
-    if measured := results.having("atomic"):
-        ratio_chart(directory / "variants.png", "Atomic counts, no reuse and no borrowing",
-                    "Time over that of the default",
-                    [Series(option, variant, measured) for variant, option in VARIANT_OPTIONS.items()])
+    if costs := counting.that_count(results):
+        costs_chart(directory / "variants.png", costs)
     if measured := results.having("one worker"):
         ratio_chart(directory / "scaling.png", f"From one worker to {results.workers}", "Speed-up",
                     [Series("beans", "one worker", measured)])

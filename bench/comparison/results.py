@@ -15,7 +15,7 @@ class WorkloadResult:
     group: str
     tier: str
     args: list[str]
-    runs: dict[str, Timing] = field(default_factory=dict)  # by contender: "beans", "lean", "atomic", ...
+    runs: dict[str, Timing] = field(default_factory=dict)  # by contender: "beans", "lean", "spawn", ...
     builds: dict[str, Timing] = field(default_factory=dict)
     lean_allocator: str = ""  # the one with which Lean was faster
     stats: dict[str, int] = field(default_factory=dict)  # of `beans build --stats`
@@ -45,6 +45,24 @@ class Figure:
     unit: str
 
 
+@dataclass(frozen=True)
+class Interval:
+    ratio: float
+    width: float  # to either side, as a share of the ratio
+
+    def __str__(self) -> str:
+        return f"{self.ratio:.2f} ±{self.width:.1%}"
+
+
+@dataclass
+class Costs:
+    """One workload's time in each variant, over its time by default."""
+    name: str
+    counts: int
+    rounds: int
+    ratios: dict[str, Interval]
+
+
 @dataclass
 class Results:
     machine: str
@@ -54,6 +72,7 @@ class Results:
     skipped: list[str]
     workloads: list[WorkloadResult] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
+    costs: list[Costs] = field(default_factory=list)
 
     def having(self, contender: str) -> list[WorkloadResult]:
         return [w for w in self.workloads if contender in w.runs]
@@ -63,6 +82,7 @@ class Results:
         names, topics = {w.name for w in other.workloads}, {figure.topic for figure in other.figures}
         self.workloads = [w for w in self.workloads if w.name not in names] + other.workloads
         self.figures = [figure for figure in self.figures if figure.topic not in topics] + other.figures
+        self.costs = list({costs.name: costs for costs in self.costs + other.costs}.values())
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n", "utf-8")
@@ -74,6 +94,10 @@ def load(path: Path) -> Results:
         raise ValueError(f"{path} does not hold results in format {FORMAT_VERSION}")
     results = Results(**data)
     results.figures = [Figure(**figure) for figure in data["figures"]]
+    results.costs = []
+    for costs in data.get("costs", []):
+        costs["ratios"] = {name: Interval(**interval) for name, interval in costs["ratios"].items()}
+        results.costs.append(Costs(**costs))
     results.workloads = []
     for workload in data["workloads"]:
         for kind in ("runs", "builds"):

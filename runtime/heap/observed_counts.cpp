@@ -156,6 +156,8 @@ bool note_st_change() noexcept {
   return settings.all_atomic;
 }
 
+void set_site(const Site* site) noexcept { detail::this_thread().site = site; }
+
 void count_copy(size_t bytes) noexcept {
   if (stops_at_copy) {
     fatal((detail::describe(detail::this_thread().site) +

@@ -28,7 +28,10 @@ std::string placed(const char* words, const Site* site) {
   return site != nullptr ? words + describe(site) : "";
 }
 
-std::string label(size_t waiter) { return "#" + std::to_string(waiter + 1); }
+// A to Z, AA and so on. Numbers would be mistaken for those of a stress run's story.
+std::string label(size_t waiter) {
+  return (waiter < 26 ? "" : label(waiter / 26 - 1)) + static_cast<char>('A' + waiter % 26);
+}
 
 class Report {
  public:

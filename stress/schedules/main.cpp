@@ -22,6 +22,8 @@ using explorer::Schedule;
 using std::chrono::milliseconds;
 
 constexpr uint64_t kStepsToLivelock = 100000;
+// To track races makes a run several times as slow, and a race shows in every run that makes both accesses.
+constexpr unsigned kPreemptionsForRaces = 2;
 
 // For the message of a process that ends in the middle of a run.
 std::string command_for_run;
@@ -89,7 +91,9 @@ int run(int argc, char** argv) {
       run_once(protocol, index < race_count, *schedule, record);
       continue;
     }
-    const uint64_t schedules = explore(protocol, index < race_count, options.preemptions, record);
+    if (index < race_count)
+      explore(protocol, true, std::min(options.preemptions, kPreemptionsForRaces), record);
+    const uint64_t schedules = explore(protocol, false, options.preemptions, record);
     std::printf("%-34s %u workers %9" PRIu64 " schedules\n", name.c_str(), protocol.workers, schedules);
     std::fflush(stdout);
   }

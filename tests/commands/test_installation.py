@@ -58,6 +58,11 @@ class Installation(CommandTest):
         smuggling = self.execute("sh", "-c", command.replace("beans", "beans-checked"), status=1, **packages)
         self.assertIn("does not own it", smuggling.stderr)
         self.assertIn(smuggling.stderr, page("docs/cpp-api.md"))
+        shutil.copy(ROOT / "tests" / "racy" / "weak_flag.cpp", by_hand / "app.cpp")
+        racing = self.execute("sh", "-c", command.replace("beans", "beans-tsan"), status=66, **packages)
+        self.assertIn("ThreadSanitizer: data race", racing.stderr)
+        self.assertIn("data race", self.execute(prefix / "bin/beans", "stress", by_hand / "app.cpp",
+                                                status=1).stdout)
 
     def test_fetch_content_builds_the_runtime_alone(self):
         repository = self.directory / "repository"

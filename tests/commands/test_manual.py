@@ -7,8 +7,6 @@ import subprocess
 
 from harness import BEANS, BUILD, ROOT, CommandTest, fenced_blocks, page
 
-TUNING = ROOT / "examples" / "tuning"
-
 
 class Transcripts(CommandTest):
     def replay(self, transcript):
@@ -18,24 +16,30 @@ class Transcripts(CommandTest):
         run = subprocess.run(command.removeprefix("$ "), shell=True, cwd=self.directory, input="", text=True,
                              env=self.environment | {"PATH": search_path}, timeout=300,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        self.assertEqual(run.returncode, 1 if shown[-1].startswith("beans: ") else 0, run.stdout)
+        self.assertEqual(run.returncode, 1 if shown[-1].startswith(("beans: ", "replay: ")) else 0, run.stdout)
         printed = (" ".join(line.split()) for line in run.stdout.splitlines())
         for line in shown:
             pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
             self.assertTrue(any(re.fullmatch(pattern, each) for each in printed), f"{line}\n\n{run.stdout}")
 
-    def test_tuning_guide_commands(self):
-        shutil.copytree(TUNING, self.directory, dirs_exist_ok=True)
-        for transcript in fenced_blocks("docs/tuning.md", "console"):
+    def follow_guide(self, name, faulty_file, mended_file):
+        """Its commands work in its directory of examples, and it shows the whole fix."""
+        guide = f"docs/{name}.md"
+        shutil.copytree(ROOT / "examples" / name, self.directory, dirs_exist_ok=True)
+        for transcript in fenced_blocks(guide, "console"):
             with self.subTest(transcript.splitlines()[0]):
                 self.replay(transcript)
-
-    def test_tuning_guide_shows_the_whole_fix(self):
-        slow, fast = ((TUNING / name).read_text(encoding="utf-8") for name in ("slow.lean", "fast.lean"))
-        self.assertIn(fenced_blocks("docs/tuning.md", "lean")[0], slow)
-        changes = fenced_blocks("docs/tuning.md", "diff")[0].splitlines(keepends=True)
+        faulty, mended = (page(f"examples/{name}/{file}") for file in (faulty_file, mended_file))
+        self.assertIn(fenced_blocks(guide, "lean")[0], faulty)
+        changes = fenced_blocks(guide, "diff")[0].splitlines(keepends=True)
         before, after = ("".join(line[1:] for line in changes if line[0] != sign) for sign in "+-")
-        self.assertEqual(slow.replace(before, after), fast)
+        self.assertEqual(faulty.replace(before, after), mended)
+
+    def test_tuning_guide(self):
+        self.follow_guide("tuning", "slow.lean", "fast.lean")
+
+    def test_race_guide(self):
+        self.follow_guide("races", "deposits.lean", "deposits_fixed.lean")
 
     def test_walkthrough(self):
         source = page("examples/walkthrough.lean")

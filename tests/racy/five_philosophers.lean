@@ -1,4 +1,4 @@
--- All five must hold their left fork at once, which takes four preemptions.
+-- All five must hold their left fork at once.
 import Std.Sync.Mutex
 
 def dine (forks : Array Std.BaseMutex) (seat : Nat) : IO Unit := do

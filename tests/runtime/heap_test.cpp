@@ -210,7 +210,7 @@ TEST_F(Heap, ABadIndexOrAnAbsurdSizeEndsTheProgramWithAMessage) {
   const Vector<int> numbers{1};
   EXPECT_FALSE(array_has<int>(numbers.word(), numbers.word()));  // a pointer stands for a big number
   EXPECT_EXIT(array_get<int>(numbers.word(), to_small(1)), ExitedWithCode(1),
-              "^beans: array index out of bounds\n$");
+              "^beans: array index out of bounds: index 1, size 1\n$");
   EXPECT_EXIT(Vector<int>(size_t{1} << 50U, 0), ExitedWithCode(1), "^beans: out of memory\n$");
 }
 

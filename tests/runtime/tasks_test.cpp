@@ -246,7 +246,8 @@ TEST_P(EveryPolicy, ADeadlockIsReported) {
         kDedicated, [](const Future<void>& result) { result.get(); }, never.future());
     never.future().get();
   };
-  EXPECT_EXIT(run(wait_for_ever), ExitedWithCode(1), "^beans: deadlock[^\n]*\n$");
+  EXPECT_EXIT(run(wait_for_ever), ExitedWithCode(1),
+              "^beans: deadlock[^\n]*\n  A, main, waits for a promise.*  B, the task");
 }
 
 using Tasks = Counted;

@@ -86,7 +86,7 @@ PhaseResult run_controlled(StressSubject& subject, double seconds) {
   } else {
     fmt::print("Passed: {} in {:.1f} s. {}\n", counted(answer["runs"], "controlled run"), result.seconds,
                describe_coverage(answer));
-    result.common = {.status = answer["status"], .errors = answer["errors"]};
+    result.common = {.status = answer["status"], .errors = answer["errors"], .seconds = answer["duration"]};
   }
   return result;
 }

@@ -28,8 +28,11 @@ class StressSubject {
 struct PhaseResult {
   bool has_failed = false;
   double seconds = 0;
-  explorer::Outcome common;  // the status and errors of a run, if all agree
+  explorer::Outcome common;  // of the first run, if all agree; under control, its seconds are its sleeps
 };
+
+// In seconds, on real threads.
+double patience_for_first_run(const StressOptions& options);
 
 // Each builds what it needs, goes on for about `seconds`, and prints its verdict.
 PhaseResult run_controlled(StressSubject& subject, double seconds);

@@ -42,8 +42,15 @@ int stress(const Invocation& invocation, const StressOptions& options) {
   if (options.only != Phase::Threads)
     result = run_controlled(subject, options.seconds * (options.only == Phase::Both ? kControlledShare : 1));
   std::fflush(stdout);
-  if (!result.has_failed && options.only != Phase::Controlled && options.replay.empty())
-    result = run_on_threads(subject, options.seconds - result.seconds);
+  if (!result.has_failed && options.only != Phase::Controlled && options.replay.empty()) {
+    if (options.hang_seconds == 0 && result.common.seconds > patience_for_first_run(options) / 2) {
+      fmt::print(
+          "Not tested on real threads, where each run would sleep for {:.0f} s; --timeout allows that.\n",
+          result.common.seconds);
+    } else {
+      result = run_on_threads(subject, options.seconds - result.seconds);
+    }
+  }
   // It may have failed before its tasks, for want of an argument.
   if (!result.has_failed && result.common.status != 0)
     fmt::print("But every run ended with status {}.\n{}", result.common.status, result.common.errors);

@@ -34,24 +34,28 @@ Configuration configuration_for(uint64_t seed) {
            {"BEANS_PROMOTION", kPolicies[seed % kPolicies.size()]}}};
 }
 
+std::vector<BuildOptions> builds_for(BuildOptions base) {
+  base.optimisation = 1;
+  std::vector<BuildOptions> builds(kCheckNames.size(), base);
+  builds[0].check_heap = true;
+  builds[1].sanitizer = Sanitizer::Thread;
+  builds[2].sanitizer = Sanitizer::Address;
+  return builds;
+}
+
 class ThreadRuns {
  public:
   explicit ThreadRuns(StressSubject& subject)
       : subject_(subject),
         options_(subject.options),
-        builds_(kCheckNames.size(), subject.invocation.options) {
-    for (BuildOptions& build : builds_) build.optimisation = 1;
-    builds_[0].check_heap = true;
-    builds_[1].sanitizer = Sanitizer::Thread;
-    builds_[2].sanitizer = Sanitizer::Address;
-    executables_ = build_variants(subject.invocation.source, builds_);
-  }
+        builds_(builds_for(subject.invocation.options)),
+        executables_(build_variants(subject.invocation.source, builds_)) {}
 
   PhaseResult run(double seconds) {
     const double start = now();
     const Configuration plain{
         "in the first run, which has no seed", 0, {{"BEANS_WORKERS", "1"}, {"BEANS_PROMOTION", "spawn"}}};
-    const Finished first = launch(plain, options_.seconds / 2);
+    const Finished first = launch(plain, patience_for_first_run(options_));
     if (const std::string fault = fault_of(first); !fault.empty()) return fail(plain, fault);
 
     uint64_t runs = 0;
@@ -104,6 +108,10 @@ class ThreadRuns {
 };
 
 }  // namespace
+
+double patience_for_first_run(const StressOptions& options) {
+  return std::max(kShortestHang, options.seconds / 2);
+}
 
 PhaseResult run_on_threads(StressSubject& subject, double seconds) {
   return ThreadRuns(subject).run(seconds);

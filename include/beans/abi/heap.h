@@ -32,6 +32,14 @@ BEANS_INLINE void give_cell(Word cell, size_t words) {
   list.head = cell;
   fields(cell)[0] = head;
 }
+
+// Under `--rc=shared` a reference that was found to be the only one is still given up by an atomic write.
+BEANS_INLINE void drop_only_reference(Word object) {
+  // Relaxed: no other thread has it. The write is that of count.cpp's decrement.
+  if (!all_is_shared() || __atomic_load_n(&object->count, __ATOMIC_RELAXED) != -1) return;
+  count_event(Event::AtomicOp);
+  __atomic_fetch_add(&object->count, 1, __ATOMIC_ACQ_REL);
+}
 }  // namespace detail
 
 // The size class for `bytes`, header included. A free cell needs a word for its link.
@@ -56,6 +64,7 @@ BEANS_INLINE Word alloc_cell(uint16_t tag, size_t refs) {
 
 // Frees the memory of a unique object and leaves its fields alone.
 BEANS_INLINE void free_memory(Word object) {
+  detail::drop_only_reference(object);
   if constexpr (kObserved) return observed::free(object);
   if (BEANS_UNLIKELY(object->words == 0)) return detail::free_large(object);
   detail::give_cell(object, object->words);
@@ -67,6 +76,7 @@ BEANS_INLINE void free_cell(Word cell) {
   if constexpr (kObserved || Words > kMaxSmallWords) {
     free_memory(cell);
   } else {
+    detail::drop_only_reference(cell);
     detail::give_cell(cell, words_for(Words * 8));
   }
 }

@@ -49,6 +49,7 @@ void note_reclaimed(Word object) noexcept;
 bool note_st_change() noexcept;
 void count(Event event, uint64_t amount) noexcept;
 void count_copy(size_t bytes) noexcept;
+void set_site(const Site* site) noexcept;
 void check_live(Word value) noexcept;
 void count_borrow(Word value, int change) noexcept;
 // `--rc=shared`. Set before any object exists.
@@ -82,8 +83,12 @@ BEANS_INLINE void count_copy(size_t bytes) {
   if constexpr (kObserved) observed::count_copy(bytes);
 }
 
-// The running fiber's next events, waits and panics belong to `site`. This one works in every build.
-BEANS_INLINE void at_site(const Site* site) { this_worker()->site = site; }
+// The running fiber's next events, waits and panics belong to `site`. This one works in every build; in
+// an ordinary one only on a fiber, whose thread has a worker.
+BEANS_INLINE void at_site(const Site* site) {
+  if constexpr (kObserved) return observed::set_site(site);
+  this_worker()->site = site;
+}
 
 // `value` is about to be read. The checked heap traps if it has been freed.
 BEANS_INLINE void check_live(Word value) {
