@@ -33,9 +33,10 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--small", action="store_true", help="use the small arguments: a quick check, not a measurement")
     add("--no-peers", action="store_true", help="time beans alone")
     add("--variants", action="store_true",
-        help="also time promotion at spawn, one worker and Lean as the front end, and count events")
+        help="also time no reuse, no borrowing, promotion at spawn, one worker and Lean as the front end,"
+        " and count events")
     add("--counting", action="store_true",
-        help="also time atomic and shared counts, no reuse and no borrowing")
+        help="also time --rc=atomic and --rc=shared, until the intervals are narrow")
     add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--hand-over", action="store_true", help="also time handing values and tasks between threads")

@@ -57,7 +57,7 @@ def costs_chart(path: Path, costs: list[Costs]) -> None:
     """The two schemes of counting, with their intervals."""
     figure = Figure(figsize=(8, 1.4 + 0.36 * len(costs)), layout="constrained")
     axes = figure.subplots()
-    for index, name in enumerate(counting.VARIANTS[:2]):
+    for index, name in enumerate(counting.VARIANTS):
         intervals = [one.ratios[name] for one in costs]
         axes.barh([row + 0.4 * index - 0.2 for row in range(len(costs))], [one.ratio - 1 for one in intervals],
                   0.4, left=1, xerr=[one.ratio * one.width for one in intervals], color=COLOURS[index],

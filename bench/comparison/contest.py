@@ -2,12 +2,15 @@
 
 import json
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from .results import WorkloadResult
 from .timing import Command, OutOfTime, Timing, interleave, run_checked
 from .toolchains import Toolchains
 from .workloads import Workload
+
+VARIANT_OPTIONS = {"no-reuse": "--no-reuse", "no-borrow": "--no-borrow"}
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,14 @@ def hand_written(tools: Toolchains, workload: Workload) -> dict[str, Command]:
     return {name: Command((path, *workload.args)) for name, path in programs.items() if path}
 
 
-def variants(tools: Toolchains, workload: Workload, default: Command,
+def variants(tools: Toolchains, workload: Workload, plan: Plan, default: Command,
              result: WorkloadResult) -> dict[str, Command]:
-    counting = tools.build_beans(workload.source, "--stats")
+    with ThreadPoolExecutor(plan.workers) as pool:
+        counting, *programs = pool.map(lambda option: tools.build_beans(workload.source, option),
+                                       ["--stats", *VARIANT_OPTIONS.values()])
     result.stats = statistics_of(counting, workload.args, default.env, workload.expected)
-    commands = {}
+    commands = {name: replace(default, argv=(path, *workload.args))
+                for name, path in zip(VARIANT_OPTIONS, programs)}
     if workload.has_tasks:
         commands["spawn"] = replace(default, env=default.env | {"BEANS_PROMOTION": "spawn"})
         commands["one worker"] = replace(default, env={"BEANS_WORKERS": "1"})
@@ -76,7 +82,7 @@ def measure(tools: Toolchains, workload: Workload, plan: Plan) -> WorkloadResult
     commands = {"beans": Command((program, *workload.args), {"BEANS_WORKERS": str(plan.workers)})}
     fewer_rounds = {}
     if plan.variants:
-        others = variants(tools, workload, commands["beans"], result)
+        others = variants(tools, workload, plan, commands["beans"], result)
         fewer_rounds = {name: variant_rounds(plan.rounds) for name in others if name != "one worker"}
         commands |= others
         if tools.lean:

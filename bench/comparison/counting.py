@@ -13,12 +13,10 @@ from .toolchains import Toolchains
 from .workloads import Workload
 
 TOPIC = "What counting costs"
-VARIANTS = ("--rc=atomic", "--rc=shared", "--no-reuse", "--no-borrow")
+VARIANTS = ("--rc=atomic", "--rc=shared")
 WIDTH_PERCENT = 5
-MOST_SECONDS = 240
+MOST_SECONDS = 200
 FEWEST_COUNTS = 100_000  # below this, a workload's counts take well under a hundredth of its time
-# The paper's geometric means, on its own programs.
-PAPER_MEANS = {"--rc=atomic": 1.52, "--no-reuse": 1.40, "--no-borrow": 1.02}
 
 
 def measure(tools: Toolchains, workload: Workload, plan: Plan) -> Costs:
@@ -58,8 +56,6 @@ def figure(results: Results) -> str:
         return ""
     counting = that_count(results)
     others = [costs for costs in results.costs if costs not in counting]
-    paper = ["The paper's, on its own programs", "", ""]
-    paper += [f"{PAPER_MEANS[name]:.2f}" if name in PAPER_MEANS else "" for name in VARIANTS]
     return table(["Workload", "Counts written", "Rounds"] + [f"`{name}`" for name in VARIANTS],
                  rows_of(counting) + mean_row("Mean of those that count", counting) + rows_of(others)
-                 + mean_row("Mean of the others", others) + mean_row("Mean of all", results.costs) + [paper])
+                 + mean_row("Mean of the others", others) + mean_row("Mean of all", results.costs))

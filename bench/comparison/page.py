@@ -32,12 +32,15 @@ def sections(results: Results) -> list[Section]:
                 " its time with the built-in front end. Those that differ by over 10% are listed.",
                 tables.through_lean(results)),
         Section(counting.TOPIC, "Each variant's CPU time over that of the default, with its 95% interval,"
-                " after Figure 6 of Ullrich and de Moura's \"Counting Immutable Beans\". `--rc=atomic` changes"
+                " after Figure 6 of Ullrich and de Moura's \"Counting Immutable Beans\", where atomic counts"
+                " cost 1.13 to 2.31 times, and 1.52 on average. `--rc=atomic` changes"
                 " only the instructions. [`--rc=shared`](runtime.md#other-schemes) also promotes nothing, and"
                 " makes the last drop atomic. [`beans bench`](commands.md#bench) runs each workload until its"
                 f" intervals are within {counting.WIDTH_PERCENT}%. Those that write at least"
                 f" {counting.FEWEST_COUNTS:,} counts come first, and are charted. Means are geometric.",
                 counting.figure(results), "variants.png"),
+        Section("Without reuse or borrowing", "The other columns of that figure, as wall time over that of the"
+                " default.", tables.variants(results)),
         Section("Reuse and counts", "Events in one run with `--stats`. The hit rate is the share of attempts"
                 " at reuse that found the cell unique.", tables.counts(results)),
         Section("Scaling and promotion", "The speed-up is over one worker. `BEANS_PROMOTION=spawn` marks"
@@ -89,7 +92,7 @@ def method(results: Results) -> str:
         f"- **Machine:** {results.machine}. Programs run with {results.workers} workers or threads.",
         "- **Compilers:** " + "; ".join(f"{name}: `{text}`" for name, text in results.versions.items()) + ".",
         f"- **Times** are the best of {results.rounds} whole runs, start-up included, and of"
-        f" {variant_rounds(results.rounds)} for promotion at spawn. The contenders of a"
+        f" {variant_rounds(results.rounds)} for the variants of beans. The contenders of a"
         " workload take turns, and every run's output is checked.",
         "- **Lean** runs as built or with mimalloc preloaded, whichever was faster in its first run.",
         f"- **Noise:** a contender's slowest and fastest runs differ by {median(spreads):.1%} at the median"

@@ -2,7 +2,11 @@
 
 from statistics import geometric_mean, median
 
+from .contest import VARIANT_OPTIONS
 from .results import Results, WorkloadResult
+
+# Figure 6 of "Counting Immutable Beans": the geometric mean of each variant's time over the default's.
+PAPER_MEANS = {"no-reuse": 1.40, "no-borrow": 1.02}
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -66,6 +70,16 @@ def beside_hand_written(results: Results) -> str:
              f"{1 / w.ratio(peer):.2f}"]
             for peer, language in (("c++", "C++"), ("ocaml", "OCaml")) for w in results.having(peer)]
     return table(["Peer", "beans, seconds", "Peer, seconds", "beans over peer"], rows)
+
+
+def variants(results: Results) -> str:
+    measured = results.having("no-reuse")
+    rows = [[w.name] + [ratio_cell(w, variant) for variant in VARIANT_OPTIONS] for w in measured]
+    if measured:
+        means = [geometric_mean([w.ratio(variant) for w in measured]) for variant in VARIANT_OPTIONS]
+        rows.append(["**Geometric mean**"] + [f"{mean:.2f}" for mean in means])
+        rows.append(["The paper's, on its own programs"] + [f"{PAPER_MEANS[v]:.2f}" for v in VARIANT_OPTIONS])
+    return table(["Workload"] + [f"`{option}`" for option in VARIANT_OPTIONS.values()], rows)
 
 
 def through_lean(results: Results) -> str:

@@ -115,11 +115,12 @@ class BenchSession {
     return finished;
   }
 
-  // The default's own counts too, since a later run may have this one as its baseline.
+  // A default that is alone has only the interval of its own time.
   double widest_interval() const {
     const auto times = options_.judges_cpu_time ? &Measured::cpu_seconds : &Measured::seconds;
     const Times& usual = variants_[0].*times;
-    double widest = compare_paired(usual, Times(usual.size(), 1)).width_percent();
+    if (variants_.size() == 1) return compare_paired(usual, Times(usual.size(), 1)).width_percent();
+    double widest = 0;
     for (const Measured& variant : variants_)
       widest = std::max(widest, compare_paired(variant.*times, usual).width_percent());
     return widest;
