@@ -30,7 +30,9 @@ function(beans_runtime_settings target)
     PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Programs are timed against this code, so it is optimised whatever the build type.
-  target_compile_options(${target} PUBLIC -fno-strict-aliasing PRIVATE -O2 -ffp-contract=off -fPIE)
+  # It may go into a shared library. In an executable the linker removes most of what that costs.
+  target_compile_options(${target} PUBLIC -fno-strict-aliasing
+    PRIVATE -O2 -ffp-contract=off -fPIC -fno-semantic-interposition -ftls-model=initial-exec)
 endfunction()
 
 add_library(beans_runtime_common OBJECT ${common_sources})

@@ -7,8 +7,8 @@ import re
 import sys
 from pathlib import Path
 
-from . import (builds, contest, counting, hand_over, idioms, latency, micro, page, parallel_arrays, results,
-               switches, task_cost, workloads)
+from . import (border, builds, contest, counting, hand_over, idioms, latency, micro, page, parallel_arrays,
+               results, switches, task_cost, workloads)
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -40,6 +40,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--lean-build-time", action="store_true", help="build Lean's programs again, to time that")
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--hand-over", action="store_true", help="also time handing values and tasks between threads")
+    add("--border", action="store_true", help="also time calls between Lean and C")
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
     add("--builds", action="store_true", help="also time builds of a large program, and the interpreter")
     add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
@@ -94,6 +95,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         if everything or options.hand_over:
             progress(hand_over.TOPIC)
             measured.figures += hand_over.measure(tools, plan)
+        if everything or options.border:
+            progress(border.TOPIC)
+            measured.figures += border.measure(tools, plan)
         if everything or options.latency:
             progress(latency.TOPIC)
             measured.figures += latency.measure(tools, plan.rounds)

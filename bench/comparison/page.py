@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from statistics import geometric_mean, median
 
-from . import (builds, counting, hand_over, idioms, latency, micro, parallel_arrays, switches, tables,
-               task_cost)
+from . import (border, builds, counting, hand_over, idioms, latency, micro, parallel_arrays, switches,
+               tables, task_cost)
 from .contest import variant_rounds
 from .results import Results
 
@@ -59,6 +59,7 @@ def sections(results: Results) -> list[Section]:
         micro.TOPIC: "From `bench/micro`, on Google Benchmark. `inc_dec` is one increment and one decrement:"
         " of a single-threaded (`st`), multi-threaded (`mt`) or persistent cell, or of one that several"
         " threads count at once. A number after a slash is the number of cells.",
+        border.TOPIC: "Each call does one multiplication and one addition, and needs the result of the last.",
         builds.TOPIC: "The large program joins the workloads. The edit changes one hot function and adds a"
         " line at the top. The interpreter runs the `seq` workloads at their small size, start to end, by"
         " geometric mean; a second run finds its bytecode in the cache.",

@@ -21,10 +21,11 @@ struct Sources {
   std::string data;
 };
 
-// If `defers_lines`, no part's source depends on where in their files its definitions stand.
-Sources generate_parts(const lir::Program& program, bool defers_lines);
+// If `defers_lines`, no part's source depends on where in their files its definitions stand. With the
+// C name of a `library`, there is no `main`.
+Sources generate_parts(const lir::Program& program, bool defers_lines, const std::string& library = {});
 
 // The whole program as one translation unit.
-std::string generate_cpp(const lir::Program& program);
+std::string generate_cpp(const lir::Program& program, const std::string& library = {});
 
 }  // namespace beans::codegen

@@ -1,6 +1,7 @@
 // Each instruction is one statement, most of them a call of an inline function of <beans/abi>.
 #include <stdexcept>
 
+#include "compiler/codegen/border.h"
 #include "compiler/codegen/function_writer.h"
 
 namespace beans::codegen {
@@ -57,6 +58,7 @@ std::string FunctionWriter::callee(const std::string& name) const {
 std::string FunctionWriter::call_of_primitive(const Instr& instr) {
   const ir::Primitive& called = ir::primitive(instr.primitive);
   const Expressions slots = expressions(instr.args);
+  if (called.is_import) return call_of_import(instr.primitive, slots);
   auto next = slots.begin();
   Expressions args;
   for (const ir::TypePattern& shape : called.params) {

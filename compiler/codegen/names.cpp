@@ -55,6 +55,9 @@ Names::Names(const Program& program)
         uses_[function.index].is_in_data = true;
     }
   }
+  // Their callers stand in a part of their own.
+  uses_[program.entry.index].is_in_data |= !program.exports.empty();
+  for (const Export& exported : program.exports) uses_[exported.function.index].is_in_data = true;
   std::map<std::string, size_t> taken;
   const auto unique = [&](const std::string& name) {
     const size_t earlier = taken[name]++;

@@ -94,6 +94,8 @@ class Prelude {
 
   // The program's `initialize` constants, which are computed in this order before `main` starts.
   std::vector<const Declaration*> initializers;
+  // What it marks with `@[export]`, each after its C name.
+  std::vector<std::pair<std::string, const Declaration*>> exports;
 };
 
 }  // namespace beans::core

@@ -108,7 +108,7 @@ void add_entry(const std::string& file, const std::string& directory, const std:
 
 // Another run may be doing the same, so errors mean nothing.
 void remove_stale_entries(const std::string& directory) {
-  constexpr std::array kKinds = {".program", ".index", ".part", ".export", ".files", ".input"};
+  constexpr std::array kKinds = {".program", ".index", ".part", ".export", ".files", ".input", ".object"};
   constexpr size_t kDigestLength = 36;
   constexpr size_t kScratchNameLength = 14;
   std::error_code error;

@@ -61,6 +61,13 @@ void print(const std::string& text) {
 int dispatch(const Request& request) {
   Invocation invocation{open_source(request.file, request.front), request.arguments, request.options};
   const std::string& command = request.command;
+  if (request.is_shared) {
+    invocation.options.library =
+        command == "build" ? std::filesystem::path(request.output_path).filename() : "libexports.so";
+    if (invocation.options.library.find(".so") == std::string::npos)
+      throw Failure(
+          fmt::format("a shared library is named like libNAME.so, and not '{}'", request.output_path));
+  }
   if (command == "run") run(invocation, request.workers, request.interprets);
   if (command == "stress") return stress(invocation, request.stress);
   if (command == "bench") {
@@ -70,7 +77,10 @@ int dispatch(const Request& request) {
   }
   if (command == "build") {
     check_output(invocation.source, request.output_path);
-    install_executable(cached_executable(invocation.source, invocation.options), request.output_path);
+    for (const std::string& link : request.options.links) check_output({link}, request.output_path);
+    request.is_shared
+        ? build_library(invocation.source, invocation.options, request.output_path)
+        : install_executable(cached_executable(invocation.source, invocation.options), request.output_path);
   } else {
     Output output = command == "check"     ? Output::Nothing
                     : command == "explain" ? Output::Explanation

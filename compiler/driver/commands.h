@@ -20,6 +20,7 @@ struct Request {
   unsigned workers = 0;       // run; the program's own default if 0
   bool interprets = false;    // run
   std::string output_path;    // build
+  bool is_shared = false;     // build, check, emit and explain
   Output stage = Output::Rc;  // emit
   StressOptions stress;
   BenchOptions bench;

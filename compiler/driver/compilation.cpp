@@ -15,12 +15,15 @@
 #include <optional>
 
 #include "compiler/bytecode/assemble.h"
+#include "compiler/codegen/border.h"
 #include "compiler/driver/failure.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/lean_export.h"
+#include "compiler/driver/links.h"
 #include "compiler/elab/front_end.h"
 #include "compiler/import/import.h"
 #include "compiler/ir/check.h"
+#include "compiler/ir/guards.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
 #include "compiler/lir/print.h"
@@ -48,7 +51,7 @@ Span largest_function(const ir::Program& program) {
 class Compilation {
  public:
   Compilation(const Source& source, const BuildOptions& options, Output output)
-      : source_(source), options_(options), output_(output) {
+      : source_(source), options_(options), output_(output), links_(source, options) {
     // Counts must be those of the program that ships.
     options_.passes.is_for_debugger = output == Output::Parts && options.optimisation == 0 &&
                                       !options.stats && !options.check_heap &&
@@ -77,7 +80,8 @@ class Compilation {
   std::optional<ir::Program> read_ir() {
     budget::renew({&ir_file_.emplace(source_.path, source_.bytes)});
     ir::Program program = ir::parse(*ir_file_);
-    ir::check(program);
+    named_files_ = program.named_files;
+    if (options_.check_heap) ir::add_guards(program);
     if (program.stage == ir::Stage::Rc && (output_ == Output::Lowered || output_ == Output::Pure)) {
       throw Failure("'" + source_.path + "' holds λRC, which comes after that stage");
     }
@@ -113,21 +117,45 @@ class Compilation {
   std::optional<ir::Program> read_lean() {
     front_end_ = std::make_unique<elab::FrontEnd>(prelude_directory(), diagnostics_);
     const core::Declaration* main = exported_ ? read_export(*exported_) : elaborate();
-    if (diagnostics_.failed() || (main == nullptr && output_ == Output::Nothing)) return std::nullopt;
-    if (main == nullptr)
+    const bool is_library = !options_.library.empty();
+    if (diagnostics_.failed() || (main == nullptr && output_ == Output::Nothing && !is_library))
+      return std::nullopt;
+    if (main == nullptr && !is_library)
       throw CompileError({files_.back()}, "there is no 'main'; define 'def main : IO Unit'");
-    budget::renew(main->span);
-    ir::Program program = lower::lower_program(*main, front_end_->prelude());
+    budget::renew(is_library ? Span{files_.back()} : main->span);
+    using enum lower::Border::Exports;
+    const lower::Border border{is_library               ? All
+                               : options_.links.empty() ? None
+                                                        : ThoseThatFit,
+                               [this](const std::string& symbol) { return links_.define(symbol); }};
+    ir::Program program = lower::lower_program(is_library ? nullptr : main, front_end_->prelude(), border);
     if (diagnostics_.failed()) return std::nullopt;
     if (options_.passes.check) ir::check(program);
     pipeline::finish_lowering(program, options_.passes);
     return program;
   }
 
+  // The linker would say the same, but not where.
+  void check_import(const ir::Program& program, const ir::Instr& call) {
+    const std::string symbol(ir::primitive(call.primitive).name);
+    if (output_ == Output::Bytecode)
+      throw CompileError(
+          call.span,
+          fmt::format("the interpreter cannot call the C function '{}'; compile the program", symbol));
+    if (std::ranges::count(program.exports, symbol, &ir::Export::symbol) == 0 && !links_.define(symbol)) {
+      throw CompileError(
+          call.span,
+          fmt::format("nothing defines the @[extern] symbol '{}'; name its file or library with --link",
+                      symbol));
+    }
+  }
+
   std::string finish(ir::Program& program) {
+    if (!options_.library.empty() && program.exports.empty())
+      throw Failure(fmt::format("'{}' exports nothing; mark a definition with @[export NAME]", source_.path));
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };
     budget::move_to(largest_function(program));
-    if (output_ == Output::Lowered) return ir::print(program);
+    if (output_ == Output::Lowered) return ir::print(program, options_.prints_positions);
     program.source_map = ir::SourceMap(program);
     if (output_ == Output::Explanation) return pipeline::explain(program, options_.passes);
     // Only that promise can turn out false in the passes.
@@ -137,7 +165,14 @@ class Compilation {
     }
     pipeline::run_passes(program, output_ == Output::Pure ? ir::Stage::Pure : ir::Stage::Rc, options_.passes);
     if (output_ == Output::Nothing) return {};
-    if (output_ == Output::Pure || output_ == Output::Rc) return ir::print(program);
+    if (output_ == Output::Pure || output_ == Output::Rc)
+      return ir::print(program, options_.prints_positions);
+    for (const ir::Function& function : program.functions) {
+      ir::for_each_instr(function.body, [&](const ir::Instr& instr) {
+        if (instr.is_import() && (output_ == Output::Parts || output_ == Output::Bytecode))
+          check_import(program, instr);
+      });
+    }
     ir::name_copies_after_their_users(program);
     const lir::Program low = pipeline::to_low_level(program, options_.passes,
                                                     {.sites = options_.stats || options_.check_heap,
@@ -149,19 +184,23 @@ class Compilation {
                                       .all_atomic = options_.counting == Counting::Atomic,
                                       .all_shared = options_.counting == Counting::Shared});
     }
+    const std::string library = c_name_of_library(options_.library);
     if (output_ != Output::Parts)
-      return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low);
+      return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low, library);
     // UndefinedBehaviorSanitizer keeps lines in its own data.
-    result_.sources = codegen::generate_parts(low, options_.sanitizer != Sanitizer::Address);
-    return {};
+    result_.sources = codegen::generate_parts(low, options_.sanitizer != Sanitizer::Address, library);
+    for (const ir::Export& exported : program.exports) result_.exports.push_back(exported.symbol);
+    return library.empty() ? "" : codegen::write_header(low, library);
   }
 
   const Source& source_;
   BuildOptions options_;
   Output output_;
+  Links links_;
   Diagnostics diagnostics_;
   std::string advice_;  // follows the errors
   std::optional<SourceFile> ir_file_;
+  std::vector<std::shared_ptr<const SourceFile>> named_files_;  // errors outlive the program
   std::unique_ptr<elab::FrontEnd> front_end_;
   std::optional<Exported> exported_;
   std::deque<SourceFile> modules_;  // of the export

@@ -16,6 +16,7 @@ enum class Output : uint8_t { Nothing, Lowered, Pure, Rc, Low, Cpp, Parts, Bytec
 struct Compiled {
   std::string text;
   codegen::Sources sources;               // for Output::Parts, in place of the text
+  std::vector<std::string> exports;       // of a library, whose text is its header
   std::vector<Source> imports;            // the other files that were read
   std::vector<std::string> absent_paths;  // where an import was looked for first
 };

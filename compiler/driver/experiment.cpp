@@ -71,6 +71,7 @@ std::vector<std::string> spell_options(const BuildOptions& options) {
   if (options.sanitizer == Sanitizer::Address) words.emplace_back("--sanitize=address");
   if (options.optimisation != BuildOptions().optimisation)
     words.push_back(fmt::format("-O{}", options.optimisation));
+  for (const std::string& link : options.links) words.push_back("--link=" + link);
   for (const std::string& pass : options.passes.disabled) words.push_back("--no-pass=" + pass);
   return words;
 }

@@ -7,6 +7,7 @@
 
 #include "compiler/driver/commands.h"
 #include "compiler/driver/installation.h"
+#include "compiler/ir/reference.h"
 
 namespace {
 
@@ -64,7 +65,12 @@ void add_build_options(CLI::App& command, BuildOptions& options) {
   add_pass_options(command, options.passes);
 }
 
-void add_front_options(CLI::App& command, beans::driver::FrontOptions& front) {
+void add_source_options(CLI::App& command, Request& request) {
+  beans::driver::FrontOptions& front = request.front;
+  command
+      .add_option("--link", request.options.links, "A C or C++ file, an object, an archive, -lNAME or -LDIR")
+      ->allow_extra_args(false)
+      ->type_name("WHAT");
   add_choice(command, "--front", front.kind, {{"beans", Front::BuiltIn}, {"lean", Front::Lean}},
              "Who elaborates a file: beans itself (the default), or an installed Lean 4.33");
   command.add_option("--exe", front.executable, "Which executable of a Lake project")->type_name("NAME");
@@ -78,8 +84,9 @@ CLI::App& add_file_command(CLI::App& app, Request& request, const std::string& n
   CLI::App& command = *app.add_subcommand(name, help);
   command.add_option("FILE", request.file, "A .lean, .lrc or .cpp file, or the directory of a Lake project")
       ->required();
-  add_front_options(command, request.front);
+  add_source_options(command, request);
   add_build_options(command, request.options);
+  command.add_flag("--shared", request.is_shared, "Make a shared library of the @[export] definitions");
   return command;
 }
 
@@ -87,7 +94,7 @@ CLI::App& add_file_command(CLI::App& app, Request& request, const std::string& n
 CLI::App& add_running_command(CLI::App& app, Request& request, const std::string& name,
                               const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help)->prefix_command();
-  add_front_options(command, request.front);
+  add_source_options(command, request);
   command.footer(fmt::format(
       "After the options come FILE, a source file or a Lake project, and the program's arguments:\n"
       "  beans {} [OPTIONS] FILE [ARGS...]",
@@ -169,15 +176,17 @@ void describe_commands(CLI::App& app, Request& request) {
   build.add_flag("--native", request.options.is_for_this_machine,
                  "Use this machine's vector instructions, as `run` does");
   add_file_command(app, request, "check", "Report errors only");
-  add_choice(
-      add_file_command(app, request, "emit", "Print the program as one stage of the compiler leaves it"),
-      "--stage", request.stage,
-      {{"lowered", Output::Lowered},
-       {"pure", Output::Pure},
-       {"rc", Output::Rc},
-       {"low", Output::Low},
-       {"cpp", Output::Cpp}},
-      "λpure before or after optimisation, λRC (the default), the low-level IR, or C++");
+  CLI::App& emit =
+      add_file_command(app, request, "emit", "Print the program as one stage of the compiler leaves it");
+  emit.add_flag("--positions", request.options.prints_positions,
+                "Say in the IR where in the source each part is");
+  add_choice(emit, "--stage", request.stage,
+             {{"lowered", Output::Lowered},
+              {"pure", Output::Pure},
+              {"rc", Output::Rc},
+              {"low", Output::Low},
+              {"cpp", Output::Cpp}},
+             "λpure before or after optimisation, λRC (the default), the low-level IR, or C++");
   add_file_command(app, request, "explain", "Say what is reused, borrowed and allocated, by source line");
 
   describe_stress(
@@ -187,6 +196,7 @@ void describe_commands(CLI::App& app, Request& request) {
       add_running_command(app, request, "bench", "Time a program with atomic and hybrid counts, and more"),
       request.bench);
   app.add_subcommand("passes", "List the passes that can be turned off, in order");
+  app.add_subcommand("primitives", "List the primitives that a .lrc file may use");
 }
 
 }  // namespace
@@ -213,6 +223,7 @@ int main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
+  if (request.command == "primitives") return fmt::print("{}", beans::ir::reference_of_primitives()), 0;
   if (request.command != "passes") return perform(request);
   for (const std::string& name : beans::pipeline::pass_names()) fmt::print("{}\n", name);
   return 0;

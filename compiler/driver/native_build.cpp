@@ -14,11 +14,13 @@ class NativeBuild {
   NativeBuild(const Toolchain& toolchain, const std::string& cache, const std::string& scratch)
       : toolchain_(toolchain), tools_(toolchain.identity()), cache_(cache), scratch_(scratch) {}
 
-  void run(const codegen::Sources& sources, const std::string& executable, Progress& progress) {
+  void run(const codegen::Sources& sources, const std::vector<std::string>& links,
+           const std::string& executable, Progress& progress) {
     for (const codegen::Part& part : sources.parts) add(part);
     assemble(new_stem(), sources.data);
     run_side_by_side(jobs_,
                      [&] { progress.show(fmt::format("Compiled {} of {} parts", compiled_, missing_)); });
+    objects_.insert(objects_.end(), links.begin(), links.end());
     jobs_.push_back(job(toolchain_.link(objects_, executable), executable, [] {}));
     run_side_by_side(jobs_, [&] { progress.show("Linking"); });
   }
@@ -79,9 +81,10 @@ std::string digest_of(const codegen::Sources& sources) {
   return digest({all});
 }
 
-void build_executable(const codegen::Sources& sources, const Toolchain& toolchain, const std::string& cache,
-                      const std::string& scratch, const std::string& executable, Progress& progress) {
-  NativeBuild(toolchain, cache, scratch).run(sources, executable, progress);
+void build_executable(const codegen::Sources& sources, const std::vector<std::string>& links,
+                      const Toolchain& toolchain, const std::string& cache, const std::string& scratch,
+                      const std::string& executable, Progress& progress) {
+  NativeBuild(toolchain, cache, scratch).run(sources, links, executable, progress);
 }
 
 }  // namespace beans::driver

@@ -13,7 +13,8 @@ namespace beans::driver {
 std::string digest_of(const codegen::Sources& sources);
 
 // Compiles, on all cores, the parts that `cache` lacks, and links `executable`. `scratch` is in the cache.
-void build_executable(const codegen::Sources& sources, const Toolchain& toolchain, const std::string& cache,
-                      const std::string& scratch, const std::string& executable, Progress& progress);
+void build_executable(const codegen::Sources& sources, const std::vector<std::string>& links,
+                      const Toolchain& toolchain, const std::string& cache, const std::string& scratch,
+                      const std::string& executable, Progress& progress);
 
 }  // namespace beans::driver

@@ -23,7 +23,10 @@ struct BuildOptions {
   bool is_for_this_machine = false;
   bool is_explored = false;  // linked with the schedule explorer, which needs the checked heap
   Sanitizer sanitizer = Sanitizer::None;
-  int optimisation = 2;  // of the C++ compiler
+  int optimisation = 2;            // of the C++ compiler
+  std::vector<std::string> links;  // sources, objects, archives, -lNAME and -LDIR
+  std::string library;             // the file name of a shared library; empty for an executable
+  bool prints_positions = false;   // in the IR's text
 };
 
 enum class Front : uint8_t { Default, BuiltIn, Lean, Cpp };
@@ -43,6 +46,10 @@ struct Source {
   std::string bytes;
   FrontOptions front;
 };
+
+bool is_cpp_file(const std::string& path);
+// "my_lib" for libmy-lib.so.
+std::string c_name_of_library(const std::string& file);
 
 // Throws if there is no such program, or the options do not fit it.
 Source open_source(const std::string& path, FrontOptions front);

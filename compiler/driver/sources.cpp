@@ -11,10 +11,28 @@
 #include "compiler/driver/files.h"
 #include "compiler/driver/lean_toolchain.h"
 #include "compiler/driver/options.h"
+#include "compiler/ir/border.h"
 
 namespace beans::driver {
 
 namespace fs = std::filesystem;
+
+bool is_cpp_file(const std::string& path) {
+  const auto has_ending = [&](const char* ending) { return boost::iends_with(path, ending); };
+  return std::ranges::any_of(std::array{".cpp", ".cc", ".cxx"}, has_ending);
+}
+
+std::string c_name_of_library(const std::string& file) {
+  std::string name = file.substr(0, file.find('.'));
+  if (name.starts_with("lib") && name.size() > 3) name.erase(0, 3);
+  std::ranges::replace_if(
+      name,
+      [](char c) {
+        return !ir::is_c_name(std::string{'_', c});
+      },
+      '_');
+  return ir::is_c_name(name) || file.empty() ? name : "lib" + name;
+}
 
 Source open_source(const std::string& path, FrontOptions front) {
   std::error_code ignored;  // reading says what is wrong
@@ -26,8 +44,7 @@ Source open_source(const std::string& path, FrontOptions front) {
     if (!front.executable.empty())
       throw Failure(fmt::format("--exe is for a Lake project, and '{}' is a file", path));
     if (boost::iends_with(path, ".lrc")) front.kind = Front::Default;
-    const auto has_ending = [&](const char* ending) { return boost::iends_with(path, ending); };
-    if (std::ranges::any_of(std::array{".cpp", ".cc", ".cxx"}, has_ending)) front.kind = Front::Cpp;
+    if (is_cpp_file(path)) front.kind = Front::Cpp;
     return {path, read_file(path), std::move(front)};
   }
   if (!fs::exists(path + "/lakefile.toml") && !fs::exists(path + "/lakefile.lean")) {

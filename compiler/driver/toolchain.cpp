@@ -51,7 +51,10 @@ std::vector<std::string> find_compiler() {
 bool has_cpp_compiler() { return !find_compiler().empty(); }
 
 Toolchain::Toolchain(const BuildOptions& options)
-    : compiler_(find_compiler()), optimisation_(options.optimisation), is_explored_(options.is_explored) {
+    : compiler_(find_compiler()),
+      optimisation_(options.optimisation),
+      is_explored_(options.is_explored),
+      library_(options.library) {
   if (compiler_.empty()) {
     throw Failure(
         "no C++ compiler was found in PATH; install GCC 12 or Clang 14 or newer (on Debian: sudo apt install "
@@ -72,6 +75,7 @@ Toolchain::Toolchain(const BuildOptions& options)
 #endif
   if (options.counting == Counting::Atomic) add({"-DBEANS_ALL_ATOMIC"});
   if (options.counting == Counting::Shared) add({"-DBEANS_ALL_SHARED"});
+  if (!library_.empty()) add({"-fPIC", "-ftls-model=initial-exec", "-fvisibility-inlines-hidden"});
   if (options.stats) add({"-DBEANS_STATS"});
   if (options.check_heap) add({"-DBEANS_CHECK_HEAP"});
 
@@ -121,10 +125,18 @@ Command Toolchain::compile(const std::string& source, codegen::Effort effort,
 Command Toolchain::compile_users(const Source& source, const std::string& step,
                                  const std::string& output) const {
   std::vector<std::string> arguments = flags_;
+  const bool is_c = !is_cpp_file(source.path);
+  if (is_c) std::erase(arguments, "-std=c++20");
+  std::erase(arguments, "-fno-math-errno");
+  // A function of the real <lean/lean.h> that is missing here would otherwise fail only at the link.
+  std::erase(arguments, "-w");
+  if (is_c) arguments.emplace_back("-Werror=implicit-function-declaration");
+  arguments.push_back("-I" + include_directory() + "/beans/c");
   for (const std::string& root : source.front.module_roots) arguments.insert(arguments.end(), {"-I", root});
   // The explorer answers these calls itself, so the link goes without the sanitizer's library.
-  if (is_explored_) arguments.emplace_back("-fsanitize=thread");
-  arguments.insert(arguments.end(), {"-g", fmt::format("-O{}", optimisation_), step, "-xc++", source.path});
+  if (is_explored_ && source.front.kind == Front::Cpp) arguments.emplace_back("-fsanitize=thread");
+  arguments.insert(arguments.end(),
+                   {"-g", fmt::format("-O{}", optimisation_), step, is_c ? "-xc" : "-xc++", source.path});
   return command(std::move(arguments), output);
 }
 
@@ -137,12 +149,31 @@ Command Toolchain::link(const std::vector<std::string>& objects, const std::stri
   arguments.insert(arguments.end(), objects.begin(), objects.end());
   if (is_explored_)
     arguments.insert(arguments.end(), {"-Wl,--whole-archive", explorer_archive(), "-Wl,--no-whole-archive"});
+  // Its threads outlive a `dlclose`, and two libraries must not find each other's runtimes.
+  if (!library_.empty()) {
+    arguments.insert(arguments.end(),
+                     {"-shared", "-Wl,-z,nodelete", "-Wl,-Bsymbolic", "-Xlinker", "-soname=" + library_,
+                      "-Xlinker", "--version-script=" + executable + ".symbols"});
+  }
   arguments.insert(arguments.end(), {archive_, "-ltbb", "-lboost_context", "-lgmp", "-pthread"});
   return command(std::move(arguments), executable);
 }
 
+Command Toolchain::probe(std::vector<std::string> inputs, const std::string& symbol,
+                         const std::string& output) const {
+  inputs.insert(inputs.begin(), {"-nostartfiles", "-Wl,--entry=0", "-Wl,--unresolved-symbols=ignore-all",
+                                 "-no-pie", "-Wl,--undefined=" + symbol, "-Wl,--trace-symbol=" + symbol});
+  inputs.emplace_back("-lm");
+  Command probe = command(std::move(inputs), output);
+  probe.environment.emplace_back("LC_ALL", "C");
+  return probe;
+}
+
 void Toolchain::check(const Finished& finished, const std::string& output) const {
   if (finished.status == 0 && std::filesystem::exists(output)) return;
+  if (finished.errors.find("undefined reference") != std::string::npos)
+    throw Failure("a symbol is missing; name its file or library with --link\n" +
+                  finished.errors.substr(0, kLongestReport));
   std::string advice =
       finished.errors.find("cannot find -l") != std::string::npos
           ? "install the runtime's libraries (on Debian: sudo apt install libtbb-dev "

@@ -24,10 +24,13 @@ class Toolchain {
   std::string description() const;
   // Each keeps its temporary files beside its output.
   Command compile(const std::string& source, codegen::Effort effort, const std::string& assembly) const;
-  // A user's own C++. `step` is -E or -c.
+  // A user's own C or C++. `step` is -E or -c.
   Command compile_users(const Source& source, const std::string& step, const std::string& output) const;
   Command assemble(const std::string& assembly, const std::string& object) const;
+  // A library shows only the symbols that the version script EXECUTABLE.symbols lists.
   Command link(const std::vector<std::string>& objects, const std::string& executable) const;
+  // Prints "definition of SYMBOL" if one of the inputs has it.
+  Command probe(std::vector<std::string> inputs, const std::string& symbol, const std::string& output) const;
   // Throws Failure, with advice, unless such a command has made its output.
   void check(const Finished& finished, const std::string& output) const;
 
@@ -39,6 +42,7 @@ class Toolchain {
   std::vector<std::string> vector_flags_;
   int optimisation_;
   bool is_explored_;
+  std::string library_;
   std::string archive_;
 };
 

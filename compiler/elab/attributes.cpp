@@ -64,6 +64,7 @@ class Mark {
 
   void apply_at_any_time() {
     if (is("csimp")) add_equation();
+    if (is("export")) add_export();
     if (is("init") || is("builtin_init")) add_initializer();
   }
 
@@ -155,6 +156,11 @@ class Mark {
   std::vector<const Declaration*> constants_named(const Node* name, const Scope& scope) const {
     GlobalName found = resolve_global(environment_, scope, name->text);
     return found.fields.empty() ? found.candidates : std::vector<const Declaration*>();
+  }
+
+  void add_export() {
+    if (modifier_->kids.size() != 1) throw CompileError(modifier_->span, "'export' takes one name");
+    environment_.exports.emplace_back((*modifier_)[0]->text, declaration_);
   }
 
   // `@[init action]` marks the constant that holds the action's result, and `@[init]` an action alone.

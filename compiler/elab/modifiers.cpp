@@ -46,7 +46,7 @@ void read_attribute(const Node* modifier, Attributes& attributes) {
   for (const auto& [name, flag] : kFlags) attributes.*flag |= text == name;
   if (text == "no_extraction") attributes.extracts_closed = false;
   if (modifier->kids.empty()) return;
-  if (text == "extern") attributes.extern_name = (*modifier)[0]->text;
+  if (text == "extern") attributes.extern_name = modifier->kids.back()->text;
   if (text == "builtin") attributes.builtin = (*modifier)[0]->text;
 }
 

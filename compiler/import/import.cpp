@@ -49,6 +49,8 @@ class Program::Reader {
         terms_(json_.at("terms").size()),
         declarations_(json_.at("declarations").size()) {
     for (const Json& number : json_.at("initializers")) prelude.initializers.push_back(declaration(number));
+    for (const Json& entry : json_.at("exports"))
+      prelude.exports.emplace_back(entry[0], declaration(entry[1]));
   }
 
   const Json& mains() const { return json_.at("mains"); }
@@ -61,6 +63,7 @@ class Program::Reader {
     declarations_[number] = &declared;  // first, since its type and its constructors mention it
     declared.type = term(entry.at("type"));
     declared.attributes = attributes_from(entry.at("attributes"));
+    declared.attributes.extern_name = entry.value("extern", "");
     read_contents(entry, declared);
     return &declared;
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/ir/border.h"
 #include "compiler/ir/check.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/print.h"
@@ -402,6 +403,7 @@ void check(const Program& program) {
     if (program.stage == Stage::Rc) check_ownership(program, function);
   }
   if (program.entry.valid()) check_entry(program);
+  check_exports(program);
 }
 
 }  // namespace beans::ir

@@ -1,6 +1,8 @@
 // Constructors of the IR's nodes, and questions that all stages ask about them.
 #include "compiler/ir/ir.h"
 
+#include <algorithm>
+
 #include <utility>
 
 namespace beans::ir {
@@ -61,6 +63,16 @@ VarId Function::new_var(TypeId type, std::string var_name) {
 FunctionId Program::add(Function function) {
   functions.push_back(std::move(function));
   return FunctionId(functions.size() - 1);
+}
+
+std::vector<FunctionId> Program::ways_in() const {
+  std::vector<FunctionId> all(entry.valid() ? 1 : 0, entry);
+  for (const Export& exported : exports) all.push_back(exported.function);
+  return all;
+}
+
+bool Program::is_way_in(FunctionId id) const {
+  return id == entry || std::ranges::count(exports, id, &Export::function) != 0;
 }
 
 std::vector<uint32_t> count_uses(const Function& function) {

@@ -25,6 +25,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -105,6 +106,7 @@ struct Instr {
 
   bool lends(size_t position) const { return position < 64 && (lent >> position & 1U) != 0; }
   bool is(Prim which) const { return op == Op::Primitive && primitive == which; }
+  bool is_import() const { return op == Op::Primitive && ir::primitive(primitive).is_import; }
   bool has(Trait any_of) const { return op == Op::Primitive && ir::primitive(primitive).has(any_of); }
 };
 
@@ -201,14 +203,27 @@ struct Function {
 
 enum class Stage : uint8_t { Pure, Rc };
 
+// A function that C may call, from any thread and with any arguments, which it owns. border.h has their
+// types.
+struct Export {
+  std::string symbol;
+  FunctionId function;
+  bool can_fail = false;  // it may raise an error, and its result then means nothing
+};
+
 struct Program {
   Stage stage = Stage::Pure;
   TypeTable types;
   std::deque<Function> functions;  // references stay valid while it grows
   FunctionId entry;                // (array<string>, world) -> u32, the exit code
-  SourceMap source_map;            // for reports; empty unless the driver fills it
+  std::vector<Export> exports;
+  std::vector<std::shared_ptr<const SourceFile>> named_files;  // that the positions in a .lrc file lie in
+  SourceMap source_map;  // for reports; empty unless the driver fills it
 
   FunctionId add(Function function);
+  // What is called from outside: the entry, if there is one, and the exports.
+  std::vector<FunctionId> ways_in() const;
+  bool is_way_in(FunctionId id) const;
   Function& operator[](FunctionId id) { return functions[id.index]; }
   const Function& operator[](FunctionId id) const { return functions[id.index]; }
 };

@@ -6,6 +6,9 @@
 #include <bit>
 #include <unordered_map>
 
+#include "compiler/ir/border.h"
+#include "compiler/ir/check.h"
+#include "compiler/ir/positions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/token_reader.h"
@@ -43,13 +46,17 @@ class Names {
 
 class Parser : TokenReader {
  public:
-  using TokenReader::TokenReader;
+  Parser(const SourceFile& file, Positions& positions) : TokenReader(file), positions_(positions) {}
 
   Program run(bool needs_entry) {
     header();
     declare_all();
     if (needs_entry && !at("entry")) expected("`entry` and the function that starts the program");
     if (accept("entry")) program_.entry = functions_.find(name("a function"));
+    while (accept_since_2("export")) {
+      const std::string& symbol = c_name();
+      program_.exports.push_back({symbol, functions_.find(name("a function")), accept("fails")});
+    }
     while (accept("data")) data();
     while (accept("def")) function();
     if (at("data")) throw CompileError(peek().span, "data types must stand before the functions");
@@ -61,13 +68,31 @@ class Parser : TokenReader {
   void header() {
     expect("lrc");
     Span span = peek().span;
-    if (auto version = number<uint64_t>(); version != kFormatVersion) {
-      throw CompileError(span, fmt::format("this file is in version {} of the format, and beans reads {}",
-                                           version, kFormatVersion));
+    if (version_ = number<uint64_t>(); version_ == 0 || version_ > kFormatVersion) {
+      throw CompileError(
+          span, fmt::format("this file is in version {} of the format, and beans reads 1 to {}", version_,
+                            kFormatVersion));
     }
     if (!at("pure") && !at("rc")) expected("`pure` or `rc`");
     program_.stage = take().text == "rc" ? Stage::Rc : Stage::Pure;
   }
+
+  bool accept_since_2(std::string_view word) {
+    if (version_ < 2 && at(word) && peek(1).kind == TokenKind::Quoted)
+      throw CompileError(peek().span, fmt::format("`{}` needs version 2 of the format", word));
+    return version_ >= 2 && accept_keyword(word);
+  }
+
+  const std::string& c_name() {
+    if (peek().kind != TokenKind::Quoted || !is_c_name(peek().text)) expected("a C name in quotes");
+    return take().text;
+  }
+
+  void position() {
+    while (accept_since_2("at")) position_ = positions_.read(*this);
+  }
+
+  Span here() const { return position_.file != nullptr ? position_ : peek().span; }
 
   // Types and functions may be used above their definitions.
   void declare_all() {
@@ -147,6 +172,9 @@ class Parser : TokenReader {
     function_->never_extract = accept("never_extract");
     function_->extracts_closed = !accept("no_constants");
     if (accept("from")) function_->lean_name = name("a name").text;
+    position_ = {};
+    position();
+    if (position_.file != nullptr) function_->span = position_;
     braced(function_->body, 0);
   }
 
@@ -273,7 +301,25 @@ class Parser : TokenReader {
     instr.unique = accept_keyword("unique");
   }
 
+  void import_call(Instr& instr) {
+    const Span span = peek().span;
+    const std::string& symbol = c_name();
+    arguments(instr.args);
+    std::vector<TypeId> params;
+    for (VarId arg : instr.args) params.push_back(function_->type_of(arg));
+    const TypeId result = function_->type_of(instr.result);
+    const auto passes = [&](TypeId type) { return passes_to_c(program_.types, type, false); };
+    if (!std::ranges::all_of(params, passes) || !passes(result) || result == kWorld)
+      throw CompileError(span, "an import takes and gives only scalars");
+    const bool can_fail = accept_keyword("fails");
+    if (can_fail && std::ranges::count(params, kWorld) == 0)
+      throw CompileError(span, "an import that fails must take a world");
+    instr.op = Op::Primitive;
+    instr.primitive = import_of(symbol, params, result, can_fail);
+  }
+
   void operation(Instr& instr) {
+    if (accept_since_2("import")) return import_call(instr);
     auto is = [&](std::string_view word, Op op) {
       instr.op = op;
       return accept(word);
@@ -308,7 +354,8 @@ class Parser : TokenReader {
   }
 
   bool instruction(std::vector<Instr>& instrs) {
-    Instr instr{.span = peek().span};
+    position();
+    Instr instr{.span = here()};
     if (at(":", 1)) {
       instr.result = binder();
       expect("=");
@@ -371,7 +418,7 @@ class Parser : TokenReader {
     while (instruction(block.instrs)) {
     }
     Exit& exit = block.exit;
-    exit.span = peek().span;
+    exit.span = here();
     if (accept("case")) return arms(exit, depth + 1);
     if (accept("join")) return join_point(exit, depth + 1);
     if (accept("ret")) {
@@ -392,6 +439,9 @@ class Parser : TokenReader {
     expect("}");
   }
 
+  Positions& positions_;
+  Span position_;  // the last that this function has given
+  uint64_t version_ = 0;
   Program program_;
   Names<TypeId> data_types_{"type"};
   Names<FunctionId> functions_{"function"};
@@ -403,8 +453,20 @@ class Parser : TokenReader {
 
 }  // namespace
 
-Program parse(const SourceFile& file) { return Parser(file).run(true); }
+// Faults are reported at their lines in the file itself, so its positions count only in a second reading.
+Program parse(const SourceFile& file) {
+  Positions positions;
+  Program program = Parser(file, positions).run(true);
+  check(program);
+  auto named_files = positions.make_files();
+  if (!named_files.empty()) program = Parser(file, positions).run(true);
+  program.named_files = std::move(named_files);
+  return program;
+}
 
-Program parse_fragment(const SourceFile& file) { return Parser(file).run(false); }
+Program parse_fragment(const SourceFile& file) {
+  Positions positions;
+  return Parser(file, positions).run(false);
+}
 
 }  // namespace beans::ir

@@ -5,10 +5,10 @@
 
 namespace beans::ir {
 
-// Both throw CompileError at the first fault. They only resolve names: check.h does the rest.
-// The program's spans point into `file`.
+// Both throw CompileError at the first fault. The program's spans point into `file`, but for
+// the positions that it gives.
 Program parse(const SourceFile& file);
-// As parse, but the `entry` line may be missing.
+// As parse, but the `entry` line may be missing, and it only resolves names: check.h does the rest.
 Program parse_fragment(const SourceFile& file);
 
 }  // namespace beans::ir

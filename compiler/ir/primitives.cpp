@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -105,25 +106,47 @@ struct Matcher {
   }
 };
 
-}  // namespace
+constexpr size_t kMostPrimitives = 20'000;
 
-bool TypePattern::is_scalar() const {
-  return name == "unit" || name == "world" || std::ranges::count(kFixedWidth, name) != 0;
-}
-
-const std::vector<Primitive>& all_primitives() {
-  static const std::vector<Primitive> table = [] {
+// It never moves, since passes keep references to rows.
+std::vector<Primitive>& table_of_primitives() {
+  static std::vector<Primitive> table = [] {
     const std::initializer_list<Row> rows = {
 #define BEANS_PRIMITIVE(id, text, ...) {.name = #id, .signature = text, __VA_ARGS__},
 #include "compiler/ir/primitives.def"
 #undef BEANS_PRIMITIVE
     };
     std::vector<Primitive> primitives;
-    primitives.reserve(rows.size());
+    primitives.reserve(kMostPrimitives);
     for (const Row& row : rows) primitives.push_back(SignatureReader(row).read());
     return primitives;
   }();
   return table;
+}
+
+}  // namespace
+
+bool TypePattern::is_scalar() const {
+  return name == "unit" || name == "world" || std::ranges::count(kFixedWidth, name) != 0;
+}
+
+const std::vector<Primitive>& all_primitives() { return table_of_primitives(); }
+
+Prim add_import(const std::string& symbol, const std::string& signature, bool can_fail) {
+  static std::map<std::tuple<std::string, std::string, bool>, Prim> imports;
+  std::vector<Primitive>& table = table_of_primitives();
+  if (table.size() == kMostPrimitives) throw std::runtime_error("this program calls too many C functions");
+  const auto [entry, is_new] =
+      imports.try_emplace({symbol, signature, can_fail}, static_cast<Prim>(table.size()));
+  if (!is_new) return entry->second;
+  // It may take long, and may call an export, so it stays where it is written.
+  Primitive& row = table.emplace_back(
+      SignatureReader({std::get<0>(entry->first), std::get<1>(entry->first), kShares}).read());
+  if (row.has(kActs)) row.effects = row.effects | kBlocks;
+  row.traits = {};
+  row.is_import = true;
+  row.can_fail = can_fail;
+  return entry->second;
 }
 
 bool Primitive::is_on_scalars() const {
@@ -134,7 +157,9 @@ bool Primitive::is_on_scalars() const {
 std::optional<Prim> find_primitive(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, Prim> all;
-    for (const Primitive& row : all_primitives()) all.emplace(row.name, static_cast<Prim>(all.size()));
+    for (const Primitive& row : all_primitives()) {
+      if (!row.is_import) all.emplace(row.name, static_cast<Prim>(all.size()));
+    }
     return all;
   }();
   auto found = by_name.find(name);

@@ -94,6 +94,9 @@ struct Primitive : Row {
   std::vector<TypePattern> params;
   TypePattern result;
   std::string variables;  // the signature's type variables, in alphabetical order
+  // An import, which a program adds to the table: its name is that of a C function.
+  bool is_import = false;
+  bool can_fail = false;  // it gives an IO result of <lean/lean.h>, and may raise an error
 
   bool has(Effect any_of) const { return (effects & any_of) != 0; }
   bool has(Trait any_of) const { return (traits & any_of) != 0; }
@@ -106,6 +109,9 @@ const std::vector<Primitive>& all_primitives();
 inline const Primitive& primitive(Prim which) { return all_primitives()[static_cast<size_t>(which)]; }
 // For names that come from text: a `.lrc` file, or the prelude's `@[extern]`.
 std::optional<Prim> find_primitive(std::string_view name);
+
+// See import_of in border.h.
+Prim add_import(const std::string& symbol, const std::string& signature, bool can_fail);
 
 // Whether a use with these types fits the signature. If so, `bindings` holds the type of each of
 // Primitive::variables.

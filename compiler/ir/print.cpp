@@ -9,6 +9,7 @@
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/tokens.h"
@@ -40,8 +41,11 @@ std::string print_float(Float value, uint64_t bits) {
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(const Program& program, const Function& function)
-      : program_(program), function_(function), names_(variable_names(function)) {}
+  FunctionPrinter(const Program& program, const Function& function, bool has_positions)
+      : program_(program),
+        function_(function),
+        names_(variable_names(function)),
+        has_positions_(has_positions) {}
 
   std::string run() {
     std::string header = fmt::format("def {}({}) -> {}", quote_if_needed(function_.name),
@@ -55,6 +59,7 @@ class FunctionPrinter {
     if (function_.never_extract) header += " never_extract";
     if (!function_.extracts_closed) header += " no_constants";
     if (function_.lean_name != function_.name) header += " from " + quote_if_needed(function_.lean_name);
+    if (moves_to(function_.span)) header += ' ' + position_;
     braced(header, function_.body);
     return std::move(out_);
   }
@@ -64,6 +69,20 @@ class FunctionPrinter {
     out_.append(2 * std::min(depth_, kMaxIndentation), ' ');
     out_ += text;
     out_ += '\n';
+  }
+
+  // Says whether there is a new position to print.
+  bool moves_to(Span span) {
+    if (!has_positions_ || !span.is_users()) return false;
+    const auto [number, column] = span.file->locate(span.begin);
+    const std::string position = fmt::format("at {} {} {}", quote(span.file->path()), number, column);
+    return std::exchange(position_, position) != position;
+  }
+
+  std::string primitive_call(const Instr& instr) const {
+    const Primitive& called = primitive(instr.primitive);
+    return (called.is_import ? "import " + quote(called.name) : "prim " + std::string(called.name)) +
+           args(instr.args) + (called.can_fail ? " fails" : "");
   }
 
   // The printer shows faulty programs too, since it serves to find their faults.
@@ -137,7 +156,7 @@ class FunctionPrinter {
       case Op::Construct: return construct(instr);
       case Op::Project: return "proj " + field_of(instr.args.at(0)) + ' ' + name(instr.args[0]);
       case Op::Call: return "call " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
-      case Op::Primitive: return "prim " + std::string(primitive(instr.primitive).name) + args(instr.args);
+      case Op::Primitive: return primitive_call(instr);
       case Op::Pap: return "pap " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
       case Op::Fork: return "fork " + quote_if_needed(program_[instr.callee].name) + args(instr.args);
       case Op::Await: return "await" + args(instr.args);
@@ -170,11 +189,13 @@ class FunctionPrinter {
     const Block* block = &first;
     while (true) {
       for (const Instr& instr : block->instrs) {
+        if (moves_to(instr.span)) line(position_);
         line((instr.result.valid() ? typed(instr.result) + " = " : "") + operation(instr) +
              (instr.unique ? " unique" : "") +
              (instr.may_wait && program_.stage == Stage::Pure ? " waits" : ""));
       }
       const Exit& exit = block->exit;
+      if (moves_to(exit.span)) line(position_);
       switch (exit.kind) {
         case ExitKind::Return: return line("ret " + name(exit.value));
         case ExitKind::Jump: return line("jump " + join_name(exit.join) + args(exit.args));
@@ -200,6 +221,8 @@ class FunctionPrinter {
   const Program& program_;
   const Function& function_;
   std::vector<std::string> names_;
+  bool has_positions_;
+  std::string position_;
   std::unordered_map<JoinId, size_t> join_numbers_;
   std::string out_;
   size_t depth_ = 0;
@@ -275,16 +298,24 @@ std::vector<std::string> variable_names(const Function& function) {
 }
 
 std::string print(const Program& program, const Function& function) {
-  return FunctionPrinter(program, function).run();
+  return FunctionPrinter(program, function, false).run();
 }
 
-std::string print(const Program& program) {
-  std::string text = fmt::format("lrc {} {}\n", kFormatVersion, program.stage == Stage::Pure ? "pure" : "rc");
+std::string print(const Program& program, bool has_positions) {
+  bool needs_2 = has_positions || !program.exports.empty();
+  for (const Function& function : program.functions)
+    for_each_instr(function.body, [&](const Instr& instr) { needs_2 = needs_2 || instr.is_import(); });
+  std::string text =
+      fmt::format("lrc {} {}\n", needs_2 ? 2 : 1, program.stage == Stage::Pure ? "pure" : "rc");
   if (program.entry.valid()) text += "entry " + quote_if_needed(program[program.entry].name) + '\n';
+  for (const auto& [symbol, id, can_fail] : program.exports)
+    text += fmt::format("export {} {}{}\n", quote(symbol), quote_if_needed(program[id].name),
+                        can_fail ? " fails" : "");
   for (TypeId type : mentioned_types(program)) {
     if (program.types.kind(type) == TypeKind::Data) text += print_data(program.types, program.types[type]);
   }
-  for (const Function& function : program.functions) text += '\n' + print(program, function);
+  for (const Function& function : program.functions)
+    text += '\n' + FunctionPrinter(program, function, has_positions).run();
   return text;
 }
 

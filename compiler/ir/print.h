@@ -8,10 +8,11 @@
 
 namespace beans::ir {
 
-inline constexpr uint64_t kFormatVersion = 1;
+inline constexpr uint64_t kFormatVersion = 2;
 
 // Parsing the result and printing that gives the same text.
-std::string print(const Program& program);
+// In the lowest version of the format that can hold it.
+std::string print(const Program& program, bool has_positions = false);
 std::string print(const Program& program, const Function& function);
 
 std::string print_type(const TypeTable& types, TypeId type);

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <fmt/core.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -131,12 +130,18 @@ bool is_word(std::string_view text) {
   return !text.empty() && starts_word(text.front()) && std::all_of(text.begin(), text.end(), continues_word);
 }
 
-bool is_reserved(std::string_view word) {
-  for (int kind = 0; kind <= static_cast<int>(TypeKind::Context); ++kind) {
-    if (word == builtin_name(static_cast<TypeKind>(kind))) return true;
-  }
-  return word == "data" || word == "def" || word == "fn" || word == "_";
+const std::set<std::string_view>& reserved_words() {
+  static const auto words = [] {
+    std::set<std::string_view> all = {"data", "def", "fn", "_"};
+    for (int kind = 0; kind <= static_cast<int>(TypeKind::Context); ++kind)
+      all.insert(builtin_name(static_cast<TypeKind>(kind)));
+    all.erase("");
+    return all;
+  }();
+  return words;
 }
+
+bool is_reserved(std::string_view word) { return reserved_words().contains(word); }
 
 std::string quote(std::string_view text) {
   std::string quoted = "\"";

@@ -107,7 +107,9 @@ Needed::Needed(const Program& program) {
       if (function.valid()) mentions[first_datum + id].push_back(function.index);
     }
   }
-  const std::vector<bool> reached = ir::reachable(mentions, {program.entry.index});
+  std::vector<uint32_t> starts{program.entry.index};
+  for (const Export& exported : program.exports) starts.push_back(exported.function.index);
+  const std::vector<bool> reached = ir::reachable(mentions, starts);
   for (const std::vector<uint32_t>& component : ir::find_components(mentions).members) {
     for (uint32_t node : component) {
       if (reached[node] && node < first_datum) functions.emplace_back(node);

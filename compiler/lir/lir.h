@@ -214,10 +214,26 @@ Function helper_of(const Function& served, const std::string& job, Slots result)
 // A function's name without the numbers that tell copies apart, which any edit may change.
 std::string without_counters(std::string_view name);
 
+// How C sees a parameter or the result of an export.
+struct Passage {
+  enum class Kind : uint8_t { Nothing, Scalar, String, Array };
+
+  Kind kind = Kind::Nothing;
+  Slot slot = Slot::U8;  // of the scalar, or of an element
+  bool is_bool = false;
+  std::string name;
+};
+
+struct Export : ir::Export {
+  std::vector<Passage> params;
+  Passage result;
+};
+
 struct Program {
   std::deque<Function> functions;  // references stay valid while it grows
   std::vector<Datum> data;         // each refers to earlier ones only
   FunctionId entry;                // from the program's arguments to its exit status
+  std::vector<Export> exports;
   bool keeps_tasks_apart = false;  // a pure task may ask which task it is
 
   Function& operator[](FunctionId id) { return functions[id.index]; }

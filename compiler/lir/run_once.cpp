@@ -26,6 +26,7 @@ void run_once(Program& program) {
   std::vector<size_t> runs(calls.size());
   std::vector<bool> loops(calls.size());
   runs[program.entry.index] = 1;
+  for (const Export& exported : program.exports) runs[exported.function.index] = kOften;
   for (DatumId id : needed.data) {
     const Datum& datum = program.data[id.index];
     for (FunctionId function : datum.functions) {

@@ -12,7 +12,9 @@ namespace {
 
 std::vector<FunctionId> reachable_functions(const ir::Program& program) {
   const ir::Graph mentions = reference_graph(program);
-  const std::vector<bool> reached = ir::reachable(mentions, {program.entry.index});
+  std::vector<uint32_t> starts;
+  for (FunctionId id : program.ways_in()) starts.push_back(id.index);
+  const std::vector<bool> reached = ir::reachable(mentions, starts);
   std::vector<FunctionId> functions;
   for (const std::vector<uint32_t>& component : ir::find_components(mentions).members) {
     for (uint32_t index : component) {
@@ -60,7 +62,7 @@ void advise(const ir::Program& program, FunctionId id, const std::vector<bool>& 
   constexpr size_t kLongestOptimisedPath = 3000;
   const ir::Function& source = program[id];
   // A function that traces may still be hot, so only one that does little else is called cold.
-  if (panics[id.index] && source.body.exit.kind == ir::ExitKind::Return && id != program.entry)
+  if (panics[id.index] && source.body.exit.kind == ir::ExitKind::Return && !program.is_way_in(id))
     function.heat = Heat::Rare;
   const ir::SourceDefinition* written = program.source_map.find(source.span);
   if (written != nullptr && written->is_cold && function.heat == Heat::Normal) function.heat = Heat::Cold;
@@ -105,6 +107,24 @@ std::vector<bool> find_place_needers(const ir::Program& program) {
     });
   }
   return ir::reaching(calls, std::move(names_place));
+}
+
+Export describe_export(const Translation& translation, const ir::Export& exported) {
+  const auto passage = [&](ir::TypeId type, const std::string& name) -> Passage {
+    using enum Passage::Kind;
+    if (type == ir::kString) return {.kind = String, .name = name};
+    const bool is_array = translation.source.types.kind(type) == ir::TypeKind::Array;
+    if (is_array) type = translation.source.types[type].args[0];
+    if (translation.slots_of(type).empty()) return {};
+    return {is_array ? Array : Scalar, translation.slots_of(type)[0], type == ir::kBool, name};
+  };
+  const ir::Function& function = translation.source[exported.function];
+  Export described{exported, {}, passage(function.result, "")};
+  for (const ir::Param& param : function.params) {
+    const Passage passed = passage(function.type_of(param.var), function.vars[param.var.index].name);
+    if (passed.kind != Passage::Kind::Nothing) described.params.push_back(passed);
+  }
+  return described;
 }
 
 }  // namespace
@@ -265,6 +285,8 @@ void slots(Translation& translation) {
   translation.reached = reachable_functions(source);
   program.functions.resize(source.functions.size());
   program.entry = source.entry;
+  for (const ir::Export& exported : source.exports)
+    program.exports.push_back(describe_export(translation, exported));
   program.keeps_tasks_apart = scheduling::pure_task_may_ask_identity(source);
   for (FunctionId id : translation.reached) {
     program[id] = {.name = source[id].name,

@@ -30,7 +30,8 @@ class Trampolines {
     std::vector<FunctionId> functions = Needed(program_).functions;
     find_cycles(functions);
     if (std::ranges::count(cycles_.on_cycle, true) == 0) return;
-    if (cycles_.on_cycle[program_.entry.index]) functions.push_back(wrap_entry());
+    wrap_if_it_bounces(program_.entry, functions);
+    for (Export& exported : program_.exports) wrap_if_it_bounces(exported.function, functions);
     for (FunctionId id : functions) {
       expand_instrs(program_, program_[id], [&](Builder& out, const Instr& instr) {
         return (instr.op == Op::Call || instr.op == Op::CallEntry) && rewrite_call(out, id, instr);
@@ -80,13 +81,13 @@ class Trampolines {
   }
 
   // The runtime knows nothing of pending calls.
-  FunctionId wrap_entry() {
-    const FunctionId inner = program_.entry;
-    program_.entry = program_.add(helper_of(program_[inner], "start", program_[inner].result));
-    Builder out(program_, program_[program_.entry]);
+  void wrap_if_it_bounces(FunctionId& way_in, std::vector<FunctionId>& functions) {
+    if (!cycles_.on_cycle[way_in.index]) return;
+    const FunctionId inner = way_in;
+    functions.push_back(way_in = program_.add(helper_of(program_[inner], "start", program_[inner].result)));
+    Builder out(program_, program_[way_in]);
     const Value args = out.parameters(out.function().entry, program_[inner].parameter_slots());
     out.ret(out.add({.op = Op::Call, .args = args, .callee = inner}, program_[inner].result));
-    return program_.entry;
   }
 
   bool rewrite_call(Builder& out, FunctionId caller, const Instr& call) {

@@ -111,6 +111,13 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
   if (declaration != nullptr && declaration->attributes.implemented_by != nullptr) {
     return apply(values_.constant(declaration->attributes.implemented_by), std::move(arguments), tail);
   }
+  if (declaration != nullptr && !declaration->attributes.extern_name.empty() &&
+      declaration->span.is_users()) {
+    for (const auto& [symbol, exported] : prelude_.exports) {
+      if (symbol == declaration->attributes.extern_name && exported != declaration)
+        return apply(values_.constant(exported), std::move(arguments), tail);
+    }
+  }
   const Signature& signature = signature_of(function);
   if (signature.result_role == Role::Erased) return values_.erased();
   size_t declared = signature.parameters.size();
@@ -123,7 +130,7 @@ const Value* Evaluator::apply_named(const Value* function, Values arguments, Tar
     return values_.scalar(ir::kBool, runtime_type(arguments[0]) == runtime_type(arguments[1]) ? 1 : 0);
   if (declaration->attributes.builtin == "reaches" && arguments.size() == 1)
     return reaches(arguments[0]->text);
-  bool is_extern = !declaration->attributes.extern_name.empty();
+  const bool is_extern = this->is_extern(declaration);
   if (declaration->is_projection() && !is_extern) {
     size_t self = declaration->owner->parameter_count;
     if (arguments.size() <= self) return values_.applied(function, arguments);
@@ -169,7 +176,7 @@ const Value* Evaluator::apply_definition(const Value* function, Values arguments
   }
   CallPlan plan = plan_call(function, arguments);
   if (arguments.size() < plan.arguments.size()) return values_.applied(function, arguments);
-  bool is_extern = declaration != nullptr && !declaration->attributes.extern_name.empty();
+  const bool is_extern = declaration != nullptr && this->is_extern(declaration);
   if (is_static_type(plan.result) && !is_extern && !findings_.called.contains(code_of(function))) {
     const Value* structure = plan.result->is(ValueKind::Named) ? compute_once(function, arguments) : nullptr;
     return structure != nullptr ? structure : unfold_static_result(function, std::move(arguments), tail);

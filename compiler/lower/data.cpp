@@ -87,9 +87,7 @@ const Value* Evaluator::project(const Value* structure, const Declaration* const
 
 const Value* Evaluator::call_extern(const Declaration* declaration, const CallPlan& plan,
                                     const Values& arguments) {
-  if (declaration->span.is_users()) {
-    refuse(fmt::format("foreign functions are not supported: '{}' is marked @[extern]", declaration->name));
-  }
+  if (declaration->span.is_users()) return call_import(declaration, plan, arguments);
   const Signature& signature = facts_.signature(declaration);
   Values operands;
   for (size_t i = 0; i < arguments.size(); ++i) {

@@ -16,6 +16,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/lower/frame.h"
 #include "compiler/lower/function_builder.h"
+#include "compiler/lower/lower.h"
 #include "compiler/lower/term_facts.h"
 #include "compiler/lower/type_forms.h"
 
@@ -42,10 +43,10 @@ struct Restart {};
 
 class Evaluator {
  public:
-  Evaluator(core::Prelude& prelude, TermFacts& facts, Findings& findings)
-      : prelude_(prelude), facts_(facts), findings_(findings) {}
+  Evaluator(core::Prelude& prelude, TermFacts& facts, Findings& findings, const Border& border)
+      : prelude_(prelude), facts_(facts), findings_(findings), border_(border) {}
 
-  ir::Program run(const core::Declaration& main);
+  ir::Program run(const core::Declaration* main);
 
  private:
   using Term = core::Term;
@@ -175,7 +176,7 @@ class Evaluator {
   ir::Function declare_function(const Value* function);
   void check_growth(Specialisation& specialisation);
   void build(const Specialisation& specialisation);
-  void build_entry(const Declaration& main);
+  void build_entry(const Declaration* main);
   Remedy remedy_for(const Value* function) const;
   const Value* reaches(const std::string& name);
   Span user_span() const;
@@ -193,12 +194,27 @@ class Evaluator {
   const Value* unknown_argument(Role role);
   const Value* unbox_as(const Value* value, const Declaration* type);
 
+  // border.cpp: imports and exports.
+  bool is_extern(const Declaration* declaration) const;
+  const Value* call_import(const Declaration* declaration, const CallPlan& plan, const Values& arguments);
+  void build_exports();
+  void build_export(const std::string& symbol, const Declaration* declaration, const CallPlan& plan);
+  void end_export(const Value* outcome, const CallPlan& plan);
+  static bool can_fail(const CallPlan& plan);
+  static const Value* value_type(const CallPlan& plan);
+  std::string find_misfit(const CallPlan& plan, bool is_export);
+  ir::TypeId c_type(ir::TypeId type) const;
+  const Value* to_c(const Value* value);
+  const Value* from_c(const Value* value, ir::TypeId type);
+  const Value* convert_enumeration(const Value* value, ir::TypeId to);
+
   // match.cpp
   const Value* evaluate_match(const Term* match, Frame& frame, const Values& arguments, Target* tail);
 
   core::Prelude& prelude_;
   TermFacts& facts_;
   Findings& findings_;
+  const Border& border_;
   ValueTable values_;
   ir::Program program_;
   Context context_;

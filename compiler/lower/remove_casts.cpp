@@ -67,9 +67,10 @@ class CastRemoval {
   void run() {
     std::vector<std::vector<TypeId>> precise_types;
     for (ir::Function& function : program_.functions) {
+      const bool is_way_in = program_.is_way_in(FunctionId(precise_types.size()));
       std::vector<TypeId>& precise = precise_types.emplace_back();
       for (ir::Variable& var : function.vars) precise.push_back(std::exchange(var.type, form_of(var.type)));
-      function.result = form_of(function.result);
+      function.result = is_way_in ? plain(function.result) : form_of(function.result);
     }
     for (size_t i = 0; i < precise_types.size(); ++i) rewrite(FunctionId(i), precise_types[i]);
     if (box_.valid()) {
@@ -84,9 +85,16 @@ class CastRemoval {
  private:
   TypeId form_of(TypeId precise) { return classes_.form_of(precise); }
 
+  // The runtime and C know no boxes. Their types are the same in every table, or arrays of those.
+  TypeId plain(TypeId precise) {
+    const ir::Type& type = program_.types[precise];
+    return type.kind == ir::TypeKind::Array ? forms_.array(type.args[0]) : precise;
+  }
+
   void rewrite(FunctionId id, const std::vector<TypeId>& precise) {
     ir::Function& function = program_[id];
     Writer out(function, function.span);
+    const bool is_way_in = program_.is_way_in(id);
     Variables replacements(precise.size());
     auto replace = [&](VarId& var) {
       if (var.valid() && replacements[var.index].valid()) var = replacements[var.index];
@@ -94,11 +102,13 @@ class CastRemoval {
     ir::for_each_block(function.body, [&](ir::Block& block) {
       out.continue_in(&block);
       std::vector<ir::Instr> instrs = std::exchange(block.instrs, {});
-      if (id == program_.entry && &block == &function.body) {
-        // The runtime passes the command line as plain strings.
-        const VarId words =
-            std::exchange(function.params[0].var, function.new_var(forms_.array(ir::kString)));
-        replacements[words.index] = coerce(out, function.params[0].var, out.type_of(words));
+      if (is_way_in && &block == &function.body) {
+        for (ir::Param& param : function.params) {
+          const VarId inner = param.var;
+          if (plain(precise[inner.index]) == out.type_of(inner)) continue;
+          param.var = function.new_var(plain(precise[inner.index]), function.vars[inner.index].name);
+          replacements[inner.index] = coerce(out, param.var, out.type_of(inner));
+        }
       }
       for (ir::Instr& instr : instrs) {
         const VarId result = instr.result;
@@ -115,6 +125,8 @@ class CastRemoval {
         replacements[result.index] = value;
       }
       replace(block.exit.value);
+      if (is_way_in && block.exit.kind == ir::ExitKind::Return)
+        block.exit.value = coerce(out, block.exit.value, function.result);
       for (VarId& argument : block.exit.args) replace(argument);
     });
   }

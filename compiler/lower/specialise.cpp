@@ -172,9 +172,9 @@ void Evaluator::build(const Specialisation& specialisation) {
                   Context{&builder, is_lambda ? specialisation.caller : &specialisation, function.span});
 
   const Declaration* declaration = head->declaration;
-  bool is_wrapper = head->is(ValueKind::Constant) &&
-                    (declaration->kind == core::DeclarationKind::Constructor ||
-                     declaration->is_projection() || !declaration->attributes.extern_name.empty());
+  bool is_wrapper =
+      head->is(ValueKind::Constant) && (declaration->kind == core::DeclarationKind::Constructor ||
+                                        declaration->is_projection() || is_extern(declaration));
   Target result{.type = function.result};
   deliver(is_wrapper ? apply(head, specialisation.arguments, &result)
                      : unfold(head, specialisation.arguments, &result),
@@ -183,20 +183,21 @@ void Evaluator::build(const Specialisation& specialisation) {
   builder.remove_unused();
 }
 
-void Evaluator::build_entry(const Declaration& main) {
+void Evaluator::build_entry(const Declaration* main) {
+  const Declaration& owner = main != nullptr ? *main : *prelude_.get("Beans.startLibrary");
   ++name_uses_["Beans.entry"];  // a program may have that name too
   program_.entry =
-      program_.add({.name = "Beans.entry", .lean_name = main.name, .span = main.span, .result = ir::kU32});
+      program_.add({.name = "Beans.entry", .lean_name = owner.name, .span = owner.span, .result = ir::kU32});
   ir::Function& entry = program_[program_.entry];
   FunctionBuilder builder(entry);
-  Restore context(context_, Context{.builder = &builder, .span = main.span});
+  Restore context(context_, Context{.builder = &builder, .span = owner.span});
   Values inputs;
   for (ir::TypeId type : {program_.types.array(ir::kString), ir::kWorld}) {
     entry.params.push_back({entry.new_var(type)});
     inputs.push_back(values_.dynamic(entry.params.back().var, type));
   }
 
-  Frame frame{.owner = &main};
+  Frame frame{.owner = &owner};
   // Storing a constant has it computed. A function would not do: it may lose an argument that it ignores.
   for (const Declaration* constant : prelude_.initializers) {
     apply(values_.constant(prelude_.get("Beans.Cell.new")),
@@ -204,11 +205,11 @@ void Evaluator::build_entry(const Declaration& main) {
   }
 
   // The prelude has one runner for each type that `main` may have.
-  const Value* type = evaluate_type(main.type, frame);
+  const Value* type = evaluate_type(owner.type, frame);
   for (const char* name : {"Beans.runUnit", "Beans.runCode", "Beans.runArgsUnit", "Beans.runArgsCode"}) {
     const Declaration* runner = prelude_.get(name);
     if (evaluate_type(facts_.signature(runner).parameters[0].var->type, frame) != type) continue;
-    inputs.insert(inputs.begin(), apply(values_.constant(&main), {}));
+    inputs.insert(inputs.begin(), apply(values_.constant(&owner), {}));
     Target result{.type = entry.result};
     deliver(apply(values_.constant(runner), inputs, &result), result);
     builder.remove_unused();
@@ -217,7 +218,7 @@ void Evaluator::build_entry(const Declaration& main) {
   refuse(
       fmt::format("'main' must have type 'IO Unit' or 'IO UInt32', with or without a 'List String' argument, "
                   "but has type '{}'",
-                  core::to_string(main.type)));
+                  core::to_string(owner.type)));
 }
 
 // The answer is no until the definition turns up, and then lowering starts again.
@@ -246,9 +247,10 @@ Span Evaluator::user_span() const {
 
 void Evaluator::refuse(const std::string& message) const { throw CompileError(user_span(), message); }
 
-ir::Program Evaluator::run(const Declaration& main) {
+ir::Program Evaluator::run(const Declaration* main) {
   try {
     build_entry(main);
+    build_exports();
     // Depth first, so that endless recursion shows before its branches multiply.
     while (!unbuilt_.empty()) {
       const Specialisation* next = unbuilt_.back();
@@ -268,12 +270,12 @@ ir::Program Evaluator::run(const Declaration& main) {
   return std::move(program_);
 }
 
-ir::Program lower_program(const core::Declaration& main, core::Prelude& prelude) {
+ir::Program lower_program(const core::Declaration* main, core::Prelude& prelude, const Border& border) {
   TermFacts facts;
   Findings findings;
   for (;;) {
     try {
-      return Evaluator(prelude, facts, findings).run(main);
+      return Evaluator(prelude, facts, findings, border).run(main);
     } catch (const Restart&) {
       continue;
     }

@@ -58,7 +58,7 @@ bool returns_last(const Block& block) {
 }
 
 std::vector<FunctionId> roots(const Program& program) {
-  if (program.entry.valid()) return {program.entry};
+  if (program.entry.valid()) return program.ways_in();
   std::vector<FunctionId> all;
   for (size_t i = 0; i < program.functions.size(); ++i) all.emplace_back(i);
   return all;

@@ -60,7 +60,7 @@ bool only_computes_parameters(const Exit& join, AllowsInstr allows_instr, Allows
 std::vector<uint32_t> count_references(const Program& program);
 // By function: whether it has one call, in code that runs at most once.
 std::vector<bool> find_single_calls(const Program& program);
-// The entry; or every function, in a program that has none.
+// The entry and the exports; or every function, in a program that has none.
 std::vector<FunctionId> roots(const Program& program);
 
 }  // namespace beans::opt

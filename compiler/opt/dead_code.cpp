@@ -184,6 +184,7 @@ void remove_unreachable_functions(Workspace& workspace) {
     });
   }
   if (program.entry.valid()) program.entry = new_ids[program.entry.index];
+  for (Export& exported : program.exports) exported.function = new_ids[exported.function.index];
   workspace.renumber(new_ids);
 }
 

@@ -108,7 +108,7 @@ std::vector<Root> find_candidates(const Program& program, const repr::Layouts& l
                           std::ranges::any_of(function.params, &Param::borrowed);
     results.push_back(may_lend ? kNothing : kOwned);
   }
-  if (program.entry.valid()) results[program.entry.index] = kOwned;
+  for (FunctionId id : program.ways_in()) results[id.index] = kOwned;
   for (const Function& function : program.functions) {
     for_each_instr(function.body, [&](const Instr& instr) {
       if (instr.op == Op::Pap || instr.op == Op::Fork) results[instr.callee.index] = kOwned;

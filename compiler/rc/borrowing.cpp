@@ -162,7 +162,7 @@ class BorrowInference {
   void constrain_param(const Param& param, const std::vector<bool>& inspected) {
     const uint32_t owned = fact(Fact::Owned, param.var);
     const TypeId type = function().type_of(param.var);
-    if (current_ == program_.entry) facts_.establish(owned, {"the program starts here", function().span});
+    if (program_.is_way_in(current_)) facts_.establish(owned, {"it is called from outside", function().span});
     if (param.borrowed) return;  // `@&`
     facts_.imply(fact(Fact::Wanted, param.var), owned);
     // Owning a cell that is walked would count on every step, to save one increment at the end.

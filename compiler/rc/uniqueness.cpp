@@ -39,7 +39,7 @@ class UniquenessProver {
   }
 
   void run() {
-    if (program_.entry.valid()) distrust_parameters(program_.entry);
+    for (FunctionId id : program_.ways_in()) distrust_parameters(id);
     for (current_ = 0; current_ < program_.functions.size(); ++current_) constrain_function();
     const std::vector<bool> holds = reachable(implies_, given_);
     for (current_ = 0; current_ < program_.functions.size(); ++current_) {

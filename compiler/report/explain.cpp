@@ -121,7 +121,7 @@ class Explainer {
     const Function& function = program_.functions[index];
     if (function.is_constant()) return "  a constant: evaluated once, and never counted\n";
     std::string text;
-    for (size_t i = 0; i < function.params.size() && FunctionId(index) != program_.entry; ++i) {
+    for (size_t i = 0; i < function.params.size() && !program_.is_way_in(FunctionId(index)); ++i) {
       const Param& param = function.params[i];
       const Variable& variable = function.vars[param.var.index];
       if (layouts_[variable.type].references() == 0) continue;

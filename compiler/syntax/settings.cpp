@@ -36,15 +36,14 @@ constexpr Row kSettings[] = {
     {Attribute, Honoured, "csimp implemented_by init builtin_init"},
     {Attribute, Honoured, "class instance default_instance match_pattern elab_without_expected_type"},
     {Attribute, Honoured, "reducible semireducible irreducible"},
-    {Attribute, Honoured, "extern"},  // the user's are refused where the program reaches them
+    {Attribute, Honoured, "extern export"},
     {Attribute, PreludeOnly, "builtin", "it belongs to the prelude"},
     {Attribute, Refused, "computed_field", "computed fields are outside the fragment"},
     {Attribute, Refused,
      "cpass macro term_elab command_elab doElem_elab doElem_control_info inductive_elab *_parser",
      "it runs code at compile time"},
-    // Hints to Lean's optimiser, and what only foreign code could see.
-    {Attribute, Harmless,
-     "always_inline inline_if_reduce nospecialize weak_specialize unbox tagged_return export"},
+    // Hints to Lean's optimiser.
+    {Attribute, Harmless, "always_inline inline_if_reduce nospecialize weak_specialize unbox tagged_return"},
     // These help Lean to accept a program, and do not choose between meanings.
     {Attribute, Harmless,
      "coe coe_decl elab_as_elim expose no_expose implicit_reducible instance_reducible unification_hint "

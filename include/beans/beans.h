@@ -4,8 +4,11 @@
 #include <beans/atomic.h>
 #include <beans/futures.h>
 #include <beans/handles.h>
+#include <beans/parallel.h>
 #include <beans/program.h>
 #include <beans/runtime.h>
+#include <beans/shared_ref.h>
+#include <beans/text.h>
 
 namespace beans {
 

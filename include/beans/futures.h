@@ -27,7 +27,7 @@ inline Word encode_exception(std::exception_ptr exception) {
 
 inline bool is_exception(Word result) { return !is_small(result) && result->tag == kExternalTag; }
 
-template <Storable T>
+template <class T>
 Word encode(T value) {
   if constexpr (IsHandle<T>) {
     return value.release();
@@ -61,24 +61,56 @@ Word encode_outcome(Compute compute) {
   }
 }
 
+// Callers go on only if these are true, so that the message is the only one.
 template <class Function>
-concept CapturesNothing = std::is_empty_v<Function> && std::is_default_constructible_v<Function>;
+constexpr bool demand_no_captures() {
+  constexpr bool kIsBare = (std::is_empty_v<Function> && std::is_trivially_copy_constructible_v<Function>) ||
+                           std::is_function_v<std::remove_pointer_t<Function>>;
+  static_assert(kIsBare, "beans: a task's function must capture nothing; pass what it needs after it");
+  return kIsBare;
+}
+
+template <class Function, class... Arguments>
+constexpr bool demand_call() {
+  constexpr bool kFits = std::is_invocable_v<Function&, Arguments...>;
+  static_assert(kFits, "beans: the function cannot be called with these values, which it gets as rvalues");
+  if constexpr (kFits) {
+    using Result = std::invoke_result_t<Function&, Arguments...>;
+    return demand_storable<std::conditional_t<std::is_void_v<Result>, char, Result>>();
+  }
+  return false;
+}
+
+// `Input` is the result of the task before it, or void.
+template <class Input, class Function, class... Captures>
+constexpr bool demand_task() {
+  if constexpr (!demand_no_captures<Function>() || !demand_storable<Captures...>()) {
+    return false;
+  } else if constexpr (std::is_void_v<Input>) {
+    return demand_call<Function, Captures...>();
+  } else {
+    return demand_call<Function, Input, Captures...>();
+  }
+}
 
 template <class Function, class... Captures>
 Word run_action(Word closure) {
-  return encode_outcome([&] { return Fields<Captures...>::unpack(closure, Function()); });
+  return encode_outcome([&] {
+    return Fields<Function, Captures...>::unpack(
+        closure, [](Function function, Captures... captures) { return function(std::move(captures)...); });
+  });
 }
 
 // An exception in the source skips the function and becomes the result.
 template <class T, class Function, class... Captures>
 Word run_continuation(Word closure, Word input) {
   return encode_outcome([&] {
-    return Fields<Captures...>::unpack(closure, [&](Captures... captures) {
+    return Fields<Function, Captures...>::unpack(closure, [&](Function function, Captures... captures) {
       if constexpr (std::is_void_v<T>) {
         decode<void>(input);
-        return Function()(std::move(captures)...);
+        return function(std::move(captures)...);
       } else {
-        return Function()(decode<T>(input), std::move(captures)...);
+        return function(decode<T>(input), std::move(captures)...);
       }
     });
   });
@@ -93,9 +125,16 @@ Word run_binding(Word closure, Word input) {
 }
 
 template <class T, class Function, class... Captures>
-struct ContinuationResult : std::invoke_result<Function, T, Captures...> {};
+struct ContinuationResult : std::invoke_result<Function&, T, Captures...> {};
 template <class Function, class... Captures>
-struct ContinuationResult<void, Function, Captures...> : std::invoke_result<Function, Captures...> {};
+struct ContinuationResult<void, Function, Captures...> : std::invoke_result<Function&, Captures...> {};
+
+// Stands for the result of what has been refused, and fits nearly any use, so that no more errors follow.
+struct Refused {
+  template <class T>
+  operator T() const;
+  Refused get() const;
+};
 }  // namespace detail
 
 // A result that is there or will be. A task that has not started when its last Future dies never runs.
@@ -112,31 +151,39 @@ class Future : public Handle {
   bool is_ready() const { return io_task_state(object()) == kFinishedTask; }
 
   // The Future of `function(result, captures...)`.
-  template <detail::CapturesNothing Function, Storable... Captures>
-  auto map(Function /*function*/, Captures... captures) && {
-    using Result = typename detail::ContinuationResult<T, Function, Captures...>::type;
-    Word source = take();
-    return adopt<Future<Result>>(task_map(Fields<Captures...>::create(std::move(captures)...),
-                                          detail::run_continuation<T, Function, Captures...>, source,
-                                          to_small(0), false));
+  template <class Function, class... Captures>
+  auto map(Function function, Captures... captures) && {
+    if constexpr (detail::demand_task<T, Function, Captures...>()) {
+      using Result = typename detail::ContinuationResult<T, Function, Captures...>::type;
+      Word source = take();
+      return adopt<Future<Result>>(
+          task_map(Fields<Function, Captures...>::create(function, std::move(captures)...),
+                   detail::run_continuation<T, Function, Captures...>, source, to_small(0), false));
+    } else {
+      return detail::Refused();
+    }
   }
 
   // The same for a function that gives a Future. No task waits for it.
-  template <detail::CapturesNothing Function, Storable... Captures>
-  auto bind(Function /*function*/, Captures... captures) && {
-    using Inner = typename detail::ContinuationResult<T, Function, Captures...>::type;
-    Word source = take();
-    return adopt<Future<typename Inner::Value>>(task_bind(Fields<Captures...>::create(std::move(captures)...),
-                                                          detail::run_binding<T, Function, Captures...>,
-                                                          source, to_small(0), false));
+  template <class Function, class... Captures>
+  auto bind(Function function, Captures... captures) && {
+    if constexpr (detail::demand_task<T, Function, Captures...>()) {
+      using Inner = typename detail::ContinuationResult<T, Function, Captures...>::type;
+      Word source = take();
+      return adopt<Future<typename Inner::Value>>(
+          task_bind(Fields<Function, Captures...>::create(function, std::move(captures)...),
+                    detail::run_binding<T, Function, Captures...>, source, to_small(0), false));
+    } else {
+      return detail::Refused();
+    }
   }
 
-  template <detail::CapturesNothing Function, Storable... Captures>
+  template <class Function, class... Captures>
   auto map(Function function, Captures... captures) const& {
     return Future(*this).map(function, std::move(captures)...);
   }
 
-  template <detail::CapturesNothing Function, Storable... Captures>
+  template <class Function, class... Captures>
   auto bind(Function function, Captures... captures) const& {
     return Future(*this).bind(function, std::move(captures)...);
   }
@@ -149,15 +196,19 @@ class Future : public Handle {
 };
 
 // The Future of `function(captures...)`.
-template <detail::CapturesNothing Function, Storable... Captures>
-auto spawn(Function /*function*/, Captures... captures) {
-  return Handle::adopt<Future<std::invoke_result_t<Function, Captures...>>>(
-      task_spawn(Fields<Captures...>::create(std::move(captures)...),
-                 detail::run_action<Function, Captures...>, to_small(0)));
+template <class Function, class... Captures>
+auto spawn(Function function, Captures... captures) {
+  if constexpr (detail::demand_task<void, Function, Captures...>()) {
+    return Handle::adopt<Future<std::invoke_result_t<Function&, Captures...>>>(
+        task_spawn(Fields<Function, Captures...>::create(function, std::move(captures)...),
+                   detail::run_action<Function, Captures...>, to_small(0)));
+  } else {
+    return detail::Refused();
+  }
 }
 
 // A Future that has its result already.
-template <Storable T>
+template <class T>
 Future<T> ready(T value) {
   return Handle::adopt<Future<T>>(task_pure(detail::encode(std::move(value))));
 }
@@ -177,7 +228,10 @@ class Promise : public Handle {
   void resolve(std::conditional_t<std::is_void_v<T>, Unit, T> value) const {
     settle(detail::encode(std::move(value)));
   }
-  void resolve() const requires std::is_void_v<T> { settle(hole()); }
+  template <class Value = T, class = std::enable_if_t<std::is_void_v<Value>>>
+  void resolve() const {
+    settle(hole());
+  }
   void reject(std::exception_ptr exception) const {
     if (!exception) throw std::invalid_argument("beans: a promise is rejected with no exception");
     settle(detail::encode_exception(std::move(exception)));

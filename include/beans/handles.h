@@ -17,21 +17,30 @@
 #include <functional>
 #include <initializer_list>
 #include <new>
-#include <span>
 #include <stdexcept>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#if __cplusplus >= 202002L
+#include <span>
+#define BEANS_CONCEPT concept
+#else
+#define BEANS_CONCEPT inline constexpr bool
+#endif
 
 namespace beans {
 
 // What all owning handles are: one counted Word, which is a hole while the handle is empty.
+//
+// A handle that is shared stays so, whatever is assigned to it or updated through it. Other threads may be
+// taking their copies from it under a lock, and would not know. Even when empty it remembers.
 class Handle {
  public:
   Handle() = default;
   Handle(const Handle& other) : word_(other.word_) { inc(word_); }
   Handle(Handle&& other) noexcept : word_(other.release()) {}
   Handle& operator=(Handle other) noexcept {
+    if (is_shared()) other.make_shared();
     std::swap(word_, other.word_);
     return *this;
   }
@@ -41,7 +50,12 @@ class Handle {
 
   // For use with the untyped headers: the Word as a borrowed one, or as an owned one.
   Word word() const { return word_; }
-  [[nodiscard]] Word release() { return std::exchange(word_, hole()); }
+  [[nodiscard]] Word release() { return std::exchange(word_, hole_for(is_shared())); }
+
+  bool is_shared() const {
+    return is_small(word_) ? word_ == hole_for(true) : detail::peek_count(word_) <= 0;
+  }
+  void make_shared() { is_small(word_) ? void(word_ = hole_for(true)) : mark_mt(word_); }
 
   // A handle of type H that takes over an owned Word.
   template <class H>
@@ -59,42 +73,82 @@ class Handle {
     return word_;
   }
 
+  // `change` consumes the Word and gives the next.
+  template <class Change>
+  void update(Change change) {
+    const bool was_shared = is_shared();
+    word_ = change(word_);
+    if (was_shared) make_shared();
+  }
+
   Word word_ = hole();
+
+ private:
+  static Word hole_for(bool is_shared) { return to_small(static_cast<uintptr_t>(is_shared)); }
 };
 
 template <class T>
-concept IsHandle = std::is_base_of_v<Handle, T>;
+BEANS_CONCEPT IsHandle = std::is_base_of_v<Handle, T>;
 
 namespace detail {
 struct NodeBase {};
 
+template <class T, class = size_t>
+inline constexpr bool kIsCounted = false;  // incomplete, or no object
 template <class T>
-concept IsCounted = requires {
-  sizeof(T);
-}
-&&(IsHandle<T> || std::is_base_of_v<NodeBase, T> || std::is_base_of_v<Object, T>);
+inline constexpr bool kIsCounted<T, std::enable_if_t<std::is_class_v<T>, decltype(sizeof(T))>> =
+    IsHandle<T> || std::is_base_of_v<NodeBase, T> || std::is_base_of_v<Object, T>;
 
 // A pointer to a handle or into a node would carry a reference that marking cannot find.
 template <class T>
 inline constexpr bool kPointsIntoHeap = false;
 template <class T>
-inline constexpr bool kPointsIntoHeap<T*> = IsCounted<T>;
+inline constexpr bool kPointsIntoHeap<const T> = kPointsIntoHeap<T>;
 template <class T>
-inline constexpr bool kPointsIntoHeap<std::reference_wrapper<T>> = IsCounted<T>;
+inline constexpr bool kPointsIntoHeap<T*> = kIsCounted<T>;
+template <class T>
+inline constexpr bool kPointsIntoHeap<T&> = kIsCounted<T>;
+template <class T>
+inline constexpr bool kPointsIntoHeap<std::reference_wrapper<T>> = kIsCounted<T>;
+template <class... Ts>
+inline constexpr bool kPointsIntoHeap<std::tuple<Ts...>> = (kPointsIntoHeap<Ts> || ...);
+template <class A, class B>
+inline constexpr bool kPointsIntoHeap<std::pair<A, B>> = kPointsIntoHeap<A> || kPointsIntoHeap<B>;
+#if __cplusplus >= 202002L
 template <class T, size_t Extent>
-inline constexpr bool kPointsIntoHeap<std::span<T, Extent>> = IsCounted<T>;
+inline constexpr bool kPointsIntoHeap<std::span<T, Extent>> = kIsCounted<T>;
+#endif
 
+// Its bytes are all there is to it. A pair of numbers is not trivially copyable only because of its
+// assignment.
 template <class T>
-concept IsPlain = std::is_trivially_copyable_v<T> && alignof(T) <= 8 && !kPointsIntoHeap<std::remove_cv_t<T>>;
+struct IsPlain
+    : std::bool_constant<(std::is_trivially_copyable_v<T> || (std::is_trivially_copy_constructible_v<T> &&
+                                                              std::is_trivially_destructible_v<T>)) &&
+                         alignof(T) <= 8 && !kPointsIntoHeap<T>> {};
 }  // namespace detail
 
 // What nodes, vectors, tasks and promises can hold: a handle, or plain bytes.
 template <class T>
-concept Storable = IsHandle<T> || detail::IsPlain<T>;
+BEANS_CONCEPT Storable = std::disjunction_v<std::is_base_of<Handle, T>, detail::IsPlain<T>>;
+
+namespace detail {
+// Callers go on only if this is true, so that its message is the only one.
+template <class... Ts>
+constexpr bool demand_storable() {
+  static_assert(
+      (Storable<Ts> && ...),
+      "beans: a field, element, capture or result must be a handle, such as Vector or Text, or plain "
+      "bytes that do not point to one");
+  return (Storable<Ts> && ...);
+}
+}  // namespace detail
 
 // The base of a node type, which adds functions but no data. Handles are laid out first.
-template <Storable... Ts>
+template <class... Ts>
 class Fields : detail::NodeBase {
+  using Checked = std::bool_constant<detail::demand_storable<Ts...>()>;
+
  public:
   template <size_t I>
   using Type = std::tuple_element_t<I, std::tuple<Ts...>>;
@@ -128,17 +182,24 @@ class Fields : detail::NodeBase {
   // Consumes a cell and calls `function` with its fields, which are moved out if it is unique.
   template <class Function>
   static auto unpack(Word cell, Function&& function) {
-    return [&]<size_t... I>(std::index_sequence<I...>) {
-      const bool unique = is_unique(cell);
-      std::tuple<Ts...> values(unique ? Ts(std::move(of(cell).template at<I>()))
-                                      : Ts(of(cell).template at<I>())...);
-      unique ? free_memory(cell) : dec_object(cell);
-      return std::apply(std::forward<Function>(function), std::move(values));
-    }
-    (std::index_sequence_for<Ts...>());
+    return std::apply(std::forward<Function>(function), take_fields(cell, std::index_sequence_for<Ts...>()));
+  }
+
+  // Of a shared node, so that what is assigned to an empty field is shared too.
+  void share_fields() {
+    for (size_t i = 0; i != kRefs; ++i) reinterpret_cast<Handle*>(this)[i].make_shared();
   }
 
  private:
+  template <size_t... I>
+  static std::tuple<Ts...> take_fields(Word cell, std::index_sequence<I...> /*fields*/) {
+    const bool unique = is_unique(cell);
+    std::tuple<Ts...> values(unique ? Ts(std::move(of(cell).template at<I>()))
+                                    : Ts(of(cell).template at<I>())...);
+    unique ? free_memory(cell) : dec_object(cell);
+    return values;
+  }
+
   // Of each field, and then of the end.
   static constexpr std::array<size_t, sizeof...(Ts) + 1> kOffsets = [] {
     std::array<size_t, sizeof...(Ts) + 1> offsets{};
@@ -166,9 +227,12 @@ class Owned : public Handle {
   // The node for writing: this very one if no other handle has it, and else a copy. The reference
   // is good until this handle is next copied, moved or shared.
   Node& edit() {
-    const bool unique = is_unique(object());
-    count_reuse(unique);
-    if (!unique) word_ = Node::unpack(word_, Node::create);
+    update([this](Word cell) {
+      const bool unique = is_unique(object());
+      count_reuse(unique);
+      return unique ? cell : Node::unpack(cell, Node::create);
+    });
+    if (is_shared()) Node::of(word_).share_fields();
     return static_cast<Node&>(Node::of(word_));
   }
 };
@@ -225,6 +289,8 @@ class Borrowed {
 template <class T>
 class Vector : public Handle {
  public:
+  using value_type = T;
+
   Vector() = default;
   Vector(size_t size, T value) {
     word_ = array_replicate<Element>(size <= SIZE_MAX / 2 ? to_small(size) : to_small(SIZE_MAX / 2),
@@ -242,24 +308,26 @@ class Vector : public Handle {
 
   void set(size_t index, T value) {
     Word position = to_small(checked(index));
-    word_ = array_set<Element>(word_, position, encode(std::move(value)));
+    update([&](Word array) { return array_set<Element>(array, position, encode(std::move(value))); });
   }
 
   void push_back(T value) {
-    word_ =
-        array_push<Element>(*this ? word_ : alloc_array(0, layout_of<Element>()), encode(std::move(value)));
+    update([&](Word array) {
+      return array_push<Element>(is_small(array) ? alloc_array(0, layout_of<Element>()) : array,
+                                 encode(std::move(value)));
+    });
   }
 
   void pop_back() {
     checked(0);
-    word_ = array_pop<Element>(word_);
+    update(array_pop<Element>);
   }
 
  private:
   using Element = std::conditional_t<IsHandle<T>, Word, T>;
 
   static Element encode(T value) {
-    static_assert(Storable<T>, "an element is a handle or plain bytes");
+    detail::demand_storable<T>();
     if constexpr (IsHandle<T>) {
       return value.release();
     } else {
@@ -273,18 +341,19 @@ class Vector : public Handle {
   }
 };
 
-// From now on, any thread may hold and use handles to the value and to all that it reaches.
-template <IsHandle H>
+// From now on, any thread may hold and use handles to the value and to all that it reaches. That lasts
+// through updates and assignments of the handle that this gives, and of its copies.
+template <class H, class = std::enable_if_t<IsHandle<H>>>
 H share(H handle) {
-  mark_mt(handle.word());
+  handle.make_shared();
   return handle;
 }
 
 // As share, but the value is never counted or freed again.
-template <IsHandle H>
+template <class H, class = std::enable_if_t<IsHandle<H>>>
 H persist(H handle) {
   mark_persistent(handle.word());
-  return handle;
+  return share(std::move(handle));
 }
 
 }  // namespace beans

@@ -37,6 +37,12 @@ private def exportInitializers : ExportM (Array Nat) := do
         numbers := numbers.push (← need (.own name))
   return numbers
 
+/-- What the program's own modules mark with `@[export]`. -/
+private def exportExported : ExportM (Array (String × Nat)) := do
+  (← read).files.keysArray.qsort.flatMapM fun module => do
+    (exportAttr.ext.getModuleEntries (← getEnv) module).mapM fun (name, symbol) =>
+      return (toString symbol, ← need (← resolve name))
+
 private def exportProgram (request : Request) : ExportM Json := do
   let env ← getEnv
   let mains := match request.mains with
@@ -45,10 +51,11 @@ private def exportProgram (request : Request) : ExportM Json := do
       if inside.toName.isPrefixOf name then name :: found else found
   let mains ← mains.mapM fun name => do need (← resolve name)
   let initializers ← exportInitializers
+  let exports ← exportExported
   exportNeeded
   let state ← get
   return .mkObj [("files", toJson ((← read).sources.map (·.path))), ("mains", toJson mains),
-    ("initializers", toJson initializers), ("terms", .arr state.terms),
+    ("initializers", toJson initializers), ("exports", toJson exports), ("terms", .arr state.terms),
     ("declarations", .arr ((Array.range state.targets.size).map (state.declarations[·]!)))]
 
 private def contextFor (request : Request) (env : Environment) : IO Context := do

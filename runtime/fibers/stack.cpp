@@ -2,6 +2,7 @@
 #include "runtime/fibers/stack.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -43,6 +44,14 @@ char* map(char* address, size_t bytes) {
   return mapping != MAP_FAILED ? static_cast<char*>(mapping) : nullptr;
 }
 
+// qemu-user only pretends to take this advice. So the kernel is made to read the first guard, as a file's
+// name.
+bool install_guard(char* start) {
+  if (madvise(start, kGuardBytes, kInstallGuard) != 0) return false;
+  static const bool is_real = faccessat(-1, start, F_OK, 0) != 0 && errno == EFAULT;
+  return is_real;
+}
+
 [[gnu::no_sanitize_address]] bool any_set(const char* start, size_t bytes) {
   const auto* words = reinterpret_cast<const uint64_t*>(start);
   uint64_t all = 0;
@@ -77,7 +86,7 @@ void Stack::reserve(size_t usable) {
   }
   start_ = mapped_;
   top_ = start_ + kGuardBytes + usable;
-  if (madvise(start_, kGuardBytes, kInstallGuard) != 0 && mprotect(start_, kGuardBytes, PROT_NONE) != 0) {
+  if (!install_guard(start_) && mprotect(start_, kGuardBytes, PROT_NONE) != 0) {
     fatal("out of memory: too many tasks are blocked at once (see vm.max_map_count)");
   }
 }

@@ -2,6 +2,7 @@
 #include "runtime/program/runtime.h"
 
 #include <beans/runtime.h>
+#include <gmp.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -68,6 +69,18 @@ void run_root_job(void* argument) {
   std::abort();
 }
 
+void* checked(void* block) {
+  if (block == nullptr) out_of_memory();
+  return block;
+}
+
+// GMP would abort. The setting is the whole process's, so a library leaves it to its host.
+void report_exhaustion_in_gmp() {
+  mp_set_memory_functions(
+      [](size_t bytes) { return checked(std::malloc(bytes)); },
+      [](void* block, size_t, size_t bytes) { return checked(std::realloc(block, bytes)); }, nullptr);
+}
+
 }  // namespace
 
 void start_runtime(const Settings& wanted) {
@@ -113,6 +126,7 @@ int run_program(int argc, char** argv, uint32_t (*entry)(),
   detail::program_argument_count = argc;
   detail::program_arguments = argv;
   std::set_new_handler(out_of_memory);
+  detail::report_exhaustion_in_gmp();
   detail::tune_malloc();
   std::set_terminate(detail::report_exception);
   detail::handle_stack_faults();

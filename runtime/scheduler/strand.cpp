@@ -1,37 +1,15 @@
 // Enters and leaves strands, and parks and wakes them as strand.h describes.
 #include "runtime/scheduler/strand.h"
 
-#include <semaphore.h>
-
 #include <utility>
 
 #include "runtime/base/spin_wait.h"
 #include "runtime/fibers/fiber.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/seat.h"
+#include "runtime/scheduler/sleeper.h"
 
 namespace beans::detail {
-
-// Where the thread of a strand that cannot leave it sleeps. With a condition variable, a sleeper that woke
-// on the releaser's processor would at once wait again, for the mutex.
-class Sleeper {
- public:
-  Sleeper() { sem_init(&releases_, 0, 0); }
-  Sleeper(const Sleeper&) = delete;
-  Sleeper& operator=(const Sleeper&) = delete;
-  ~Sleeper() { sem_destroy(&releases_); }
-
-  void sleep() {
-    while (sem_wait(&releases_) != 0) {  // a signal has interrupted it
-    }
-  }
-
-  void release() { sem_post(&releases_); }
-
- private:
-  sem_t releases_{};
-};
-
 namespace {
 
 thread_local Strand* current = nullptr;

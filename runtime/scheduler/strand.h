@@ -25,6 +25,7 @@ struct Strand : Entry {
   enum class Home : uint8_t {
     Pool,       // runs on whichever worker resumes it
     Dedicated,  // has a thread to itself, which sleeps while the strand is parked
+    Caller,     // the same, on a thread of the host. Nothing waits for its end
     Host,       // stands for a thread that the runtime did not start, and runs no task
   };
   enum class Exit : uint8_t { Ended, Parked, GaveWay };
@@ -45,7 +46,8 @@ struct Strand : Entry {
   // For the tasks that run on it.
   const RunningTask* running = nullptr;  // the innermost
   uint64_t task_number = 0;
-  bool is_continuing = false;  // what it publishes now is to run next
+  Object* raised_error = nullptr;  // on its way to or from C
+  bool is_continuing = false;      // what it publishes now is to run next
   uint64_t published = 0;
   uint8_t looks = 0;
   Time next_pause{};  // however often it looks, it keeps its turn until then

@@ -61,18 +61,6 @@ class Operand {
   mpz_t view_;
 };
 
-void* checked(void* block) {
-  if (block == nullptr) out_of_memory();
-  return block;
-}
-
-// GMP would abort. These still use malloc, so a host program's own numbers are not disturbed.
-[[gnu::constructor]] void report_exhaustion_in_gmp() {
-  mp_set_memory_functions(
-      [](size_t bytes) { return checked(std::malloc(bytes)); },
-      [](void* block, size_t, size_t bytes) { return checked(std::realloc(block, bytes)); }, nullptr);
-}
-
 // Where GMP computes a result, kept between operations to save a malloc each. No fiber switches
 // while it is in use.
 struct Scratch {

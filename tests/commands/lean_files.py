@@ -2,7 +2,7 @@
 
 import re
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 
 PROGRAM = """
     macro "twice! " x:term : term => `($x + $x)
@@ -36,8 +36,16 @@ class Files(CommandTest):
         self.assertRegex(errors, r"bad.lean:\d+:\d+: error: '.*TCP.Socket.new' is not supported")
         self.assertRegex(errors, "main → listen → .*Socket.new")
 
-    def test_a_foreign_function_is_refused_only_if_it_is_reached(self):
-        foreign = '@[extern "my_add"] opaque add : UInt32 → UInt32\n'
+    def test_calls_to_and_from_c(self):
+        border = ROOT / "tests" / "border"
+        self.assertEqual(self.lean("run", "--link", border / "calls.c", border / "calls.lean").stdout,
+                         (border / "calls.out").read_text())
+        self.lean("build", "--shared", border / "kernels.lean", "-o", "libkernels.so")
+        script = "import ctypes; print(ctypes.CDLL('./libkernels.so').fibonacci(20))"
+        self.assertEqual(self.execute("python3", "-c", script).stdout, "6765\n")
+
+    def test_a_foreign_function_on_objects_is_refused_only_if_it_is_reached(self):
+        foreign = '@[extern "my_add"] opaque add : Nat → UInt32\n'
         self.assertIn("'add' is not supported", self.refusal(foreign + "def main := IO.println (add 1)"))
         self.lean("check", self.write("good.lean", foreign + "def main := IO.println 1"))
 

@@ -61,7 +61,12 @@ TEST(Text, FaultsAreLocated) {
   const std::string start = "lrc 1 pure\ndata T { a(nat) }\ndef f(t: T) -> nat {\n";
   const std::pair<std::string, std::string> cases[] = {
       {"", "1: expected `lrc`, found the end"},
-      {"lrc 2 rc", "1: this file is in version 2 of the format, and beans reads 1"},
+      {"lrc 3 rc", "1: this file is in version 3 of the format, and beans reads 1 to 2"},
+      {"lrc 1 rc export \"f\" f", "1: `export` needs version 2 of the format"},
+      {"lrc 2 rc export \"a b\" f", "1: expected a C name in quotes, found \"a b\""},
+      {"lrc 2 rc def f() -> nat { x: nat = import \"f\"() ret x }",
+       "1: an import takes and gives only scalars"},
+      {"lrc 2 rc def f() -> u8 at \"f\" 4000000000 1 {}", "1: these positions imply over 30 MB of source"},
       {"lrc 1 rc\n\xff", "2: invalid UTF-8"},
       {"lrc 1 rc\ndata T {}\ndata T {}", "3: the type `T` is defined twice"},
       {start + "ret y }", "4: unknown variable `y`"},

@@ -21,7 +21,7 @@ class Lowered {
     front_end_.load_text("test.lean", definitions + "\ndef main (args : List String) : IO Unit :=\n" +
                                           "  let n := args.length\n  IO.println (" + shown + ")\n");
     if (diagnostics_.failed()) throw std::invalid_argument(diagnostics_.render());
-    program = lower_program(*front_end_.find("main"), front_end_.prelude());
+    program = lower_program(front_end_.find("main"), front_end_.prelude());
     ir::check(program);
   }
 

@@ -10,24 +10,95 @@ namespace {
 
 using Api = Counted;
 
-template <class Function, class... Captures>
-constexpr bool kCanSpawn = requires(Function function, Captures... captures) {
-  spawn(function, captures...);
-};
+TEST_F(Api, OnlyHandlesAndPlainBytesAreStorable) {
+  EXPECT_FALSE(Storable<const List*>);
+  EXPECT_FALSE(Storable<const Cons*>);
+  EXPECT_FALSE(Storable<std::reference_wrapper<const List>>);
+  EXPECT_FALSE(Storable<std::span<const List>>);
+  EXPECT_FALSE((Storable<std::pair<int, const List*>>));
+  EXPECT_FALSE((Storable<std::tuple<const List&>>));
+  EXPECT_FALSE((Storable<std::pair<int, List>>));
+  EXPECT_FALSE(Storable<Borrowed<Cons>>);
+  EXPECT_FALSE(Storable<std::vector<List>>);
+  EXPECT_TRUE(Storable<std::span<const int>>);
+  EXPECT_TRUE((Storable<std::pair<int, double>>));
+  EXPECT_TRUE(Storable<List>);
+}
 
-TEST_F(Api, AnUnsharedValueCannotBeSmuggledIntoATask) {
-  const List list = iota(3);
-  const auto captures_by_itself = [list] { return sum(list); };
-  const auto takes_anything = [](const auto& /*value*/) {};
-  EXPECT_FALSE(kCanSpawn<decltype(captures_by_itself)>);
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), const List*>));
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), const Cons*>));
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::reference_wrapper<const List>>));
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::span<const List>>));
-  EXPECT_TRUE((kCanSpawn<decltype(takes_anything), std::span<const int>>));
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), Borrowed<Cons>>));
-  EXPECT_FALSE((kCanSpawn<decltype(takes_anything), std::vector<List>>));
-  EXPECT_TRUE((kCanSpawn<decltype(takes_anything), List>));
+TEST_F(Api, SharingLastsThroughEveryUpdate) {
+  Vector<List> table = share(Vector<List>());
+  table.push_back(iota(2));
+  EXPECT_TRUE(is_mt(table) && is_mt(table[0]));
+  const Vector<List> copy = table;
+  table.set(0, iota(3));
+  EXPECT_TRUE(is_mt(table) && is_mt(table[0]));
+  table.pop_back();
+  EXPECT_TRUE(is_mt(table));
+  Vector<List> moved = std::move(table);
+  table = Vector<List>{iota(1)};
+  EXPECT_TRUE(is_mt(table) && is_mt(table[0]));
+
+  List list = share(iota(1));
+  list.edit().at<1>() = iota(4);
+  EXPECT_TRUE(is_mt(list) && is_mt(list->tail()));
+  Text text = share(Text("a"));
+  EXPECT_TRUE(is_mt(text += std::string(1000, 'b')));
+}
+
+TEST_F(Api, TextHasValueSemantics) {
+  Text text = "ab";
+  const Text before = text;
+  for (int i = 0; i != 8; ++i) text += text;
+  EXPECT_EQ(before, "ab");
+  EXPECT_EQ(text.size(), 512U);
+  EXPECT_EQ(text.view().substr(508), "abab");
+  EXPECT_EQ(Text() + "", Text());
+}
+
+std::pair<int, int> divide(std::pair<int, int> operands) {
+  return {operands.first / operands.second, operands.first % operands.second};
+}
+
+TEST_F(Api, TasksTakePlainFunctionsAndPairs) {
+  const Runtime runtime(2);
+  EXPECT_EQ(spawn(divide, std::pair(47, 10)).map(divide).get(), std::pair(0, 4));
+}
+
+TEST_F(Api, ASharedRefLosesNoUpdate) {
+  const Runtime runtime(4);
+  const SharedRef log{Vector<int>()};
+  const auto append = [](size_t i, const SharedRef<Vector<int>>& shared) {
+    return shared.modify([i](Vector<int>& all) { return all.push_back(static_cast<int>(i)), all.size(); });
+  };
+  EXPECT_EQ(parallel::reduce(parallel::tabulate(1000, append, log), 0, std::plus()), triangle(1000));
+  EXPECT_THROW(log.modify([](Vector<int>& all) { all.set(1000, 0); }), std::out_of_range);
+  EXPECT_EQ(log.exchange({7}).size(), 1000U);
+  EXPECT_EQ(log.get()[0], 7);
+}
+
+TEST_F(Api, ParallelOperationsAgreeWithSequentialOnes) {
+  const Runtime runtime(3);
+  const auto as_std = [](const Vector<Text>& texts) { return std::vector<Text>(texts.begin(), texts.end()); };
+  const auto is_shorter = [](const Text& a, const Text& b) { return a.size() < b.size(); };
+  const auto has_digit = [](const Text& text, char digit) {
+    return text.view().find(digit) != std::string::npos;
+  };
+  for (const size_t size : {0, 1, 2, 255, 257, 1000}) {
+    const Vector<Text> texts =
+        parallel::tabulate(size, [](size_t i) { return Text(std::to_string(i * 7919 % 1009)); });
+    std::vector<Text> expected = as_std(texts);
+    std::partial_sum(texts.begin(), texts.end(), expected.begin());
+    EXPECT_EQ(as_std(parallel::scan(texts, "", std::plus())), expected);
+    EXPECT_EQ(parallel::reduce(texts, "", std::plus()), size == 0 ? Text() : expected.back());
+    expected = as_std(texts);
+    std::ranges::stable_sort(expected, is_shorter);
+    EXPECT_EQ(as_std(parallel::sort(texts, is_shorter)), expected);
+    expected = as_std(texts);
+    std::erase_if(expected, [&](const Text& text) { return !has_digit(text, '7'); });
+    EXPECT_EQ(as_std(parallel::filter(texts, has_digit, '7')), expected);
+  }
+  const auto fails_late = [](size_t i) { return i == 900 ? throw std::range_error("late") : Text("x"); };
+  EXPECT_THROW(parallel::tabulate(1000, fails_late), std::range_error);
 }
 
 struct Mixed : Fields<char, List, double, Vector<short>, uint16_t> {};

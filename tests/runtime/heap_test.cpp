@@ -40,10 +40,11 @@ TEST_F(Heap, MarkingVisitsEachCellOnce) {
 
 TEST_F(Heap, TheLastOwnerReclaimsCellByCell) {
   List list = share(iota(3));
-  list.edit();
-  EXPECT_TRUE(is_st(list));
-  EXPECT_TRUE(is_mt(list->tail()));
-  list = add_to_each(std::move(list), 1);
+  for (const List* cell = &list; *cell; cell = &(*cell)->tail()) {
+    EXPECT_TRUE(is_mt(*cell));
+    EXPECT_TRUE(is_unique(cell->word()));
+    EXPECT_TRUE(is_st(*cell));
+  }
   list = {};
   EXPECT_EQ(counted(Event::Reclaim), 3U);
   EXPECT_EQ(counted(Event::Alloc), 3U);

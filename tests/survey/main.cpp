@@ -17,7 +17,7 @@ namespace {
 nlohmann::json error_of(const core::Declaration& main, core::Prelude& prelude) {
   try {
     budget::renew(main.span);
-    ir::check(lower::lower_program(main, prelude));
+    ir::check(lower::lower_program(&main, prelude));
     return nullptr;
   } catch (const budget::Exhausted& exhausted) {
     return exhausted.message;

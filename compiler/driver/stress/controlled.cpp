@@ -47,7 +47,8 @@ void print_failure(const StressSubject& subject, const Json& answer) {
         "The same schedule has passed since, so the program depends on something that is not controlled,\n"
         "such as a file, another process or an address.\n");
   }
-  std::vector<std::string> words = spell_options({.passes = subject.invocation.options.passes});
+  std::vector<std::string> words =
+      spell_options({.passes = subject.invocation.options.passes, .links = subject.invocation.options.links});
   words.insert(words.begin(), {"stress", "--replay", answer["schedule"]});
   if (options.ignore_output) words.emplace_back("--ignore-output");
   if (options.hang_seconds > 0) words.push_back(fmt::format("--timeout={}", options.hang_seconds));

@@ -16,12 +16,12 @@ struct Array : Object {
 
 static_assert(sizeof(Array) % sizeof(void*) == 0, "the elements follow directly");
 
-template <class T>
+template <class T, bool HasRefs = true>
 inline constexpr unsigned kRefsIn = 0;
 template <>
 inline constexpr unsigned kRefsIn<Word> = 1;
 template <class T>
-requires(T::kRefs > 0) inline constexpr unsigned kRefsIn<T> = T::kRefs;
+inline constexpr unsigned kRefsIn<T, (T::kRefs > 0)> = T::kRefs;
 
 struct ElementLayout {
   uint32_t bytes;

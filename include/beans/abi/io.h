@@ -125,4 +125,9 @@ BEANS_INLINE void keep_alive(Word /*value*/) {}
 
 BEANS_INLINE void world_new(Unit /*seed*/) {}
 
+// An error on its way to or from C waits with the running task.
+void error_raise(Word message) noexcept;
+bool error_is_raised() noexcept;
+Word error_take() noexcept;
+
 }  // namespace beans

@@ -79,6 +79,12 @@ BEANS_INLINE Worker* this_worker() {
   asm volatile("movq %%fs:beans_this_worker@tpoff, %0" : "=r"(worker));
   return worker;
 }
+#elif defined(__x86_64__)
+BEANS_INLINE Worker* this_worker() {
+  Worker* worker;
+  asm volatile("movq beans_this_worker@gottpoff(%%rip), %0; movq %%fs:(%0), %0" : "=r"(worker));
+  return worker;
+}
 #else
 Worker* this_worker_out_of_line() noexcept;
 BEANS_INLINE Worker* this_worker() { return this_worker_out_of_line(); }

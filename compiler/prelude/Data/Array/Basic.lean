@@ -12,7 +12,7 @@ instance : Membership α (Array α) := ⟨Array.Mem⟩
 instance [ToString α] : ToString (Array α) := ⟨fun as => "#" ++ toString as.toList⟩
 instance [Hashable α] : Hashable (Array α) := ⟨fun as => as.foldl (fun h a => mixHash h (hash a)) 7⟩
 
-instance : GetElem? (Array α) Nat α (fun xs i => i < xs.size) where
+@[inline] instance : GetElem? (Array α) Nat α (fun xs i => i < xs.size) where
   getElem xs i _ := xs.fetch i
   getElem? xs i := if xs.has i then some (xs.fetch i) else none
   getElem! xs i := if xs.has i then xs.fetch i else badIndex i xs.size

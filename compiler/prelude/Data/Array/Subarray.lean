@@ -54,7 +54,7 @@ def toListRev (s : Subarray α) : List α := s.foldl (fun l a => a :: l) []
 
 end Subarray
 
-instance : GetElem? (Subarray α) Nat α (fun s i => i < s.size) where
+@[inline] instance : GetElem? (Subarray α) Nat α (fun s i => i < s.size) where
   getElem s i _ := s.array.fetch (s.start + i)
   getElem? s i := if i < s.size then some (s.array.fetch (s.start + i)) else none
   getElem! s i := if i < s.size then s.array.fetch (s.start + i) else badIndex i s.size
