@@ -74,19 +74,19 @@ inline uint64_t fork_fib(uint64_t n) {
 
 // A task with effects, as IO.asTask makes it.
 template <class Function, class... Captures>
-auto as_task(uint64_t priority, Function /*function*/, Captures... captures) {
+auto as_task(uint64_t priority, Function function, Captures... captures) {
   return Handle::adopt<Future<std::invoke_result_t<Function, Captures...>>>(
-      io_spawn(Fields<Captures...>::create(std::move(captures)...), detail::run_action<Function, Captures...>,
-               to_small(priority)));
+      io_spawn(Fields<Function, Captures...>::create(function, std::move(captures)...),
+               detail::run_action<Function, Captures...>, to_small(priority)));
 }
 
 // As IO.mapTask.
 template <class T, class Function, class... Captures>
-auto map_task(Future<T> source, bool sync, Function /*function*/, Captures... captures) {
+auto map_task(Future<T> source, bool sync, Function function, Captures... captures) {
   using Result = typename detail::ContinuationResult<T, Function, Captures...>::type;
-  return Handle::adopt<Future<Result>>(io_map_task(Fields<Captures...>::create(std::move(captures)...),
-                                                   detail::run_continuation<T, Function, Captures...>,
-                                                   source.release(), to_small(0), sync));
+  return Handle::adopt<Future<Result>>(
+      io_map_task(Fields<Function, Captures...>::create(function, std::move(captures)...),
+                  detail::run_continuation<T, Function, Captures...>, source.release(), to_small(0), sync));
 }
 
 // As IO.Ref.
@@ -110,8 +110,8 @@ template <class T>
 class Lazy : public Handle {
  public:
   template <class Function, class... Captures>
-  static Lazy create(Function /*function*/, Captures... captures) {
-    return adopt<Lazy>(thunk_new(Fields<Captures...>::create(std::move(captures)...),
+  static Lazy create(Function function, Captures... captures) {
+    return adopt<Lazy>(thunk_new(Fields<Function, Captures...>::create(function, std::move(captures)...),
                                  detail::run_action<Function, Captures...>));
   }
 

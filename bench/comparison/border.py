@@ -21,7 +21,7 @@ def measure(tools: Toolchains, plan: Plan) -> list[Figure]:
         step, library, host = str(SOURCES / "step.c"), f"{scratch}/libcalls.so", f"{scratch}/host"
         run(Command((tools.beans, "build", "--shared", "--link", step, str(SOURCES / "calls.lean"), "-o",
                      library), {"BEANS_CACHE_DIR": tools.cache}))
-        run(Command(("cc", "-O2", f"-I{scratch}", str(SOURCES / "host.c"), step, library,
+        run(Command(("c++", "-O2", f"-I{scratch}", "-xc", str(SOURCES / "host.c"), step, "-xnone", library,
                      f"-Wl,-rpath,{scratch}", "-o", host)))
         timings = interleave({what: (Command((host, way, str(calls))), run(Command((host, "c", str(calls)))))
                               for what, (way, calls) in WAYS.items()}, plan.rounds)

@@ -8,7 +8,7 @@
 #include <ctime>
 #include <utility>
 
-#include "runtime/scheduler/strand.h"
+#include "runtime/scheduler/scheduler.h"
 #include "runtime/tasks/sharing.h"
 
 namespace beans {
@@ -36,8 +36,10 @@ void detail::call_foreign(CallRecord& record, void (*call)(void*), void* context
   const uint32_t quick_calls = __atomic_load_n(&record.quick_calls, __ATOMIC_RELAXED);
   if (quick_calls == kQuickCallsForTrust) {
     if (const Link& tasks = this_worker()->private_tasks; tasks.next != &tasks) publish_private_tasks();
+    set_outside(true);
     if (time_of_call(CLOCK_MONOTONIC_COARSE, call, context) >= kSurelySlow)
       __atomic_store_n(&record.quick_calls, 0, __ATOMIC_RELAXED);
+    set_outside(false);
     return;
   }
   const bool is_quick = call_by([](void (*body)(void*), void* timed) { run_blocking(body, timed); },

@@ -184,6 +184,13 @@ void set_rank(Rank rank) {
   strand.seat->rank.store(rank, std::memory_order_relaxed);  // the next tick sees it, if this one does not
 }
 
+void set_outside(bool is_outside) {
+  const Strand* strand = running_strand();
+  // Relaxed: the next tick sees it, if this one does not.
+  if (strand != nullptr)
+    strand->seat->rank.store(is_outside ? Rank() : strand->rank, std::memory_order_relaxed);
+}
+
 bool work_is_waiting() {
   const Seat* seat = this_seat();
   return seat != nullptr && !seat->is_guest && pool->has_work_for(*seat);

@@ -59,6 +59,9 @@ bool may_go_on(bool is_watched);
 // The running strand goes on with work of this rank.
 void set_rank(Rank rank);
 
+// While set, the running strand does not count as a task under way, so that others may start beside it.
+void set_outside(bool is_outside);
+
 // Whether to publish another private task. Once this has said no, the worker's share_at_spawn and
 // share_at_poll are set when it may say yes again. Clear them first.
 bool work_is_wanted();

@@ -45,7 +45,7 @@ class Imports(InstalledTest):
     def test_each_kind_of_input(self):
         expected = page("tests/border/calls.out")
         self.assertEqual(self.beans("run", "--check-heap", "--link", "calls.c", "calls.lean").stdout, expected)
-        self.execute("cc", "-c", f"-I{self.prefix}/include/beans/c", "calls.c")
+        self.execute("c++", "-xc", "-c", f"-I{self.prefix}/include/beans/c", "calls.c")
         self.execute("ar", "rc", "libcalls.a", "calls.o")
         for links in (["calls.o"], ["libcalls.a", "-lm"], ["-L.", "-lcalls"]):
             self.beans("build", *(f"--link={link}" for link in links), "calls.lean", "-o", "calls")
@@ -103,16 +103,16 @@ class Imports(InstalledTest):
 class Exports(InstalledTest):
     def test_hosts(self):
         self.write("other.lean", OTHER)
-        for host, options, flags in [("cc", [], []), ("c++", ["--check-heap"], []),
-                                     ("cc", ["--sanitize=thread"], ["-fsanitize=thread"]),
+        for language, options, flags in [("c", [], []), ("c++", ["--check-heap"], []),
+                                     ("c", ["--sanitize=thread"], ["-fsanitize=thread"]),
                                      ("c++", ["--sanitize=address"], ["-fsanitize=address,undefined"]),
-                                     ("cc", ["--sanitize=address", "--check-heap"], ["-fsanitize=address"]),
+                                     ("c", ["--sanitize=address", "--check-heap"], ["-fsanitize=address"]),
                                      ("c++", ["--sanitize=thread"], ["-fsanitize=thread"])]:
-            with self.subTest(f"{host} {options}"):
+            with self.subTest(f"{language} {options}"):
                 for name in ("kernels", "other"):
                     self.beans("build", "--shared", *options, f"{name}.lean", "-o", f"lib{name}.so")
-                self.execute(host, "-Wall", "-Wextra", "-Werror", *flags, "host.c", "-L.", "-lkernels",
-                             "-lother", "-pthread", "-o", "host")
+                self.execute("c++", f"-x{language}", "-Wall", "-Wextra", "-Werror", *flags, "host.c", "-L.",
+                             "-lkernels", "-lother", "-pthread", "-o", "host")
                 run = self.execute("./host")
                 self.assertEqual((run.stdout, run.stderr), (HOST_OUTPUT, ""))
 
@@ -163,7 +163,7 @@ class CppApi(InstalledTest):
         text = """const beans::Runtime runtime;
             extern "C" int answer() { return beans::spawn([] { return 42; }).get(); }"""
         self.compile(text, "-std=c++17", "-shared", "-fPIC", "-o", "libapp.so")
-        self.execute("cc", "main.c", "-L.", "-lapp", "-o", "app")
+        self.execute("c++", "-xc", "main.c", "-L.", "-lapp", "-o", "app")
         self.execute("./app", status=42)
         self.compile(text + "static_assert(__cplusplus > 202002L); int main() { return answer(); }",
                      "-std=c++23", "-o", "app")
