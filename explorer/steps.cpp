@@ -66,7 +66,7 @@ const void* outermost_task() {
 Event* narrate(const Actor& self, Step step, const void* subject) {
   const Run& run = current_run();
   if (!run.plan.narrates || step == Step::Taken || step == Step::Enter) return nullptr;
-  const bool is_by_thread = !self.is_runtimes && self.number != 0;
+  const bool is_by_thread = !self.is_runtimes && self.number != 0 && outermost_task() == nullptr;
   Event* event = run.record->events.add({.who = is_by_thread ? &self : outermost_task(),
                                          .is_by_thread = is_by_thread,
                                          .step = step,

@@ -21,8 +21,8 @@ def measure(tools: Toolchains, plan: Plan) -> list[Figure]:
         step, library, host = str(SOURCES / "step.c"), f"{scratch}/libcalls.so", f"{scratch}/host"
         run(Command((tools.beans, "build", "--shared", "--link", step, str(SOURCES / "calls.lean"), "-o",
                      library), {"BEANS_CACHE_DIR": tools.cache}))
-        run(Command(("c++", "-O2", f"-I{scratch}", "-xc", str(SOURCES / "host.c"), step, "-xnone", library,
-                     f"-Wl,-rpath,{scratch}", "-o", host)))
+        run(Command(("c++", "-O2", f"-I{scratch}", "-xc", str(SOURCES / "host.c"), "-xc", step,
+                     "-xnone", library, f"-Wl,-rpath,{scratch}", "-o", host)))
         timings = interleave({what: (Command((host, way, str(calls))), run(Command((host, "c", str(calls)))))
                               for what, (way, calls) in WAYS.items()}, plan.rounds)
     return [Figure(TOPIC, what, timings[what].seconds / calls * 1e9, "ns") for what, (_, calls) in WAYS.items()]

@@ -36,7 +36,8 @@ def sections(results: Results) -> list[Section]:
                 " cost 1.13 to 2.31 times, and 1.52 on average. `--rc=atomic` changes"
                 " only the instructions. [`--rc=shared`](runtime.md#other-schemes) also promotes nothing, and"
                 " makes the last drop atomic. [`beans bench`](commands.md#bench) runs each workload until its"
-                f" intervals are within {counting.WIDTH_PERCENT}%. Those that write at least"
+                f" intervals are within {counting.WIDTH_PERCENT}%, or for {counting.MOST_SECONDS} s."
+                " Those that write at least"
                 f" {counting.FEWEST_COUNTS:,} counts come first, and are charted. Means are geometric.",
                 counting.figure(results), "variants.png"),
         Section("Without reuse or borrowing", "The other columns of that figure, as wall time over that of the"

@@ -93,6 +93,19 @@ std::string write_export(const Names& names, const Export& exported) {
 
 }  // namespace
 
+bool is_keyword(const std::string& name) {
+  constexpr std::string_view kKeywords =
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept "
+      "const "
+      "consteval constexpr constinit continue decltype default delete do double else enum explicit export "
+      "extern false float for friend goto if inline int long main mutable namespace new noexcept not not_eq "
+      "nullptr operator or or_eq private protected public register requires restrict return short signed "
+      "sizeof static struct switch template this throw true try typedef typeid typename typeof union "
+      "unsigned "
+      "using virtual void volatile while xor xor_eq ";
+  return kKeywords.find(' ' + name + ' ') != std::string_view::npos;
+}
+
 std::string declare_imports(const std::set<ir::Prim>& imports) {
   std::string text = imports.empty() ? "" : "#include <beans/abi/border.h>\n";
   for (ir::Prim import : imports) {

@@ -8,6 +8,9 @@
 
 namespace beans::codegen {
 
+// Of C or C++, so no header can declare it.
+bool is_keyword(const std::string& name);
+
 std::string declare_imports(const std::set<ir::Prim>& imports);
 std::string call_of_import(ir::Prim import, const Expressions& slots);
 

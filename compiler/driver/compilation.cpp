@@ -1,6 +1,7 @@
 // The compiler's stages, from a source file to text.
 #include "compiler/driver/compilation.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -150,7 +151,18 @@ class Compilation {
     }
   }
 
+  // An export with the name of a function of the C library would take its place, for the runtime too.
+  void check_name_is_free(const ir::Program& program, const ir::Export& exported) const {
+    const std::string& name = exported.symbol;
+    if (codegen::is_keyword(name) || name == c_name_of_library(options_.library) + "_free" ||
+        dlsym(RTLD_DEFAULT, name.c_str()) != nullptr)
+      throw CompileError(
+          program[exported.function].span,
+          fmt::format("cannot export '{}': that name already has a meaning in C or C++", name));
+  }
+
   std::string finish(ir::Program& program) {
+    for (const ir::Export& exported : program.exports) check_name_is_free(program, exported);
     if (!options_.library.empty() && program.exports.empty())
       throw Failure(fmt::format("'{}' exports nothing; mark a definition with @[export NAME]", source_.path));
     auto is_in_place = [](const ir::Function& function) { return function.in_place; };

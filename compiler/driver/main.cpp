@@ -113,7 +113,11 @@ void take_program(const CLI::App& command, Request& request) {
 template <class T>
 CLI::Option* add_number(CLI::App& command, const std::string& name, T& target, double least, double most,
                         const std::string& help) {
-  return command.add_option(name, target, help)->check(CLI::Range(least, most).description(""));
+  const auto check = [=](const std::string& word) {
+    const double number = std::strtod(word.c_str(), nullptr);
+    return number >= least && number <= most ? "" : fmt::format("{} is not from {} to {}", word, least, most);
+  };
+  return command.add_option(name, target, help)->check(check);
 }
 
 void describe_stress(CLI::App& command, Request& request) {

@@ -125,6 +125,7 @@ const Value* Evaluator::call_import(const Declaration* declaration, const CallPl
                                                       declaration->name, reason));
   };
   if (!ir::is_c_name(symbol)) refuse_it("it must name a C function, and not give inline code");
+  if (arguments.empty()) refuse_it("it needs a parameter, if only a Unit");
   if (const std::string part = find_misfit(plan, false); !part.empty())
     refuse_it(part + " needs Lean's layout of objects. Only numbers of fixed width, Bool and Char pass to C");
 
@@ -138,8 +139,7 @@ const Value* Evaluator::call_import(const Declaration* declaration, const CallPl
     call.args.push_back(operand(passed, params.emplace_back(passed->type)));
   }
   // With no operand it would be a variable.
-  if (params.empty() && !arguments.empty())
-    call.args.push_back(operand(values_.erased(), params.emplace_back(ir::kUnit)));
+  if (params.empty()) call.args.push_back(operand(values_.erased(), params.emplace_back(ir::kUnit)));
   const ir::TypeId result = runtime_type(value_type(plan));
   call.primitive = ir::import_of(symbol, params, c_type(result), can_fail(plan));
   Restore place(context_.span, user_span());

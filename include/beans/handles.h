@@ -320,7 +320,7 @@ class Vector : public Handle {
 
   void pop_back() {
     checked(0);
-    update(array_pop<Element>);
+    update([](Word array) { return array_pop<Element>(array); });
   }
 
  private:

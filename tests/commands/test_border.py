@@ -139,6 +139,8 @@ class Exports(InstalledTest):
 
         good = "@[export f] def f (x : UInt8) := x\n"
         self.assertRegex(refusal("--\n@[export f] def f (x : Nat) := x"), r"bad.lean:2:\d+: .*a Nat, is none")
+        for name in ("write", "double", "bad_free"):
+            self.assertIn("already has a meaning", refusal(good.replace("export f", f"export {name}")))
         self.assertIn("exports nothing", refusal("def f := 1"))
         self.assertIn("another function has that name", refusal(good + good.replace("def f", "def g")))
         self.assertIn("libNAME.so", refusal(good, "bad"))
@@ -161,8 +163,12 @@ class CppApi(InstalledTest):
     def test_a_global_runtime_in_a_shared_library_of_any_standard(self):
         self.write("main.c", "int answer(void);\nint main(void) { return answer(); }\n")
         text = """const beans::Runtime runtime;
-            extern "C" int answer() { return beans::spawn([] { return 42; }).get(); }"""
-        self.compile(text, "-std=c++17", "-shared", "-fPIC", "-o", "libapp.so")
+            extern "C" int answer() {
+              beans::Vector<int> numbers{42, 0};
+              numbers.pop_back();
+              return beans::spawn([](beans::Vector<int> given) { return given[0]; }, numbers).get();
+            }"""
+        self.compile(text, "-std=c++17", "-O1", "-shared", "-fPIC", "-o", "libapp.so")
         self.execute("c++", "-xc", "main.c", "-L.", "-lapp", "-o", "app")
         self.execute("./app", status=42)
         self.compile(text + "static_assert(__cplusplus > 202002L); int main() { return answer(); }",

@@ -66,7 +66,7 @@ Variant changed(Variant variant, const std::string& spelling) {
     } else if (!change_environment(variant.environment, word)) {
       throw Failure(fmt::format(
           "'{}' is no variant; join any of rc=atomic, rc=shared, no-reuse, no-borrow, no-pass=PASS, "
-          "promotion=spawn, promotion=lazy and workers=1 to {} with '+'",
+          "promotion=spawn, promotion=lazy and workers=1 to {} with '+'; `beans passes` lists the passes",
           word, kMostWorkers));
     }
   }

@@ -93,6 +93,9 @@ class ThreadRuns {
     fmt::print(
         "FAILED on real threads {}, under {}: {}\nReal threads may need several tries to fail again.\n",
         configuration.name, kCheckNames[configuration.check], fault);
+    if (subject_.invocation.source.front.kind == Front::Cpp &&
+        fault.find("ThreadSanitizer") != std::string::npos)
+      fmt::print("ThreadSanitizer does not see fences. If your order rests on one, use --only controlled.\n");
     std::vector<std::string> words = spell_options(builds_[configuration.check]);
     words.insert(words.begin(), "run");
     configuration.environment.emplace_back("LEAN_ABORT_ON_PANIC", "1");
