@@ -25,4 +25,5 @@ def measure(tools: Toolchains, plan: Plan) -> list[Figure]:
                      "-xnone", library, f"-Wl,-rpath,{scratch}", "-o", host)))
         timings = interleave({what: (Command((host, way, str(calls))), run(Command((host, "c", str(calls)))))
                               for what, (way, calls) in WAYS.items()}, plan.rounds)
-    return [Figure(TOPIC, what, timings[what].seconds / calls * 1e9, "ns") for what, (_, calls) in WAYS.items()]
+    return [Figure(TOPIC, what, timings[what].seconds / calls * 1e9, "ns")
+            for what, (_, calls) in WAYS.items()]

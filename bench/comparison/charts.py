@@ -59,9 +59,9 @@ def costs_chart(path: Path, costs: list[Costs]) -> None:
     axes = figure.subplots()
     for index, name in enumerate(counting.VARIANTS):
         intervals = [one.ratios[name] for one in costs]
-        axes.barh([row + 0.4 * index - 0.2 for row in range(len(costs))], [one.ratio - 1 for one in intervals],
-                  0.4, left=1, xerr=[one.ratio * one.width for one in intervals], color=COLOURS[index],
-                  label=name)
+        rows = [row + 0.4 * index - 0.2 for row in range(len(costs))]
+        axes.barh(rows, [one.ratio - 1 for one in intervals], 0.4, left=1, color=COLOURS[index], label=name,
+                  xerr=[one.ratio * one.width for one in intervals])
     axes.set(ylim=(len(costs) - 0.4, -0.6), xlabel="CPU time over that of the default", title=counting.TOPIC)
     axes.set_yticks(range(len(costs)), [one.name for one in costs])
     axes.axvline(1, color="black", linewidth=0.8)

@@ -45,8 +45,10 @@ def that_count(results: Results) -> list[Costs]:
 
 def figure(results: Results) -> str:
     def mean_row(title: str, group: list[Costs]) -> list[list[str]]:
+        if not group:
+            return []
         return [[f"**{title} ({len(group)})**", "", ""]
-                + [str(mean_of([costs.ratios[name] for costs in group])) for name in VARIANTS]] if group else []
+                + [str(mean_of([costs.ratios[name] for costs in group])) for name in VARIANTS]]
 
     def rows_of(group: list[Costs]) -> list[list[str]]:
         return [[costs.name, f"{costs.counts:,}", str(costs.rounds)]

@@ -40,8 +40,8 @@ def sections(results: Results) -> list[Section]:
                 " Those that write at least"
                 f" {counting.FEWEST_COUNTS:,} counts come first, and are charted. Means are geometric.",
                 counting.figure(results), "variants.png"),
-        Section("Without reuse or borrowing", "The other columns of that figure, as wall time over that of the"
-                " default.", tables.variants(results)),
+        Section("Without reuse or borrowing", "The other columns of that figure, as wall time over that of"
+                " the default.", tables.variants(results)),
         Section("Reuse and counts", "Events in one run with `--stats`. The hit rate is the share of attempts"
                 " at reuse that found the cell unique.", tables.counts(results)),
         Section("Scaling and promotion", "The speed-up is over one worker. `BEANS_PROMOTION=spawn` marks"

@@ -30,8 +30,8 @@ class Bench(CommandTest):
 
     def test_reports_every_variant(self):
         table, saved, variants = self.bench("--rounds", 3, "-j", 2, *TREES)
-        self.assertEqual(list(variants), ["default", "--rc=atomic", "--rc=shared", "--no-reuse", "--no-borrow",
-                                          "promotion=spawn", "promotion=lazy", "workers=1"])
+        self.assertEqual(list(variants), ["default", "--rc=atomic", "--rc=shared", "--no-reuse",
+                                          "--no-borrow", "promotion=spawn", "promotion=lazy", "workers=1"])
         self.assertEqual([saved["format"], variants["default"]["ratio"]], [1, 1])
         self.assertEqual(f"beans {saved['version']}\n", self.beans("--version").stdout)
         self.assertIn("Linux", saved["machine"]["system"])
@@ -70,8 +70,8 @@ class Bench(CommandTest):
         for seconds, status in ((1e-9, 1), (1e9, 0)):
             earlier = {"format": 1, "variants": [{"name": "default", "seconds": [seconds, 1.01 * seconds]}]}
             self.write("earlier.json", "\ufeff" + json.dumps(earlier, indent=1).replace("\n", "\r\n"))
-            table, _, _ = self.bench(*QUICK, "--rounds=8", "--baseline=earlier.json", "--fail-above=5", *TREES,
-                                     status=status)
+            table, _, _ = self.bench(*QUICK, "--rounds=8", "--baseline=earlier.json", "--fail-above=5",
+                                     *TREES, status=status)
             self.assertEqual("REGRESSION" in table, status == 1)
         for options, message in ((["--baseline", released, "--clock=cpu"], "no CPU times"),
                                  (["--baseline", TREES[0]], "parse error"),

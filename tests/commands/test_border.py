@@ -44,7 +44,7 @@ class InstalledTest(CommandTest):
 class Imports(InstalledTest):
     def test_each_kind_of_input(self):
         expected = page("tests/border/calls.out")
-        self.assertEqual(self.beans("run", "--check-heap", "--link", "calls.c", "calls.lean").stdout, expected)
+        self.assertEqual(self.beans("run", "--check-heap", "--link=calls.c", "calls.lean").stdout, expected)
         self.execute("c++", "-xc", "-c", f"-I{self.prefix}/include/beans/c", "calls.c")
         self.execute("ar", "rc", "libcalls.a", "calls.o")
         for links in (["calls.o"], ["libcalls.a", "-lm"], ["-L.", "-lcalls"]):
@@ -65,7 +65,7 @@ class Imports(InstalledTest):
         self.assertEqual(self.beans("run", "--interpret", file).stdout, "(1, (2, (3, 4)))\n")
         for number in (7, 8):
             self.write("number.h", f"#define NUMBER {number}\n")
-            self.write("c.cpp", '#include "number.h"\nextern "C" unsigned chosen(unsigned) { return NUMBER; }')
+            self.write("c.cpp", '#include "number.h"\nextern "C" int chosen(int) { return NUMBER; }')
             self.assertEqual(self.beans("run", "--link=c.cpp", file).stdout, f"({number}, (2, (3, 4)))\n")
 
     def test_calls_in_io_block_without_a_worker(self):
@@ -103,11 +103,14 @@ class Imports(InstalledTest):
 class Exports(InstalledTest):
     def test_hosts(self):
         self.write("other.lean", OTHER)
-        for language, options, flags in [("c", [], []), ("c++", ["--check-heap"], []),
-                                     ("c", ["--sanitize=thread"], ["-fsanitize=thread"]),
-                                     ("c++", ["--sanitize=address"], ["-fsanitize=address,undefined"]),
-                                     ("c", ["--sanitize=address", "--check-heap"], ["-fsanitize=address"]),
-                                     ("c++", ["--sanitize=thread"], ["-fsanitize=thread"])]:
+        for language, options, flags in [
+            ("c", [], []),
+            ("c++", ["--check-heap"], []),
+            ("c", ["--sanitize=thread"], ["-fsanitize=thread"]),
+            ("c++", ["--sanitize=address"], ["-fsanitize=address,undefined"]),
+            ("c", ["--sanitize=address", "--check-heap"], ["-fsanitize=address"]),
+            ("c++", ["--sanitize=thread"], ["-fsanitize=thread"]),
+        ]:
             with self.subTest(f"{language} {options}"):
                 for name in ("kernels", "other"):
                     self.beans("build", "--shared", *options, f"{name}.lean", "-o", f"lib{name}.so")
@@ -135,7 +138,8 @@ class Exports(InstalledTest):
 
     def test_refusals(self):
         def refusal(text, output="libbad.so"):
-            return self.beans("build", "--shared", self.write("bad.lean", text), "-o", output, status=1).stderr
+            file = self.write("bad.lean", text)
+            return self.beans("build", "--shared", file, "-o", output, status=1).stderr
 
         good = "@[export f] def f (x : UInt8) := x\n"
         self.assertRegex(refusal("--\n@[export f] def f (x : Nat) := x"), r"bad.lean:2:\d+: .*a Nat, is none")

@@ -19,7 +19,7 @@ FAULTY = """
 
 class Version2(CommandTest):
     def test_the_checked_heap_traps_what_the_checker_trusts(self):
-        for fault, message in (("side: u32 = proj box[1] shape  dec shape  ret side", "the value is no `box`"),
+        for fault, message in (("side: u32 = proj box[1] shape dec shape ret side", "the value is no `box`"),
                                ("case shape | dot { dec shape  ret size }", "this `case` has no arm")):
             file = self.write("shapes.lrc", FAULTY.replace("FAULT", fault))
             for way in ("-O0", "--interpret"):

@@ -16,7 +16,8 @@ class Transcripts(CommandTest):
         run = subprocess.run(command.removeprefix("$ "), shell=True, cwd=self.directory, input="", text=True,
                              env=self.environment | {"PATH": search_path}, timeout=300,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        self.assertEqual(run.returncode, 1 if shown[-1].startswith(("beans: ", "replay: ")) else 0, run.stdout)
+        fails = shown[-1].startswith(("beans: ", "replay: "))
+        self.assertEqual(run.returncode, 1 if fails else 0, run.stdout)
         printed = (" ".join(line.split()) for line in run.stdout.splitlines())
         for line in shown:
             pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))

@@ -49,7 +49,8 @@ class Places(CommandTest):
     def test_deadlock_with_its_cycle_and_trace(self):
         for report in self.reports("deadlock", 1, BEANS_TRACE="trace.json"):
             self.assertRegex(report, r"A, main, waits at places.lean:18:\d+ for task B")
-            self.assertRegex(report, r"B, the task spawned at places.lean:16:\d+, waits at places.lean:17:\d+ "
+            self.assertRegex(report, r"B, the task spawned at places.lean:16:\d+, "
+                                     r"waits at places.lean:17:\d+ "
                                      r"for a lock that A holds\n  the cycle: A -> B -> A")
             trace = self.directory / "trace.json"
             self.assertIn("places.lean:16", json.dumps(json.loads(trace.read_text())))
@@ -62,7 +63,8 @@ class Places(CommandTest):
             self.assertRegex(report, r"index 7, size 3, at \S*places.lean:6\b")
 
     def test_abort_on_panic(self):
-        for report in self.reports("index", -signal.SIGABRT, LEAN_ABORT_ON_PANIC="1", BEANS_TRACE="trace.json"):
+        for report in self.reports("index", -signal.SIGABRT, LEAN_ABORT_ON_PANIC="1",
+                                   BEANS_TRACE="trace.json"):
             self.assertIn("index 7", report)
             self.assertTrue(json.loads((self.directory / "trace.json").read_text()))
 

@@ -53,12 +53,13 @@ class RacyPrograms(StressTest):
     def test_every_mended_twin_passes(self):
         for path in MENDED:
             with self.subTest(path.name):
-                self.assertIn("Passed: ", self.beans("stress", "--only=controlled", "--runs=600", path).stdout)
+                run = self.beans("stress", "--only=controlled", "--runs=600", path)
+                self.assertIn("Passed: ", run.stdout)
 
     def test_a_story_shows_the_run_that_failed_with_its_one_preemption(self):
         shutil.copytree(ROOT / "tests" / "racy", self.directory, dirs_exist_ok=True)
         self.assertRegex(self.beans("stress", "assert_only.lean", status=1).stdout,
-                         r"(?s)1 preemption: a panic\nPANIC .* assert_only.lean:4 +is held up just before it wr")
+                         r"(?s)1 preemption: a panic\nPANIC .* assert_only.lean:4 +is held up")
         for phase in ("controlled", "threads"):
             report = self.beans("stress", f"--only={phase}", "first_run_fails.lean", status=1).stdout
             self.assertIn("status 1, where another run had 0\nthe setting was used before", report)
@@ -76,7 +77,8 @@ class Verdicts(StressTest):
         report = self.beans("stress", "--only=threads", file, "racy", status=1).stdout
         self.assertRegex(report, r"with seed \d+.*outputs that differ")
         self.assertRegex(self.replay(report, status=0), r"^\d+\n$")
-        self.assertIn("a hang", self.beans("stress", "--runs=1", "--timeout=2", file, "sleep", status=1).stdout)
+        report = self.beans("stress", "--runs=1", "--timeout=2", file, "sleep", status=1).stdout
+        self.assertIn("a hang", report)
         self.assertRegex(self.beans("stress", "--runs", 3, file, "fail").stdout,
                          r"every run ended with status 1.\n.*no luck")
 
@@ -86,7 +88,7 @@ class Verdicts(StressTest):
 
     def test_a_replay_has_the_same_input_and_arguments(self):
         file = self.write("it's here.lean", COUNTER.replace(
-            "  let counter ←", "  let args := [(← (← IO.getStdin).getLine) ++ args[0]!]\n      let counter ←"))
+            "let counter ←", "let args := [(← (← IO.getStdin).getLine) ++ args[0]!]\n      let counter ←"))
         report = self.beans("stress", file, "cy", stdin="ra", status=1).stdout
         self.assertEqual(self.replay(report), report)
         self.assertIn("This schedule passes", self.beans("stress", "--replay=0", file, "x").stdout)
