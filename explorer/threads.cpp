@@ -175,7 +175,8 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   if (!caller) return BEANS_REAL(pthread_create)(thread, attributes, body, argument);
   last_act();
   Actor& actor = add_actor(std::exchange(next_thread_is_runtimes, false));
-  if (BEANS_REAL(pthread_create)(thread, attributes, run_thread, new Launch{&actor, body, argument}) != 0)
+  auto* launch = new (std::nothrow) Launch{&actor, body, argument};
+  if (launch == nullptr || BEANS_REAL(pthread_create)(thread, attributes, run_thread, launch) != 0)
     fatal(detail::kNoThreadMessage);
   by_handle()[*thread] = &actor;
   return 0;

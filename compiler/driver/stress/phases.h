@@ -16,7 +16,7 @@ class StressSubject {
   // Runs one build of the program, with its arguments and input. A panic ends it.
   Finished run(const std::string& executable, Environment environment, double time_limit = 0);
   // The last line of a failure. `words` are what comes between `beans` and the program.
-  void print_replay(std::vector<std::string> words, Environment environment = {}) const;
+  void print_replay(std::vector<std::string> words, const Environment& environment = {}) const;
 
   const Invocation& invocation;
   const StressOptions& options;

@@ -23,7 +23,7 @@ Finished StressSubject::run(const std::string& executable, Environment environme
   return run_command(command);
 }
 
-void StressSubject::print_replay(std::vector<std::string> words, Environment environment) const {
+void StressSubject::print_replay(std::vector<std::string> words, const Environment& environment) const {
   words.insert(words.begin(), "beans");
   std::ranges::copy(spell_source(invocation.source), std::back_inserter(words));
   words.insert(words.end(), invocation.arguments.begin(), invocation.arguments.end());

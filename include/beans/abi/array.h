@@ -16,12 +16,12 @@ struct Array : Object {
 
 static_assert(sizeof(Array) % sizeof(void*) == 0, "the elements follow directly");
 
-template <class T, bool HasRefs = true>
+template <class T, class = void>
 inline constexpr unsigned kRefsIn = 0;
 template <>
 inline constexpr unsigned kRefsIn<Word> = 1;
 template <class T>
-inline constexpr unsigned kRefsIn<T, (T::kRefs > 0)> = T::kRefs;
+inline constexpr unsigned kRefsIn<T, decltype(void(T::kRefs))> = T::kRefs;
 
 struct ElementLayout {
   uint32_t bytes;
