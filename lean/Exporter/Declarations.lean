@@ -76,7 +76,8 @@ private def ownDeclaration (name : Name) : ExportM Fields := do
   -- What cannot be exported stops a program only if lowering reaches it.
   let contents ← withReader ({ · with current := name, file? }) <| tryCatchRuntimeEx (contentsOf info name) fun error =>
     return refusal (← error.toMessageData.toString)
-  let symbol? := if file?.isSome && isExtern (← getEnv) name then getExternNameFor (← getEnv) `c name else none
+  let env ← getEnv
+  let symbol? := if file?.isSome then getExternNameFor env `c name else none
   return heading ++ contents ++ (symbol?.map fun symbol => ("extern", .str symbol)).toList
 
 private def preludeDeclaration (name : String) (like? : Option Name) : ExportM Fields := do

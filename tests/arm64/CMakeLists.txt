@@ -26,7 +26,7 @@ file(GENERATE OUTPUT ${again} CONTENT "#!/bin/sh\nexec qemu-aarch64 -0 \"$0\" '$
 set_target_properties(runtime_tests PROPERTIES CROSSCOMPILING_EMULATOR "qemu-aarch64;-0;${again}")
 # qemu ignores limits on memory, and its own tables, of megabytes for each stack, count as the program's.
 set(about_memory Memory.* MemoryLimit.* *RunningOutOfStackOrMemory* *LimitsOnAddressSpace *GiveTheirPagesBack
-  *BlockedTasksCostNoThreads*)
+  *BlockedTasksCostNoThreads* *KeepMemoryFlat*)
 list(JOIN about_memory ":" about_memory)
 gtest_discover_tests(runtime_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "-${about_memory}"
   PROPERTIES TIMEOUT 120)
