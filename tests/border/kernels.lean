@@ -1,4 +1,4 @@
-/-! A library with each kind of parameter and result. -/
+-- A library with each kind of parameter and result.
 import Parallel
 
 initialize calls : IO.Ref UInt64 ← IO.mkRef 0
