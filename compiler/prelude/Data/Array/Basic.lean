@@ -12,10 +12,14 @@ instance : Membership α (Array α) := ⟨Array.Mem⟩
 instance [ToString α] : ToString (Array α) := ⟨fun as => "#" ++ toString as.toList⟩
 instance [Hashable α] : Hashable (Array α) := ⟨fun as => as.foldl (fun h a => mixHash h (hash a)) 7⟩
 
-@[inline] instance : GetElem? (Array α) Nat α (fun xs i => i < xs.size) where
+-- With its report it is too long to be inlined unasked.
+@[inline] private def fetchOrPanic [Inhabited α] (xs : Array α) (i : Nat) : α :=
+  if xs.has i then xs.fetch i else badIndex i xs.size
+
+instance : GetElem? (Array α) Nat α (fun xs i => i < xs.size) where
   getElem xs i _ := xs.fetch i
   getElem? xs i := if xs.has i then some (xs.fetch i) else none
-  getElem! xs i := if xs.has i then xs.fetch i else badIndex i xs.size
+  getElem! := fetchOrPanic
 
 instance : GetElem (Array α) USize α (fun xs i => i.toNat < xs.size) := ⟨fun xs i _ => xs.fetch i.toNat⟩
 
