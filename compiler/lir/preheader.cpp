@@ -215,9 +215,12 @@ std::optional<Induction> Preheader::as_induction(size_t position) {
   const bool leaves =
       function_[test].exit.kind == ExitKind::Branch && !loop_.contains(function_[test].exit.targets[1]);
   std::optional<Operand> limit = leaves ? limit_tested(test, first) : std::nullopt;
-  if (!limit) {
-    test = {};
-    limit = limit_of_turns(position);
+  // The check of an index leaves the loop too, for its panic. A strip's own test is then the better bound.
+  if (!limit || loop_.definition(function_[test].exit.args[0])->primitive == Prim::array_has) {
+    if (const std::optional<Operand> of_turns = limit_of_turns(position)) {
+      test = {};
+      limit = of_turns;
+    }
   }
   if (!limit) return std::nullopt;
 
