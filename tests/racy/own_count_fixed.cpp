@@ -2,7 +2,10 @@
 #include <beans/beans.h>
 #include <atomic>
 #include <cstdio>
-struct Block { std::atomic<int> count{2}; std::atomic<int> frees{0}; };
+struct Block {
+  std::atomic<int> count{2};
+  std::atomic<int> frees{0};
+};
 void release(Block* block) {
   if (block->count.fetch_sub(1) == 1) ++block->frees;
 }
