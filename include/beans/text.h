@@ -1,6 +1,7 @@
 // The typed C++ API's string.
 #pragma once
 
+#include <beans/abi/text.h>  // programs written against the first release get it from here
 #include <beans/handles.h>
 
 #include <algorithm>

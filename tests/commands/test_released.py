@@ -64,6 +64,15 @@ class Released(CommandTest):
             with self.subTest(header):
                 self.execute("c++", "-fsyntax-only", *flags, self.write("user.cpp", f"#include <{header}>\n"))
 
+    def test_a_header_that_moved_gives_its_contents_under_the_old_name(self) -> None:
+        flags = self.installed_flags("beans", "--cflags")
+        for header in text_of("headers.txt").split():
+            moved = header.replace("beans/", "beans/abi/")
+            if (ROOT / "include" / moved).exists():
+                with self.subTest(header):
+                    used = self.execute("c++", "-M", *flags, self.write("user.cpp", f"#include <{header}>\n"))
+                    self.assertIn(moved, used.stdout)
+
     def test_statistics(self) -> None:
         self.assert_writes("stats.json", "run", "--stats", "-j", 2, "shared_paths.lean", 20000, 4,
                            BEANS_STATS_FILE="stats.json")
