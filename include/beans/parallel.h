@@ -75,7 +75,6 @@ class Filling {
     share_all(value);
     new (elements_ + index) T(std::move(value));
   }
-  T* data() const { return elements_; }
   Vector<T> finish() { return std::move(vector_); }
 
  private:
