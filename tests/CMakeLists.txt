@@ -24,6 +24,15 @@ target_include_directories(rc_tests PRIVATE ${PROJECT_SOURCE_DIR}/include)
 beans_unit_tests(runtime beans_runtime_observed nlohmann_json::nlohmann_json)
 beans_unit_tests(values beans_runtime_observed)
 
+# Programs compile it for their own MPI. This is so that warnings and the lint see it.
+find_package(MPI COMPONENTS CXX)
+if(MPI_FOUND)
+  add_library(mpi_transport OBJECT ${PROJECT_SOURCE_DIR}/mpi/transport.cpp)
+  target_include_directories(mpi_transport PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(mpi_transport SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
+  set_target_properties(mpi_transport PROPERTIES UNITY_BUILD OFF)
+endif()
+
 include(whole_programs.cmake)
 include(through_lean.cmake)
 add_test(NAME prelude/generated_files_are_current

@@ -4,7 +4,7 @@ import gdb
 
 STRING_TAG, BIG_NUMBER_TAG, FIRST_ARRAY_TAG = 0xFD00, 0xFD01, 0xFE00
 OTHER_KINDS = {BIG_NUMBER_TAG: "big number", 0xFD02: "reference", 0xFD03: "thunk", 0xFD04: "task",
-               0xFD05: "promise", 0xFD06: "handle"}
+               0xFD05: "promise", 0xFD06: "handle", 0xFCFF: "closure"}
 MOST_BYTES = 200
 
 

@@ -35,13 +35,16 @@ std::string specifiers(const Function& function, bool is_defined, bool is_local)
 }
 
 std::string main_function(const Names& names) {
+  const Program& program = names.program;
   return fmt::format(R"(
 #line 1 "generated.cpp"
 static uint32_t start_program() {{ return {}(program_arguments()); }}
-int main(int argc, char** argv) {{ {}return run_main(argc, argv, start_program); }}
+int main(int argc, char** argv) {{ {}return {}; }}
 )",
-                     names.function(names.program.entry),
-                     names.program.keeps_tasks_apart ? "keep_tasks_apart(); " : "");
+                     names.function(program.entry), program.keeps_tasks_apart ? "keep_tasks_apart(); " : "",
+                     program.catalogue
+                         ? "run_on_ranks(argc, argv, start_program, compiled_observation(), beans_catalogue)"
+                         : "run_main(argc, argv, start_program)");
 }
 
 // Everything is in the order of the symbols, which other edits leave alone.
@@ -71,12 +74,10 @@ Part write_part(const Names& names, const Share& share, bool defers_lines, bool 
                         names.program.data[datum.index].kind == Datum::Kind::Lazy ? "" : "const ",
                         names.datum(id, datum));
     }
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.op == Op::Primitive && ir::primitive(instr.primitive).is_import)
-          imports.insert(instr.primitive);
-      }
-    }
+    for_each_instr(function, [&](const Instr& instr) {
+      if (instr.op == Op::Primitive && ir::primitive(instr.primitive).is_import)
+        imports.insert(instr.primitive);
+    });
     if (std::ranges::any_of(function.blocks, &Block::has_fast_copy)) part.effort = Effort::Vectors;
     part.debug_info.call(names.function(id), function.label);
     part.debug_info.call(symbol, function.label);
@@ -108,7 +109,7 @@ Sources generate_parts(const Program& program, bool defers_lines, const std::str
 std::string generate_cpp(const Program& program, const std::string& library) {
   const Names names(program);
   Share whole;
-  for (FunctionId id : names.needed.functions) whole.functions[id] = !names.uses(id).is_in_data;
+  for (FunctionId id : names.needed.functions) whole.functions[id] = !names.uses(id).is_named_outside;
   std::string text = write_part(names, whole, false, library.empty()).source;
   if (!program.exports.empty()) text += write_exports(names, library);
   text += "\nasm(";

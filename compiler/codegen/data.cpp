@@ -18,6 +18,26 @@ std::string address(const Names& names, DatumId within, const DataLayout::Pointe
   return fmt::format("{}+{}", label_of(pointer.target), tag_of(names.program.data[pointer.target]));
 }
 
+// As Catalogue lays it out.
+std::string write_catalogue(const Names& names, const std::vector<Listing>& listings) {
+  static_assert(sizeof(CatalogueEntry) == 32 && offsetof(CatalogueEntry, constants) == 16);
+  std::string entries = fmt::format(
+      ".globl beans_catalogue; .hidden beans_catalogue; beans_catalogue:\n.quad .Lentries, {}\n.Lentries:\n",
+      listings.size());
+  std::string lists = ".Lconstants:\n";
+  size_t listed = 0;
+  for (const Listing& listing : listings) {
+    using Kind = DataLayout::Pointer::Kind;
+    const Kind kind = listing.kind == Listed::Code ? Kind::Callback : Kind::Datum;
+    entries += fmt::format(".quad {}\n.long {}, {}\n.quad .Lconstants+{}, {}\n",
+                           address(names, {}, {0, kind, listing.index}), static_cast<int>(listing.kind),
+                           static_cast<int>(listing.tie), listed * 8, listing.constants.size());
+    for (const uint32_t constant : listing.constants) lists += fmt::format(".quad {}\n", constant);
+    listed += listing.constants.size();
+  }
+  return entries + lists;
+}
+
 }  // namespace
 
 std::string write_data(const Names& names) {
@@ -42,6 +62,7 @@ std::string write_data(const Names& names) {
     for (size_t i = 0; i < words.size(); ++i) text += (i % kWordsInLine == 0 ? "\n.quad " : ", ") + words[i];
     text += '\n';
   }
+  if (names.program.catalogue) constant += write_catalogue(names, *names.program.catalogue);
   return constant + written + ".popsection\n";
 }
 

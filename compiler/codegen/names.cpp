@@ -52,12 +52,16 @@ Names::Names(const Program& program)
   for (DatumId id : needed.data) {
     for (FunctionId function : program.data[id.index].functions) {
       if (function.valid() && program.data[id.index].kind != Datum::Kind::Code)
-        uses_[function.index].is_in_data = true;
+        uses_[function.index].is_named_outside = true;
     }
   }
-  // Their callers stand in a part of their own.
-  uses_[program.entry.index].is_in_data |= !program.exports.empty();
-  for (const Export& exported : program.exports) uses_[exported.function.index].is_in_data = true;
+  uses_[program.entry.index].is_named_outside |= !program.exports.empty();
+  for (const Export& exported : program.exports) uses_[exported.function.index].is_named_outside = true;
+  if (program.catalogue) {
+    for (const Listing& listing : *program.catalogue) {
+      if (listing.kind == Listed::Code) uses_[listing.index].is_named_outside = true;
+    }
+  }
   std::map<std::string, size_t> taken;
   const auto unique = [&](const std::string& name) {
     const size_t earlier = taken[name]++;

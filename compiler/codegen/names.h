@@ -16,7 +16,7 @@ struct Uses {
   std::vector<lir::FunctionId> callees;  // with those that it hands to the runtime
   std::vector<lir::DatumId> data;        // each once
   size_t size = 0;                       // in instructions
-  bool is_in_data = false;               // static data has its address
+  bool is_named_outside = false;         // by static data, or by the part that holds the exports
 };
 
 class Names {

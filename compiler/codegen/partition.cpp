@@ -80,7 +80,7 @@ class Partitioner {
   void find_homes() {
     std::vector<bool> has_home(is_portable_.size());
     for (FunctionId id : names_.needed.functions) {
-      if (!is_portable_[id.index] || names_.uses(id).is_in_data || id == program_.entry)
+      if (!is_portable_[id.index] || names_.uses(id).is_named_outside || id == program_.entry)
         has_home[id.index] = true;
       if (effort(id.index) == Effort::Full) continue;
       for (FunctionId callee : names_.uses(id).callees) has_home[callee.index] = true;
@@ -171,7 +171,7 @@ class Partitioner {
       const auto share = [&](uint32_t function) {
         shares[share_of[function]].functions[FunctionId(function)] = false;
       };
-      if (names_.uses(FunctionId(home)).is_in_data) share(home);
+      if (names_.uses(FunctionId(home)).is_named_outside) share(home);
       for (uint32_t callee : calls_[home]) {
         if (share_of[callee] != share_of[home]) share(callee);
       }

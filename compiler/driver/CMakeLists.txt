@@ -22,6 +22,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/beans ${PROJECT_BINARY_DIR}/incl
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_BINARY_DIR}/share/beans/prelude SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/share/beans/lib SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lean ${PROJECT_BINARY_DIR}/share/beans/lean SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/mpi ${PROJECT_BINARY_DIR}/share/beans/mpi SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/beans ${PROJECT_BINARY_DIR}/include/beans SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/gdb_values.py ${PROJECT_BINARY_DIR}/share/beans/gdb_values.py SYMBOLIC)
 
@@ -32,5 +33,5 @@ add_dependencies(beans
 
 install(TARGETS beans DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/prelude ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lean
-  DESTINATION share/beans PATTERN .lake EXCLUDE)
+  ${PROJECT_SOURCE_DIR}/mpi DESTINATION share/beans PATTERN .lake EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/tools/gdb_values.py DESTINATION share/beans)

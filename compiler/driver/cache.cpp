@@ -74,7 +74,7 @@ using Builder = std::function<void(const Compiled& compiled, const std::string& 
                                    const std::string& scratch, const std::string& program)>;
 
 // `tools` changes with all else that decides what `build` makes.
-std::string cached_program(const Source& source, const BuildOptions& options, Output output,
+std::string cached_program(const Source& source, const BuildOptions& options, Output output, Links& links,
                            const std::string& tools, const Builder& build, Progress& progress) {
   std::string index = digest({tools, fingerprint(own_executable()), fingerprint(prelude_directory()),
                               quote_command(options.passes.disabled), identity_of(source)}) +
@@ -89,7 +89,7 @@ std::string cached_program(const Source& source, const BuildOptions& options, Ou
   const std::string directory = writable_cache_directory();
   if (auto program = directory != configured ? look_in(directory) : std::nullopt) return *program;
 
-  Compiled compiled = compile(source, options, output, [&] { progress.show("Translating"); });
+  Compiled compiled = compile(source, options, output, links, [&] { progress.show("Translating"); });
   std::string name = digest({tools, compiled.text, digest_of(compiled.sources)}) + ".program";
   ScratchDirectory scratch(directory);
   std::optional<std::string> program = find_executable(directory, name);
@@ -121,21 +121,25 @@ std::string cached_cpp_program(const Source& source, const Toolchain& toolchain,
 
 std::string cached_executable(const Source& source, const BuildOptions& options) {
   const Toolchain toolchain(options);
-  const Links links(source, options);
+  if (options.uses_mpi && source.front.kind == Front::Cpp)
+    throw Failure(fmt::format("'{}' is C++, whose tasks cannot go to other ranks", source.path));
+  Links links(source, options);
   if (source.front.kind == Front::Cpp) return cached_cpp_program(source, toolchain, links);
   Progress progress(Progress::Manner::IfSlow);
   const auto build = [&](const Compiled& compiled, const std::string& cache, const std::string& scratch,
                          const std::string& program) {
     build_executable(compiled.sources, links.arguments(), toolchain, cache, scratch, program, progress);
   };
-  return cached_program(source, options, Output::Parts, toolchain.identity() + links.identity(), build,
+  return cached_program(source, options, Output::Parts, links, toolchain.identity() + links.identity(), build,
                         progress);
 }
 
 void build_library(const Source& source, const BuildOptions& options, const fs::path& output) {
   const Toolchain toolchain(options);
   Progress progress(Progress::Manner::IfSlow);
-  const Compiled compiled = compile(source, options, Output::Parts, [&] { progress.show("Translating"); });
+  Links links(source, options);
+  const Compiled compiled =
+      compile(source, options, Output::Parts, links, [&] { progress.show("Translating"); });
   const fs::path header =
       output.parent_path() / (options.library.substr(0, options.library.rfind(".so")) + ".h");
   if (!try_read_file(header).value_or(kGeneratedHeader).starts_with(kGeneratedHeader))
@@ -147,8 +151,7 @@ void build_library(const Source& source, const BuildOptions& options, const fs::
   std::string script = "{ global: " + c_name_of_library(options.library) + "_free;";
   for (const std::string& symbol : compiled.exports) script += " \"" + symbol + "\";";
   write_file(library + ".symbols", script + " local: *; };\n");
-  build_executable(compiled.sources, Links(source, options).arguments(), toolchain, cache, scratch.path(),
-                   library, progress);
+  build_executable(compiled.sources, links.arguments(), toolchain, cache, scratch.path(), library, progress);
   install_executable(library, output);
   write_file(header, compiled.text);
 }
@@ -161,8 +164,9 @@ std::string cached_bytecode(const Source& source, const BuildOptions& options) {
     fs::permissions(program, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);
   };
-  return cached_program(source, options, Output::Bytecode,
-                        fmt::format("bytecode {} {} {} {}", Links(source, options).identity(), options.stats,
+  Links links(source, options);
+  return cached_program(source, options, Output::Bytecode, links,
+                        fmt::format("bytecode {} {} {} {}", links.identity(), options.stats,
                                     options.check_heap, static_cast<int>(options.counting)),
                         store, progress);
 }

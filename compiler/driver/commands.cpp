@@ -12,33 +12,43 @@
 #include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"
 #include "compiler/driver/installation.h"
+#include "compiler/driver/machine.h"
+#include "compiler/driver/mpi.h"
 #include "compiler/driver/process.h"
 #include "compiler/driver/toolchain.h"
 
 namespace beans::driver {
 namespace {
 
-[[noreturn]] void run(const Invocation& invocation, unsigned workers, bool interprets) {
+[[noreturn]] void run(Invocation invocation, const Request& request) {
+  BuildOptions& options = invocation.options;
   // Else a run that does not stop would seem to show that nothing is copied.
-  if (std::getenv("BEANS_STOP_AT_COPY") != nullptr && !invocation.options.stats)
+  if (std::getenv("BEANS_STOP_AT_COPY") != nullptr && !options.stats)
     fmt::print(stderr, "beans: warning: BEANS_STOP_AT_COPY needs --stats\n");
-  std::vector<std::string> arguments = invocation.arguments;
-  if (!interprets && invocation.source.front.kind != Front::Cpp && !has_cpp_compiler()) {
+  options.uses_mpi = request.ranks != 0;
+  bool interprets = request.interprets;
+  if (!interprets && !options.uses_mpi && invocation.source.front.kind != Front::Cpp && !has_cpp_compiler()) {
     fmt::print(stderr,
                "beans: note: no C++ compiler was found, so this runs in the interpreter, which is slower\n");
     interprets = true;
   }
+  Command command{invocation.arguments};
+  std::vector<std::string>& arguments = command.arguments;
   if (interprets) {
-    arguments.insert(arguments.begin(), {interpreter_executable(invocation.options),
-                                         cached_bytecode(invocation.source, invocation.options)});
+    arguments.insert(arguments.begin(),
+                     {interpreter_executable(options), cached_bytecode(invocation.source, options)});
   } else {
-    BuildOptions options = invocation.options;
     options.is_for_this_machine = true;
     arguments.insert(arguments.begin(), cached_executable(invocation.source, options));
   }
-  Environment environment;
-  if (workers > 0) environment.emplace_back("BEANS_WORKERS", std::to_string(workers));
-  become(arguments, environment);
+  unsigned workers = request.workers;
+  if (options.uses_mpi) {
+    command = on_local_ranks(arguments, request.ranks);
+    if (workers == 0 && std::getenv("BEANS_WORKERS") == nullptr)
+      workers = std::max(available_cpus() / request.ranks, 1U);
+  }
+  if (workers > 0) command.environment.emplace_back("BEANS_WORKERS", std::to_string(workers));
+  become(command.arguments, command.environment);
 }
 
 // Before the work that would fill it.
@@ -68,7 +78,7 @@ int dispatch(const Request& request) {
       throw Failure(
           fmt::format("a shared library is named like libNAME.so, and not '{}'", request.output_path));
   }
-  if (command == "run") run(invocation, request.workers, request.interprets);
+  if (command == "run") run(invocation, request);
   if (command == "stress") return stress(invocation, request.stress);
   if (command == "bench") {
     check_output(invocation.source, request.bench.json_path);

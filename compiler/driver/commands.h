@@ -18,6 +18,7 @@ struct Request {
   BuildOptions options;
 
   unsigned workers = 0;       // run; the program's own default if 0
+  unsigned ranks = 0;         // run; without MPI if 0
   bool interprets = false;    // run
   std::string output_path;    // build
   bool is_shared = false;     // build, check, emit and explain

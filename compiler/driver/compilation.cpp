@@ -20,13 +20,13 @@
 #include "compiler/driver/failure.h"
 #include "compiler/driver/installation.h"
 #include "compiler/driver/lean_export.h"
-#include "compiler/driver/links.h"
 #include "compiler/elab/front_end.h"
 #include "compiler/import/import.h"
 #include "compiler/ir/check.h"
 #include "compiler/ir/guards.h"
 #include "compiler/ir/parse.h"
 #include "compiler/ir/print.h"
+#include "compiler/lir/catalogue.h"
 #include "compiler/lir/print.h"
 #include "compiler/lower/lower.h"
 #include "compiler/support/budget.h"
@@ -51,8 +51,8 @@ Span largest_function(const ir::Program& program) {
 
 class Compilation {
  public:
-  Compilation(const Source& source, const BuildOptions& options, Output output)
-      : source_(source), options_(options), output_(output), links_(source, options) {
+  Compilation(const Source& source, const BuildOptions& options, Output output, Links& links)
+      : source_(source), options_(options), output_(output), links_(links) {
     // Counts must be those of the program that ships.
     options_.passes.is_for_debugger = output == Output::Parts && options.optimisation == 0 &&
                                       !options.stats && !options.check_heap &&
@@ -186,16 +186,17 @@ class Compilation {
       });
     }
     ir::name_copies_after_their_users(program);
-    const lir::Program low = pipeline::to_low_level(program, options_.passes,
-                                                    {.sites = options_.stats || options_.check_heap,
-                                                     .places_accesses = output_ == Output::Bytecode,
-                                                     .count_borrows = options_.check_heap});
+    lir::Program low = pipeline::to_low_level(program, options_.passes,
+                                              {.sites = options_.stats || options_.check_heap,
+                                               .places_accesses = output_ == Output::Bytecode,
+                                               .count_borrows = options_.check_heap});
     if (output_ == Output::Bytecode) {
       return bytecode::assemble(low, {.stats = options_.stats,
                                       .check_heap = options_.check_heap,
                                       .all_atomic = options_.counting == Counting::Atomic,
                                       .all_shared = options_.counting == Counting::Shared});
     }
+    if (options_.uses_mpi) low.catalogue = lir::make_catalogue(program, low);
     const std::string library = c_name_of_library(options_.library);
     if (output_ != Output::Parts)
       return output_ == Output::Low ? lir::print(low) : codegen::generate_cpp(low, library);
@@ -208,7 +209,7 @@ class Compilation {
   const Source& source_;
   BuildOptions options_;
   Output output_;
-  Links links_;
+  Links& links_;
   Diagnostics diagnostics_;
   std::string advice_;  // follows the errors
   std::optional<SourceFile> ir_file_;
@@ -262,12 +263,17 @@ std::optional<pthread_t> start_with_stack(Stages& job, size_t bytes) {
 
 }  // namespace
 
-Compiled compile(const Source& source, const BuildOptions& options, Output output,
+Compiled compile(const Source& source, const BuildOptions& options, Output output) {
+  Links links(source, options);
+  return compile(source, options, output, links, [] {});
+}
+
+Compiled compile(const Source& source, const BuildOptions& options, Output output, Links& links,
                  const std::function<void()>& meanwhile) {
   if (source.front.kind == Front::Cpp)
     throw Failure(fmt::format("'{}' is C++, which can only be built, run and stressed", source.path));
   // It outlives the job, since the watch may name a place in its files.
-  Compilation compilation(source, options, output);
+  Compilation compilation(source, options, output, links);
   Stages job([&] { return compilation.run(); });
   std::future<Compiled> result = job.get_future();
   for (size_t bytes = kLargestStack; bytes >= kSmallestStack; bytes /= 4) {

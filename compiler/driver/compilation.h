@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/codegen/codegen.h"
-#include "compiler/driver/options.h"
+#include "compiler/driver/links.h"
 
 namespace beans::driver {
 
@@ -22,9 +22,10 @@ struct Compiled {
 };
 
 // Throws SourceErrors, or ends the process with an error if it needs too much memory.
-// With Output::Nothing a file needs no `main`. `meanwhile` is called now and then.
-Compiled compile(
-    const Source& source, const BuildOptions& options, Output output,
-    const std::function<void()>& meanwhile = [] {});
+// With Output::Nothing a file needs no `main`.
+Compiled compile(const Source& source, const BuildOptions& options, Output output);
+// The same, for a caller that has the links ready. `meanwhile` is called now and then.
+Compiled compile(const Source& source, const BuildOptions& options, Output output, Links& links,
+                 const std::function<void()>& meanwhile);
 
 }  // namespace beans::driver

@@ -47,6 +47,8 @@ std::string runtime_archive(const BuildOptions& options) {
 
 std::string explorer_archive() { return installed("lib/beans/libbeans_explorer.a"); }
 
+std::string mpi_transport_source() { return installed("share/beans/mpi/transport.cpp"); }
+
 std::string interpreter_executable(const BuildOptions& options) {
   return installed("lib/beans/beans_interpret" + variant_for(options, "_observed"));
 }

@@ -14,6 +14,8 @@ std::string library_directory();  // of the modules that any program may import
 std::string exporter_source_directory();
 std::string include_directory();
 std::string explorer_archive();
+// It is compiled for the MPI library that the user has.
+std::string mpi_transport_source();
 // Each for the variant of the runtime that the options need.
 std::string runtime_archive(const BuildOptions& options);
 std::string interpreter_executable(const BuildOptions& options);

@@ -8,6 +8,8 @@
 #include "compiler/driver/cache_entries.h"
 #include "compiler/driver/failure.h"
 #include "compiler/driver/files.h"
+#include "compiler/driver/installation.h"
+#include "compiler/driver/mpi.h"
 
 namespace beans::driver {
 namespace {
@@ -54,13 +56,21 @@ Links::Links(const Source& source, const BuildOptions& options) : options_(optio
       }
       continue;
     }
-    const std::string contents = read_file(link);
+    const std::string contents = read_file(link);  // also for a source, to name one that is missing
     const bool is_source = link.ends_with(".c") || is_cpp_file(link);
     arguments_.push_back(is_source ? cached_object({link, "", source.front}, Toolchain(options))
                                    : fs::absolute(link).string());
     if (!is_source) identity_ += digest({contents});
   }
+  if (options.uses_mpi) add_mpi();
   identity_ += quote_command(arguments_);
+}
+
+void Links::add_mpi() {
+  const MpiFlags flags = mpi_flags();
+  const Source transport{mpi_transport_source(), "", {.module_roots = flags.include_directories}};
+  arguments_.push_back(cached_object(transport, Toolchain(options_)));
+  arguments_.insert(arguments_.end(), flags.for_linker.begin(), flags.for_linker.end());
 }
 
 bool Links::define(const std::string& symbol) {

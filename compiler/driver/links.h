@@ -1,4 +1,4 @@
-// What `--link` names, ready for the linker.
+// What `--link` names and `--mpi` needs, ready for the linker.
 #pragma once
 
 #include <map>
@@ -22,6 +22,8 @@ class Links {
   bool define(const std::string& symbol);
 
  private:
+  void add_mpi();
+
   BuildOptions options_;
   std::vector<std::string> arguments_;
   std::string identity_;

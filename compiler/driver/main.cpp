@@ -20,6 +20,7 @@ using beans::driver::Request;
 using beans::driver::Sanitizer;
 
 constexpr int kUsageError = 2;
+constexpr unsigned kMostLocalRanks = 256;
 
 template <class T>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, T& target,
@@ -87,6 +88,10 @@ CLI::App& add_file_command(CLI::App& app, Request& request, const std::string& n
   add_source_options(command, request);
   add_build_options(command, request.options);
   command.add_flag("--shared", request.is_shared, "Make a shared library of the @[export] definitions");
+  command
+      .add_flag("--mpi", request.options.uses_mpi,
+                "Make a program for mpiexec or srun, whose ranks share its pure tasks")
+      ->excludes("--shared");
   return command;
 }
 
@@ -172,6 +177,9 @@ void describe_commands(CLI::App& app, Request& request) {
       ->check(CLI::Range(1U, kMostWorkers));
   run.add_flag("--interpret", request.interprets,
                "Start at once, with no C++ compiler; the program runs slower");
+  add_number(run, "--ranks", request.ranks, 1, kMostLocalRanks,
+             "Run as this many MPI processes, with -j workers each")
+      ->excludes("--interpret");
   add_build_options(run, request.options);
 
   CLI::App& build =

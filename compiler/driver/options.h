@@ -22,6 +22,7 @@ struct BuildOptions {
   bool check_heap = false;
   bool is_for_this_machine = false;
   bool is_explored = false;  // linked with the schedule explorer, which needs the checked heap
+  bool uses_mpi = false;
   Sanitizer sanitizer = Sanitizer::None;
   int optimisation = 2;            // of the C++ compiler
   std::vector<std::string> links;  // sources, objects, archives, -lNAME and -LDIR

@@ -42,8 +42,10 @@ enum Trait : uint16_t {
   kForces = 1U << 9,         // may run the closure of the task or thunk that it is given
   kAsksIdentity = 1U << 10,  // its result depends on which task runs it
   kWaitsForTask = 1U << 11,
-  kSlow = 1U << 12,        // a call of the C library: constant time, but many times that of arithmetic
-  kNamesPlace = 1U << 13,  // the report of a panic or a deadlock may have to say where it was called
+  kSlow = 1U << 12,         // a call of the C library: constant time, but many times that of arithmetic
+  kNamesPlace = 1U << 13,   // the report of a panic or a deadlock may have to say where it was called
+  kActsWithin = 1U << 14,   // it takes a world, but changes only the values that it is given
+  kBriefReport = 1U << 15,  // it writes one line; a poll after it would keep its loop from being vectorised
 };
 
 constexpr Trait operator|(Trait a, Trait b) { return static_cast<Trait>(uint16_t{a} | uint16_t{b}); }

@@ -1,4 +1,4 @@
-// Closure conversion. A closure is an ordinary cell: a tagged pointer to a table of entries, then its
+// Closure conversion. A closure is a cell with kClosureTag: a tagged pointer to a table of entries, then its
 // captures.
 //
 // The table has an entry for each way in which the program applies closures of that type: to how many
@@ -6,6 +6,7 @@
 // their number calls for: it builds a larger closure, calls the function, or calls it and applies the result.
 // The whole program is known, so only the entries that some application can reach are written, a call tests
 // no arity, and where a type has only one kind of closure the call is direct.
+#include <beans/abi/object.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,9 +107,10 @@ class ClosureConverter {
     const Operand table =
         program_.intern({.kind = Datum::Kind::Table, .functions = tables_[kind]}, Slot::Number);
     if (captures.empty())
-      return program_.intern({.kind = Datum::Kind::Cell, .slots = record.slots, .contents = {table}},
-                             Slot::Pointer);
-    return out.new_cell(0, record, arrange(record, {{table}, captures}));
+      return program_.intern(
+          {.kind = Datum::Kind::Cell, .number = kClosureTag, .slots = record.slots, .contents = {table}},
+          Slot::Pointer);
+    return out.new_cell(kClosureTag, record, arrange(record, {{table}, captures}));
   }
 
   // `operands` are the closure, and then the slots of its `count` arguments.

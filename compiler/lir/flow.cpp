@@ -83,7 +83,7 @@ void Liveness::step_back(const Instr& instr, RegisterSet& live) {
   add_registers(instr.args, live);
 }
 
-Needed::Needed(const Program& program) {
+ir::Graph find_mentions(const Program& program) {
   const size_t first_datum = program.functions.size();
   ir::Graph mentions(first_datum + program.data.size());
   const auto mention = [&](size_t node, const std::vector<Operand>& operands) {
@@ -107,6 +107,12 @@ Needed::Needed(const Program& program) {
       if (function.valid()) mentions[first_datum + id].push_back(function.index);
     }
   }
+  return mentions;
+}
+
+Needed::Needed(const Program& program) {
+  const size_t first_datum = program.functions.size();
+  const ir::Graph mentions = find_mentions(program);
   std::vector<uint32_t> starts{program.entry.index};
   for (const Export& exported : program.exports) starts.push_back(exported.function.index);
   const std::vector<bool> reached = ir::reachable(mentions, starts);

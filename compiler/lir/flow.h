@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include "compiler/ir/graph.h"
 #include "compiler/lir/lir.h"
 
 namespace beans::lir {
@@ -50,6 +51,9 @@ void for_each_instr(F& function, Visit visit) {
     for (auto& instr : function[block].instrs) visit(instr);
   }
 }
+
+// Which functions and data each of them names. The nodes are the functions, and then the data.
+ir::Graph find_mentions(const Program& program);
 
 // The functions and the data that the entry needs. Callees come before their callers, recursion aside.
 struct Needed {

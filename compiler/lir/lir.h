@@ -8,6 +8,8 @@
 // Nothing here is promised to other front ends: `.lrc` is their format.
 #pragma once
 
+#include <beans/abi/catalogue.h>
+
 #include <deque>
 #include <map>
 #include <optional>
@@ -229,12 +231,21 @@ struct Export : ir::Export {
   Passage result;
 };
 
+// What becomes an entry of <beans/abi/catalogue.h>.
+struct Listing {
+  Listed kind;
+  uint32_t index;  // of a function for Listed::Code, and else of a datum
+  Tie tie = Tie::None;
+  std::vector<uint32_t> constants;
+};
+
 struct Program {
   std::deque<Function> functions;  // references stay valid while it grows
   std::vector<Datum> data;         // each refers to earlier ones only
   FunctionId entry;                // from the program's arguments to its exit status
   std::vector<Export> exports;
-  bool keeps_tasks_apart = false;  // a pure task may ask which task it is
+  bool keeps_tasks_apart = false;                 // a pure task may ask which task it is
+  std::optional<std::vector<Listing>> catalogue;  // if it is to run on several ranks
 
   Function& operator[](FunctionId id) { return functions[id.index]; }
   const Function& operator[](FunctionId id) const { return functions[id.index]; }

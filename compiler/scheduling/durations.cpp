@@ -19,8 +19,7 @@ Durations::Durations(const Function& function) : stays_shared_(function.vars.siz
 Duration Durations::of(const Instr& instr) const {
   if (rc::is_immortal(instr)) return Duration::Brief;  // a constant is made once
   if (effects_of(instr).has(kCalls | kSpawns | kBlocks)) return Duration::Long;
-  // That report is one line. A poll after it would keep its loop from being vectorised.
-  if (instr.op != Op::Primitive || instr.is(Prim::debug_bad_index)) return Duration::Brief;
+  if (instr.op != Op::Primitive || instr.has(kBriefReport)) return Duration::Brief;
   if (instr.has(kHasSmallForm) && !instr.has(kConstantTime)) return Duration::LongIfBig;
   const bool is_brief =
       instr.has(kOneElement) ? instr.unique || !stays_shared_[instr.args[0].index] : instr.has(kConstantTime);

@@ -56,6 +56,7 @@ void write_json(const Statistics& statistics, std::vector<Place> places, const c
   put_counts(report, statistics.totals);
   report["leaked"] = statistics.leaked;
   report["peak_live"] = statistics.peak_live;
+  report.update(nlohmann::ordered_json::parse(appendix().json));
   report["sites"] = nlohmann::ordered_json::array();
   std::stable_sort(places.begin(), places.end(),
                    [](const Place& a, const Place& b) { return cost(a.counts) > cost(b.counts); });
@@ -126,6 +127,11 @@ void print_tables(const Statistics& statistics, const std::vector<Place>& places
 
 }  // namespace
 
+Appendix& appendix() {
+  static auto* const instance = new Appendix;  // a library writes its statistics after statics have died
+  return *instance;
+}
+
 std::string describe(const Site* site) {
   if (site == nullptr) return "an unknown place";
   return std::string(site->file) + ":" + std::to_string(site->line) + ":" + std::to_string(site->column);
@@ -139,6 +145,7 @@ std::string describe_with_function(const Site* site) {
 void write_statistics(const Statistics& statistics, const char* path) {
   if (path != nullptr && *path != '\0') return write_json(statistics, merge_places(statistics), path);
   print_tables(statistics, merge_places(statistics));
+  std::fputs(appendix().text.c_str(), stderr);
 }
 
 }  // namespace beans::detail

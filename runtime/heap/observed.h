@@ -13,6 +13,9 @@ inline Observation settings;
 // Writes the statistics. With `is_quiet` nothing runs any more, so what is left has leaked.
 void finish(bool is_quiet);
 
+// For when nothing runs any more: what a persistent reference, thunk or task holds then has not leaked.
+void persist_what_roots_hold();
+
 // The counts so far. Exact while no other thread is counting.
 detail::Statistics statistics();
 

@@ -100,15 +100,6 @@ Word alloc_from_malloc(size_t bytes, size_t prefix_bytes) {
   return reinterpret_cast<Word>(block + prefix_bytes);
 }
 
-void persist_what_roots_hold() {
-  std::vector<Word>& roots = registry().mutable_roots;
-  while (!roots.empty()) {
-    Word root = roots.back();
-    roots.pop_back();
-    detail::for_each_reference(root, mark_persistent);
-  }
-}
-
 }  // namespace
 
 bool shares_all = false;
@@ -118,6 +109,15 @@ void start(Observation observation) {
   shares_all = observation.all_shared;
   const char* stop = std::getenv("BEANS_STOP_AT_COPY");
   stops_at_copy = stop != nullptr && *stop != '\0' && std::string_view(stop) != "0";
+}
+
+void persist_what_roots_hold() {
+  std::vector<Word>& roots = registry().mutable_roots;
+  while (!roots.empty()) {
+    Word root = roots.back();
+    roots.pop_back();
+    detail::for_each_reference(root, mark_persistent);
+  }
 }
 
 void finish(bool is_quiet) {

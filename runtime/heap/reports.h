@@ -26,6 +26,15 @@ struct Statistics {
   std::vector<std::pair<const Site*, EventCounts>> sites;  // a place may occur more than once
 };
 
+// What a program that ran on several ranks adds to its statistics and its trace. It is set before they are
+// written.
+struct Appendix {
+  std::string json = "{}";  // further members
+  std::string text;
+  int rank_count = 1;
+};
+Appendix& appendix();
+
 // "FILE:LINE:COL".
 std::string describe(const Site* site);
 // The same, and " (in FUNCTION)".

@@ -1,4 +1,6 @@
 // Panics and traces, on standard error.
+#include "runtime/io/panics.h"
+
 #include <beans/abi/io.h>
 #include <beans/abi/nat.h>
 
@@ -13,21 +15,11 @@
 namespace beans::detail {
 namespace {
 
-void report_text(const std::string& text) {
-  Word line = make_string(text);
-  report_line(line);
-  dec_object(line);
+void report(std::string_view text, bool is_panic) {
+  (divert_report != nullptr ? divert_report : write_report)(text, is_panic);
 }
 
-void panic_with(const std::string& text) {
-  report_text(text);
-  // As in Lean, any value counts, even an empty one.
-  if (std::getenv("LEAN_ABORT_ON_PANIC") == nullptr) return;
-  claim_exit();
-  flush_everything();
-  write_error({"beans: aborted at a panic, since LEAN_ABORT_ON_PANIC is set\n"});
-  std::abort();
-}
+void panic_with(const std::string& text) { report(text, true); }
 
 std::string decimal_of(Word nat) {
   Word digits = nat_to_string(nat);
@@ -38,7 +30,19 @@ std::string decimal_of(Word nat) {
 
 }  // namespace
 
-void report_line(Word message) noexcept { handle_write_text(handle_standard(2), message, true); }
+void write_report(std::string_view text, bool is_panic) {
+  Word line = make_string(text);
+  handle_write_text(handle_standard(2), line, true);
+  dec_object(line);
+  // As in Lean, any value counts, even an empty one.
+  if (!is_panic || std::getenv("LEAN_ABORT_ON_PANIC") == nullptr) return;
+  claim_exit();
+  flush_everything();
+  write_error({"beans: aborted at a panic, since LEAN_ABORT_ON_PANIC is set\n"});
+  std::abort();
+}
+
+void report_line(Word message) noexcept { report(view_of(message), false); }
 
 void report_panic(Word message) noexcept {
   const Site* site = this_thread().site;
@@ -57,7 +61,8 @@ void report_bad_index(Word index, Word size) noexcept {
 
 void report_if_shared(Word label, Word value) noexcept {
   // As in Lean, all that is not ST counts as shared.
-  if (!is_small(value) && !is_only_reference(value)) report_text("shared RC " + std::string(view_of(label)));
+  if (!is_small(value) && !is_only_reference(value))
+    report("shared RC " + std::string(view_of(label)), false);
 }
 
 void fail(Word message) noexcept { fatal(std::string(view_of(message)).c_str()); }

@@ -32,11 +32,12 @@ namespace {
 int program_argument_count = 0;
 char** program_arguments = nullptr;
 
-void wind_down() {
+void wind_down(void (*when_quiet)() = nullptr) {
   publish_private_tasks();
   if (!await_quiet())
     fatal(
         ("deadlock: every task is waiting, and none of them can ever be woken" + describe_waiters()).c_str());
+  if (when_quiet != nullptr) when_quiet();
   stop_scheduler();
   stop_trace();
 }
@@ -89,7 +90,7 @@ void start_runtime(const Settings& wanted) {
   set_shutting_down(false);
   set_promotion(settings.promotion);
   if constexpr (kObserved) observed::perturb_schedule(settings.seed);
-  start_trace(environment_variable("BEANS_TRACE"));
+  if (settings.may_trace) start_trace(environment_variable("BEANS_TRACE"));
   // A perturbed schedule is to have as many threads in one another's way as it can.
   const unsigned processors =
       settings.seed ? settings.workers : std::max(ThreadPool::available_processors(), 2U);
@@ -106,7 +107,34 @@ void run_root(const Settings& settings, void (*body)(void*), void* context) {
   Root root{body, context};
   const Call call{run_root_job, &root};
   is_directed() && director->grants_thread() ? start_dedicated(call) : submit_main(call);
-  wind_down();
+  wind_down(settings.when_quiet);
+}
+
+void prepare_process(int argc, char** argv, [[maybe_unused]] Observation observation) {
+  program_argument_count = argc;
+  program_arguments = argv;
+  std::set_new_handler(out_of_memory);
+  report_exhaustion_in_gmp();
+  tune_malloc();
+  std::set_terminate(report_exception);
+  handle_stack_faults();
+  take_over_standard_streams();
+  if constexpr (kObserved) observed::start(observation);
+}
+
+int run_entry(Settings settings, uint32_t (*entry)()) {
+  struct Main {
+    uint32_t (*entry)();
+    uint32_t status;
+  } main{entry, 0};
+  const auto body = [](void* context) {
+    static_cast<Main*>(context)->status = static_cast<Main*>(context)->entry();
+  };
+  settings.allows_stand_ins = true;
+  run_root(settings, body, &main);
+  flush_everything();
+  if constexpr (kObserved) observed::finish(true);
+  return static_cast<int>(main.status);
 }
 
 }  // namespace detail
@@ -121,30 +149,9 @@ Runtime::Runtime(unsigned workers) {
 
 Runtime::~Runtime() { detail::stop_runtime(); }
 
-int run_program(int argc, char** argv, uint32_t (*entry)(),
-                [[maybe_unused]] Observation observation) noexcept {
-  detail::program_argument_count = argc;
-  detail::program_arguments = argv;
-  std::set_new_handler(out_of_memory);
-  detail::report_exhaustion_in_gmp();
-  detail::tune_malloc();
-  std::set_terminate(detail::report_exception);
-  detail::handle_stack_faults();
-  detail::take_over_standard_streams();
-  if constexpr (kObserved) observed::start(observation);
-  struct Call {
-    uint32_t (*entry)();
-    uint32_t status;
-  } call{entry, 0};
-  const auto body = [](void* context) {
-    static_cast<Call*>(context)->status = static_cast<Call*>(context)->entry();
-  };
-  detail::Settings settings = detail::settings_from_environment();
-  settings.allows_stand_ins = true;
-  detail::run_root(settings, body, &call);
-  detail::flush_everything();
-  if constexpr (kObserved) observed::finish(true);
-  return static_cast<int>(call.status);
+int run_program(int argc, char** argv, uint32_t (*entry)(), Observation observation) noexcept {
+  detail::prepare_process(argc, argv, observation);
+  return detail::run_entry(detail::settings_from_environment(), entry);
 }
 
 void exit_now(int status) noexcept {

@@ -11,19 +11,13 @@
 namespace beans::detail {
 namespace {
 
-[[noreturn]] void refuse(const char* name, const std::string& expected) {
-  fatal(
-      (std::string(name) + " must be " + expected + ", not '" + std::string(environment_variable(name)) + "'")
-          .c_str());
-}
-
 std::optional<uint64_t> number_variable(const char* name, uint64_t least, uint64_t most) {
   const std::string_view text = environment_variable(name);
   if (text.empty()) return std::nullopt;
   uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end() || number < least || number > most) {
-    refuse(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    refuse_variable(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
   }
   return number;
 }
@@ -33,6 +27,12 @@ std::optional<uint64_t> number_variable(const char* name, uint64_t least, uint64
 std::string_view environment_variable(const char* name) {
   const char* text = std::getenv(name);
   return text != nullptr ? text : "";
+}
+
+void refuse_variable(const char* name, const std::string& expected) {
+  fatal(
+      (std::string(name) + " must be " + expected + ", not '" + std::string(environment_variable(name)) + "'")
+          .c_str());
 }
 
 Settings settings_from_environment() {
@@ -45,7 +45,7 @@ Settings settings_from_environment() {
   if (promotion == "spawn") {
     settings.promotion = Promotion::Spawn;
   } else if (promotion != "lazy" && !promotion.empty()) {
-    refuse("BEANS_PROMOTION", "'lazy' or 'spawn'");
+    refuse_variable("BEANS_PROMOTION", "'lazy' or 'spawn'");
   }
   return settings;
 }

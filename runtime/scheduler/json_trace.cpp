@@ -22,7 +22,8 @@ constexpr int kFormatVersion = 1;
 constexpr size_t kQueueCapacity = size_t{1} << 15U;
 constexpr size_t kMinorEventsPerThread = 10000;
 constexpr size_t kMaxEvents = 1000000;  // about what a viewer can load
-constexpr std::array<const char*, 6> kKindNames = {"main", "task", "promotion", "steal", "block", "yield"};
+constexpr std::array<const char*, 7> kKindNames = {"main",  "task",  "promotion", "away",
+                                                   "steal", "block", "yield"};
 
 struct Lane {
   boost::lockfree::spsc_queue<TraceEvent> queue{kQueueCapacity};
@@ -38,13 +39,15 @@ Json to_json(const TraceEvent& event, size_t lane) {
   const bool is_instant = event.kind >= TraceKind::Steal;
   std::string name = kind;
   if (event.site != nullptr)
-    name = event.kind == TraceKind::Task ? describe(event.site) : kind + " " + describe(event.site);
-  Json json{{"name", name}, {"cat", kind}, {"ph", is_instant ? "i" : "X"}, {"ts", event.start / 1e3},
-            {"pid", 1},     {"tid", lane}};
+    name = event.kind == TraceKind::Task || event.kind == TraceKind::Away ? describe(event.site)
+                                                                          : kind + " " + describe(event.site);
+  Json json{{"name", name},          {"cat", kind}, {"ph", is_instant ? "i" : "X"}, {"ts", event.start / 1e3},
+            {"pid", 1 + event.rank}, {"tid", lane}};
   if (!is_instant) json["dur"] = event.duration / 1e3;
   if (event.site != nullptr && event.site->function != nullptr)
     json["args"]["function"] = event.site->function;
-  if (event.kind == TraceKind::Promotion) json["args"]["cells"] = event.objects;
+  if (event.kind == TraceKind::Promotion) json["args"]["cells"] = event.amount;
+  if (event.kind == TraceKind::Away) json["args"]["bytes"] = event.amount;
   return json;
 }
 
@@ -104,6 +107,10 @@ struct TraceLog::State {
   void write_events() {
     file << "{\"traceEvents\":[\n"
          << dump({{"name", "process_name"}, {"ph", "M"}, {"pid", 1}, {"args", {{"name", "beans"}}}});
+    for (int rank = 1; rank < appendix().rank_count; ++rank) {
+      const Json name{{"name", "rank " + std::to_string(rank)}};
+      file << ",\n" << dump({{"name", "process_name"}, {"ph", "M"}, {"pid", 1 + rank}, {"args", name}});
+    }
     for (size_t i = 0; i != lanes.size(); ++i) {
       const Json name{{"name", "worker " + std::to_string(i)}};
       file << ",\n"
@@ -146,14 +153,13 @@ void TraceLog::finish(uint64_t work, uint64_t span) {
   work = std::max(work, span);
   const Json bounds = predict_speed_ups(work, span);
   state_->write_events();
-  state_->file << ",\n\"otherData\":"
-               << dump({{"version", kFormatVersion},
-                        {"dropped_events", dropped},
-                        {"work_ns", work},
-                        {"span_ns", span},
-                        {"predicted_speed_up", bounds}})
-               << "}\n"
-               << std::flush;
+  Json summary{{"version", kFormatVersion},
+               {"dropped_events", dropped},
+               {"work_ns", work},
+               {"span_ns", span},
+               {"predicted_speed_up", bounds}};
+  summary.update(Json::parse(appendix().json));
+  state_->file << ",\n\"otherData\":" << dump(summary) << "}\n" << std::flush;
   if (!state_->file) fatal(("cannot write the trace to " + state_->path).c_str());
 
   std::fprintf(stderr, "beans: wrote %s: %zu events, %zu dropped; work %.3f ms, span %.3f ms\n",

@@ -109,6 +109,7 @@ void submit(Call call, Urgency urgency, Job*& stored) {
   if (urgency.is_out_of_turn) job.rank = job.rank.out_of_turn();
   job.is_watched = urgency.is_watched;
   job.is_next = urgency.is_next;
+  job.mobility = urgency.mobility;
   job.origin = seat;
   stored = &job;
   push(urgency.priority == 0 ? seat : nullptr, job, static_cast<Lane>(kUnstarted + urgency.priority));

@@ -34,11 +34,15 @@ struct Call {
   void* argument;
 };
 
+// Whether another process may run a job: see lending.h.
+enum class Mobility : uint8_t { Fixed, HasEffects, Free };
+
 struct Urgency {
   uint8_t priority = 0;
   bool is_watched = false;      // a program can tell whether it has run, so it must get its turn
   bool is_next = false;         // it goes on from what has just run here, so this worker takes it first
   bool is_out_of_turn = false;  // older tasks are still private
+  Mobility mobility = Mobility::Fixed;
 };
 
 // Queues a call. The job is stored before it can start, and is valid until it returns or is withdrawn.

@@ -18,6 +18,7 @@ struct Job : Entry {
   Call call{};
   Seat* origin = nullptr;  // where it was submitted
   bool is_next = false;
+  Mobility mobility = Mobility::Fixed;
   bool passes_on = true;  // see Seat::may_start
 };
 

@@ -46,6 +46,7 @@ struct Strand : Entry {
   // For the tasks that run on it.
   const RunningTask* running = nullptr;  // the innermost
   uint64_t task_number = 0;
+  const void* constant = nullptr;  // the innermost that it is computing
   Object* raised_error = nullptr;  // on its way to or from C
   bool is_continuing = false;      // what it publishes now is to run next
   uint64_t published = 0;

@@ -91,6 +91,14 @@ void tracing::join(uint64_t span) {
 
 void tracing::steal() { trace_log->record({TraceKind::Steal, nullptr, elapsed(), 0, 0}, false); }
 
+void trace_away(const Site* site, int rank, uint64_t duration, uint64_t bytes, uint64_t& span) {
+  if (!is_tracing()) return;
+  const uint64_t end = elapsed();
+  trace_log->record({TraceKind::Away, site, end - std::min(end, duration), duration, bytes, rank}, false);
+  total_work.fetch_add(duration, std::memory_order_relaxed);
+  note_span(span += duration);
+}
+
 void TracedTask::begin(TraceKind kind, const Site* site, uint64_t span) {
   StrandTrace& trace = current();
   site_ = site;

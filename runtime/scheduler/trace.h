@@ -46,6 +46,9 @@ inline void trace_steal() {
   if (is_tracing()) tracing::steal();
 }
 
+// A task has just come back from another rank, where it took `duration`. That is added to its `span`.
+void trace_away(const Site* site, int rank, uint64_t duration, uint64_t bytes, uint64_t& span);
+
 // The run of a task or of `main`, which starts from `span`.
 class TracedTask {
  public:

@@ -8,14 +8,15 @@
 
 namespace beans::detail {
 
-enum class TraceKind : uint8_t { Main, Task, Promotion, Steal, Block, Yield };
+enum class TraceKind : uint8_t { Main, Task, Promotion, Away, Steal, Block, Yield };
 
 struct TraceEvent {
   TraceKind kind;
   const Site* site;
   uint64_t start;  // nanoseconds
   uint64_t duration;
-  uint64_t objects;  // promoted
+  uint64_t amount;  // the cells promoted, or the bytes that a task took away and brought back
+  int rank = 0;     // where it ran
 };
 
 // Collects the events of all threads while the program runs.

@@ -10,9 +10,25 @@ namespace beans {
 static_assert(offsetof(Fork, link) - offsetof(Fork, task) == detail::kLinkOffset - detail::kStatusOffset);
 static_assert(sizeof(Task::Status) == sizeof(void*) && Task::Status().pins != 0);
 
-Task* detail::private_task(Link* link) {
+namespace {
+
+// Null if it is a task.
+Fork* fork_at(Link* link) {
   auto* fork = reinterpret_cast<Fork*>(reinterpret_cast<char*>(link) - offsetof(Fork, link));
-  if (fork->task != nullptr) return task_of(link);  // that is a task's status
+  return fork->task == nullptr ? fork : nullptr;
+}
+
+}  // namespace
+
+detail::Origin detail::origin_of(Link* link) {
+  const Fork* fork = fork_at(link);
+  if (fork == nullptr) return origin_of(task_of(link));
+  return {reinterpret_cast<const void*>(fork->kind->action), fork->kind->site};
+}
+
+Task* detail::private_task(Link* link) {
+  Fork* fork = fork_at(link);
+  if (fork == nullptr) return task_of(link);
   const ForkKind& kind = *fork->kind;
   const SiteScope scope(kind.site);
   fork->task = new_spawn(kind.capture(reinterpret_cast<Word>(fork)), kind.action, kind.site);

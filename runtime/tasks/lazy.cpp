@@ -3,7 +3,8 @@
 //   Pending -> Running   the fiber that will evaluate it
 //   Running -> Awaited   another fiber, before it parks
 //   either  -> Done      the evaluator, which then wakes all if it was Awaited
-#include <beans/abi/lazy.h>
+//   either  -> Pending   a thread that has only looked at a thunk's closure, and wakes them likewise
+#include "runtime/tasks/lazy.h"
 
 #include <utility>
 
@@ -26,17 +27,21 @@ LazyState advance(LazyState& state, LazyState from, LazyState to) {
 // Says whether the caller is to evaluate. If not, the value is there.
 bool claim_or_wait(LazyState& state) {
   program_step(Step::Force, &state);
-  if (advance(state, LazyState::Pending, LazyState::Running) == LazyState::Pending) return true;
-  wait_until(&state, Awaited::Lazy,
-             [&] { return advance(state, LazyState::Running, LazyState::Awaited) == LazyState::Done; });
-  return false;
+  while (true) {
+    if (advance(state, LazyState::Pending, LazyState::Running) == LazyState::Pending) return true;
+    LazyState found{};
+    wait_until(&state, Awaited::Lazy, [&] {
+      found = advance(state, LazyState::Running, LazyState::Awaited);
+      return found == LazyState::Done || found == LazyState::Pending;
+    });
+    if (found == LazyState::Done) return false;
+  }
 }
 
-void finish(LazyState& state) {
-  LazyState done = LazyState::Done;
+void finish(LazyState& state, LazyState next = LazyState::Done) {
   LazyState earlier{};
   schedule_point();
-  __atomic_exchange(&state, &done, &earlier, __ATOMIC_ACQ_REL);  // pairs with advance and is_done
+  __atomic_exchange(&state, &next, &earlier, __ATOMIC_ACQ_REL);  // pairs with advance and is_done
   if (earlier == LazyState::Awaited) wake(&state);
 }
 
@@ -63,7 +68,24 @@ void evaluate_thunk(Thunk* thunk) noexcept {
 void evaluate_constant(Constant& constant, Word (*compute)()) noexcept {
   if (!claim_or_wait(constant.state)) return;
   const SiteScope keep_site(nullptr);
+  const void* outer = std::exchange(this_strand().constant, &constant);
   Word value = compute();
+  this_strand().constant = outer;
+  mark_persistent(value);
+  constant.value = value;
+  finish(constant.state);
+}
+
+Word share_closure_of(Thunk* thunk) {
+  if (advance(thunk->state, LazyState::Pending, LazyState::Running) != LazyState::Pending) return nullptr;
+  Word closure = thunk->value;
+  inc(closure);
+  finish(thunk->state, LazyState::Pending);
+  return closure;
+}
+
+void provide_constant(Constant& constant, Word value) {
+  if (advance(constant.state, LazyState::Pending, LazyState::Running) != LazyState::Pending) return;
   mark_persistent(value);
   constant.value = value;
   finish(constant.state);

@@ -7,7 +7,7 @@
 #include "runtime/base/director.h"
 #include "runtime/base/perturbation.h"
 #include "runtime/heap/thread.h"
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/lending.h"
 
 namespace beans::detail {
 namespace {
@@ -16,6 +16,10 @@ constexpr size_t kLongList = 64;
 constexpr size_t kMaxBatch = 256;
 
 Promotion promotion = Promotion::Lazy;
+
+// Sequentially consistent, like Queue::offer: the thief sets these and then the flags.
+std::atomic<RemoteThief*> remote_thief = nullptr;
+std::atomic<size_t> remote_demand = 0;
 
 bool has_private_tasks(const Thread& thread) { return thread.private_tasks.next != &thread.private_tasks; }
 
@@ -45,6 +49,33 @@ void publish_some(Thread& thread) {
   }
 }
 
+// The oldest that the thief accepts, or of a long list those from the middle on, as in publish_some.
+void publish_for_remote_thief(Thread& thread) {
+  if (BEANS_LIKELY(remote_demand.load() == 0)) return;
+  size_t wanted = remote_demand.exchange(0);
+  RemoteThief& thief = *remote_thief.load();
+  Link& list = thread.private_tasks;
+  size_t length = 0;
+  for (Link* link = list.next; link != &list && length != 4 * kMaxBatch; link = link->next) ++length;
+  Link* kept = &list;
+  if (length >= kLongList) {
+    for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
+  }
+  const uint64_t published_before = this_strand().published;
+  for (size_t passed = 0; wanted != 0 && passed != kLongList && kept->next != &list;) {
+    if (!thief.accepts(origin_of(kept->next))) {
+      kept = kept->next;
+      ++passed;
+      continue;
+    }
+    const uint64_t published = this_strand().published;
+    publish(private_task(kept->next));
+    // If it reached others, `kept` may be among them.
+    wanted = this_strand().published == published + 1 ? wanted - 1 : 0;
+  }
+  if (this_strand().published != published_before) thief.notify_of_published();
+}
+
 // For a thread that has private tasks.
 void offer_work(Thread& thread) {
   // It may come to run one of them inline, unseen, where Lean would block it and start an older one.
@@ -60,6 +91,7 @@ void offer_work(Thread& thread) {
     }
   }
   while (has_private_tasks(thread) && work_is_wanted()) publish_some(thread);
+  if (has_private_tasks(thread)) publish_for_remote_thief(thread);
   // A trace must see every spawn.
   if (!has_private_tasks(thread) || is_tracing()) set_flag(thread.share_at_spawn, true);
 }
@@ -72,6 +104,12 @@ void publish_if_directed() {
 }  // namespace
 
 void set_promotion(Promotion policy) { promotion = policy; }
+
+void ask_for_private_tasks(RemoteThief& thief, size_t count) {
+  remote_thief.store(&thief);
+  remote_demand.store(count);
+  if (count != 0) alert_all_workers();
+}
 
 void share_at_spawn() noexcept {
   Thread& thread = this_thread();
@@ -107,7 +145,8 @@ void publish_private_tasks() {
 }
 
 void prepare_long_step() {
-  if (has_private_tasks(this_thread()) && worker_count() > 1) publish_private_tasks();
+  if (!has_private_tasks(this_thread())) return;
+  worker_count() > 1 ? publish_private_tasks() : publish_for_remote_thief(this_thread());
 }
 
 }  // namespace beans::detail

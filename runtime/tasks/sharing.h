@@ -27,6 +27,33 @@ inline Task* task_of(Link* link) {
 // The task at this place in the running strand's list. A fork there is replaced by one.
 Task* private_task(Link* link);
 
+// Which tasks are alike: those that one place makes, to run the same code.
+struct Origin {
+  const void* code;
+  const Site* site;
+  auto operator<=>(const Origin&) const = default;  // NOLINT(modernize-use-nullptr): misfires
+};
+
+inline Origin origin_of(const Task* task) {
+  return {reinterpret_cast<const void*>(task->action), task->site};
+}
+// Of the task or fork at this place in the running strand's list.
+Origin origin_of(Link* link);
+
+// Stands for other ranks that want work. Workers call it.
+class RemoteThief {
+ public:
+  virtual bool accepts(Origin origin) = 0;
+  virtual void notify_of_published() = 0;
+
+ protected:
+  ~RemoteThief() = default;
+};
+
+// The next strand that has private tasks at a spawn or a poll publishes up to `count` that the thief accepts.
+// It replaces an earlier request, and a count of zero only does that.
+void ask_for_private_tasks(RemoteThief& thief, size_t count);
+
 // Marks a task MT, and with it what it holds. If it is private and has not started, it is queued.
 void publish(Task* task);
 // Oldest first.

@@ -6,7 +6,7 @@
 #include "runtime/base/director.h"
 #include "runtime/base/sync.h"
 #include "runtime/heap/thread.h"
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/lending.h"
 #include "runtime/scheduler/trace.h"
 #include "runtime/tasks/sharing.h"
 #include "runtime/tasks/waiting.h"
@@ -95,6 +95,11 @@ void detach(Task* dependent, Task* source) {
 void run_queued(void* task);
 void run_dedicated(void* task);
 
+Mobility mobility_of(const Task* task) {
+  if (has(task, kHasEffects)) return Mobility::HasEffects;
+  return has(task, kSync | kStaysHome) ? Mobility::Fixed : Mobility::Free;
+}
+
 // For a locked task whose source has finished. The caller's pin goes with it.
 void schedule(Task* task, bool is_next) {
   if (task->status.priority == kDedicatedPriority || (is_directed() && director->grants_thread())) {
@@ -105,7 +110,8 @@ void schedule(Task* task, bool is_next) {
   const Urgency urgency{.priority = task->status.priority,
                         .is_watched = is_watched(task),
                         .is_next = is_next && !has(task, kHasEffects),
-                        .is_out_of_turn = has(task, kOutOfTurn)};
+                        .is_out_of_turn = has(task, kOutOfTurn),
+                        .mobility = mobility_of(task)};
   submit({run_queued, task}, urgency, job_of(task));
 }
 
@@ -207,6 +213,18 @@ class Runner {
       }
       run(task, true);
     }
+  }
+
+  // Leaves what is ready to a worker.
+  void pass_on_ready() {
+    if (synchronous_ == nullptr) return;
+    submit_errand({[](void* ready) {
+                     Runner runner(false);
+                     runner.synchronous_ = static_cast<Link*>(ready);
+                     runner.run_ready();
+                     publish_private_tasks();
+                   },
+                   std::exchange(synchronous_, nullptr)});
   }
 
  private:
@@ -339,18 +357,19 @@ void run_on_new_strand(Task* task, bool runs_continuations) {
   publish_private_tasks();  // only a cycle can still hold one
 }
 
-void run_queued(void* argument) {
-  auto* task = static_cast<Task*>(argument);
-  {
-    const Locked locked(task);
-    // `get` or a drop may have come between the worker's taking of the job and this lock.
-    if (task->status.state != TaskState::Queued) {
-      --task->status.pins;
-      return;
-    }
-    set_state(task, TaskState::Running);
+// For the thread that has taken its job. `get` or a drop may have come between that and this lock.
+bool start_queued(Task* task) {
+  const Locked locked(task);
+  if (task->status.state != TaskState::Queued) {
+    --task->status.pins;
+    return false;
   }
-  run_on_new_strand(task, true);
+  set_state(task, TaskState::Running);
+  return true;
+}
+
+void run_queued(void* task) {
+  if (start_queued(static_cast<Task*>(task))) run_on_new_strand(static_cast<Task*>(task), true);
 }
 
 void run_dedicated(void* task) { run_on_new_strand(static_cast<Task*>(task), false); }
@@ -467,6 +486,35 @@ void finish_promise(Task* task, Word result) {
   Runner runner(false);
   runner.finish(task, result);
   runner.run_ready();
+}
+
+bool begin_loan(Task* task) { return start_queued(task); }
+
+void finish_loan(Task* task, Word result) {
+  const Contents contents = move_contents(task);
+  dec(contents.value);
+  dec(contents.source);
+  Runner runner(false);
+  runner.finish(task, result);
+  runner.pass_on_ready();
+}
+
+void cancel_loan(Task* task) {
+  const Locked locked(task);
+  task->status.flags |= kStaysHome;
+  if (!has(task, kAbandoned)) return schedule(task, false);
+  set_state(task, TaskState::Dropped);
+  --task->status.pins;
+  // They may hold a promise, whose death runs the program's code.
+  const Contents contents = move_contents(task);
+  for (Word held : {contents.value, contents.source}) {
+    if (!is_small(held)) submit_errand({[](void* value) { dec(static_cast<Word>(value)); }, held});
+  }
+}
+
+bool is_abandoned(Task* task) {
+  const Locked locked(task);
+  return has(task, kAbandoned);
 }
 
 namespace {

@@ -16,6 +16,8 @@
 //   Running -> Finished   its runner, which marks the result first if the task is MT by then, unless
 //                         the one handle left is that of a dependent which it runs next
 //   Waiting or Queued -> Dropped   the death of its last handle
+//   Queued  -> Running    it is lent to another rank, and keeps its closure and source meanwhile
+//   Running -> Queued     no result will come from there; Dropped instead if it has lost its last handle
 //
 // Every transition of an MT task is made under its lock. Finished is also stored with release, so
 // that readers need no lock. Whoever needs two locks holds one and only tries the other.
@@ -48,6 +50,7 @@ inline constexpr uint8_t kAwaited = 1U << 3U;     // a strand may be parked on i
 inline constexpr uint8_t kAbandoned = 1U << 4U;   // no handle is left to take its result
 inline constexpr uint8_t kResolved = 1U << 5U;    // a promise whose one resolver has been chosen
 inline constexpr uint8_t kOutOfTurn = 1U << 6U;   // it was published before an older private task
+inline constexpr uint8_t kStaysHome = 1U << 7U;   // it has been lent in vain
 
 inline Task* alloc_task(Task::Status status, Word value, const Site* site) {
   auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));
@@ -79,5 +82,12 @@ void set_shutting_down(bool is_so);
 bool claim_promise(Task* task);
 // Finishes it with `result`, and runs its synchronous dependents.
 void finish_promise(Task* task, Word result);
+
+// For the thread that lends tasks to other ranks, and runs none of the program's code.
+// It has taken the task's job. Says whether the task was still Queued; one of the next two must then follow.
+bool begin_loan(Task* task);
+void finish_loan(Task* task, Word result);
+void cancel_loan(Task* task);
+bool is_abandoned(Task* task);
 
 }  // namespace beans::detail

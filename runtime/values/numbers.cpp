@@ -12,21 +12,16 @@
 #include <string>
 
 #include "runtime/tasks/sharing.h"
+#include "runtime/values/big_number.h"
 #include "runtime/values/strings.h"
 
 namespace beans {
 namespace {
 
+using detail::BigNumber;
 using detail::BigOperation;
 
-static_assert(sizeof(mp_limb_t) == 8 && sizeof(long) == 8);
-
-// The limbs follow directly. A Nat and an Int differ only in which values are small.
-struct BigNumber : Object {
-  mp_size_t signed_size;  // in limbs, with the number's sign
-
-  mp_limb_t* limbs() { return reinterpret_cast<mp_limb_t*>(this + 1); }
-};
+static_assert(std::is_same_v<mp_limb_t, uint64_t> && std::is_same_v<mp_size_t, int64_t>);
 
 BigNumber* as_big(Word number) {
   check_live(number);
@@ -77,10 +72,7 @@ struct Scratch {
 
 Word make_big(const mp_limb_t* limbs, size_t size, bool negative) {
   count_event(Event::BigNumber);
-  auto* big = static_cast<BigNumber*>(alloc_object(kBigNumberTag, sizeof(BigNumber) + size * 8));
-  big->signed_size = negative ? -static_cast<mp_size_t>(size) : static_cast<mp_size_t>(size);
-  std::copy_n(limbs, size, big->limbs());
-  return big;
+  return detail::copy_big_number(limbs, size, negative);
 }
 
 // Takes the result out of the scratch number.

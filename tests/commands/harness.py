@@ -42,6 +42,11 @@ class CommandTest(unittest.TestCase):
         path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
         return name
 
+    def write_script(self, name, text):
+        path = self.directory / self.write(name, text)
+        path.chmod(0o755)
+        return path
+
     def execute(self, *command, status=0, stdin="", **variables):
         run = subprocess.run([str(word) for word in command], cwd=self.directory, input=stdin, timeout=500,
                              env=self.environment | variables, capture_output=True, text=True,

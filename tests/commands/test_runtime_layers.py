@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 RUNTIME = Path(__file__).resolve().parents[2] / "runtime"
-LAYERS = ["base", "heap", "fibers", "scheduler", "tasks", "values", "io", "program"]
+LAYERS = ["base", "heap", "fibers", "scheduler", "tasks", "values", "io", "program", "ranks"]
 
 
 def symbols(file, option):

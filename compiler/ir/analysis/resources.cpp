@@ -6,9 +6,11 @@
 
 namespace beans::ir {
 
-std::vector<bool> find_resource_holders(const Program& program) {
-  const TypeTable& types = program.types;
-  Graph parts = parts_of_types(types);
+namespace {
+
+// A closure's parts are what it may have captured.
+Graph parts_with_captures(const Program& program) {
+  Graph parts = parts_of_types(program.types);
   const ClosureKinds closures(program);
   for (const auto& [type, kinds] : closures.by_type()) {
     for (const ClosureKind& kind : kinds) {
@@ -17,21 +19,38 @@ std::vector<bool> find_resource_holders(const Program& program) {
         parts[type.index].push_back(function.type_of(function.params[i].var).index);
     }
   }
-
-  std::vector<bool> is_resource(types.size());
-  for (uint32_t index = 0; index < types.size(); ++index)
-    is_resource[index] =
-        types.kind(TypeId(index)) == TypeKind::Opaque && types[TypeId(index)].name == "promise";
   for (const Function& function : program.functions) {
+    // A thunk holds its closure until it is forced. A task lets go of its own, whoever holds the task.
     for_each_instr(function.body, [&](const Instr& instr) {
-      if (instr.is(Prim::handle_open) || instr.is(Prim::handle_adopt))
-        is_resource[function.type_of(instr.result).index] = true;
-      // A thunk holds its closure until it is forced. A task lets go of its own, whoever holds the task.
       if (instr.is(Prim::thunk_new))
         parts[function.type_of(instr.result).index].push_back(function.type_of(instr.args[0]).index);
     });
   }
-  return reaching(parts, std::move(is_resource));
+  return parts;
+}
+
+std::vector<bool> opaque_types_named(const TypeTable& types, std::string_view name) {
+  std::vector<bool> is_named(types.size());
+  for (uint32_t index = 0; index < types.size(); ++index)
+    is_named[index] = types.kind(TypeId(index)) == TypeKind::Opaque && types[TypeId(index)].name == name;
+  return is_named;
+}
+
+}  // namespace
+
+std::vector<bool> find_resource_holders(const Program& program) {
+  std::vector<bool> is_resource = opaque_types_named(program.types, "promise");
+  for (const Function& function : program.functions) {
+    for_each_instr(function.body, [&](const Instr& instr) {
+      if (instr.is(Prim::handle_open) || instr.is(Prim::handle_adopt))
+        is_resource[function.type_of(instr.result).index] = true;
+    });
+  }
+  return reaching(parts_with_captures(program), std::move(is_resource));
+}
+
+std::vector<bool> find_reference_holders(const Program& program) {
+  return reaching(parts_with_captures(program), opaque_types_named(program.types, "ref"));
 }
 
 }  // namespace beans::ir

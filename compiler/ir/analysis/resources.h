@@ -12,4 +12,7 @@ namespace beans::ir {
 // The standard streams never die, so a handle counts only in a program that opens a file.
 std::vector<bool> find_resource_holders(const Program& program);
 
+// The same for mutable references.
+std::vector<bool> find_reference_holders(const Program& program);
+
 }  // namespace beans::ir

@@ -5,6 +5,7 @@
 #define BEANS_GENERATED
 
 #include <beans/abi/array.h>
+#include <beans/abi/catalogue.h>
 #include <beans/abi/fork.h>
 #include <beans/abi/lazy.h>
 #include <beans/abi/modular.h>

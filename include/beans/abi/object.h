@@ -30,7 +30,9 @@ using Word = Object*;
 // The value of a type that has only one.
 struct Unit {};
 
-// Tags below this one are free for constructors and closures.
+// Tags below this one are free for constructors.
+// A closure of generated code. Its first reference is the address of its table, with the low bit set.
+inline constexpr uint16_t kClosureTag = 0xFCFF;
 inline constexpr uint16_t kStringTag = 0xFD00;
 inline constexpr uint16_t kBigNumberTag = 0xFD01;
 inline constexpr uint16_t kRefTag = 0xFD02;

@@ -1,0 +1,158 @@
+// See lender.h.
+#include "runtime/ranks/lender.h"
+
+#include <algorithm>
+
+#include "runtime/scheduler/activity.h"
+#include "runtime/scheduler/lending.h"
+#include "runtime/tasks/task.h"
+
+namespace beans::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kShortestSearchGap = 100us;
+constexpr Time kLongestSearchGap = 4ms;
+constexpr uint64_t kMostIdleWorkers = 255;
+
+void end_in_vain(Task* task) {
+  cancel_loan(task);
+  end_activity(Activity::Other);
+}
+
+}  // namespace
+
+bool Lender::accepts(Origin origin) { return station_.ledger.accepts(origin); }
+
+void Lender::notify_of_published() {
+  has_news_.store(true, std::memory_order_relaxed);
+  station_.bell.ring();
+}
+
+void Lender::on_ask(int from, uint64_t idle_workers) {
+  on_withdraw(from);
+  requests_.push_back({from, std::clamp<uint64_t>(idle_workers, 1, kMostIdleWorkers)});
+  next_search_ = search_gap_ = {};
+}
+
+void Lender::on_withdraw(int from) {
+  std::erase_if(requests_, [&](const Request& request) { return request.rank == from; });
+  if (requests_.empty()) ask_for_private_tasks(*this, 0);
+}
+
+bool Lender::lend() {
+  const bool has_news = has_news_.exchange(false, std::memory_order_relaxed);
+  if (requests_.empty() || (!has_news && now() < next_search_)) return false;
+  // A worker that is idle here is nearer. Else a task could go to and fro between two idle ranks for ever.
+  const bool may_lend = idle_prompt_workers() == 0 || station_.travel == Travel::Always;
+  bool has_lent = false;
+  while (may_lend && !requests_.empty() && serve(requests_.front())) {
+    requests_.pop_front();
+    has_lent = true;
+  }
+  search_gap_ = has_lent ? Time() : std::clamp(2 * search_gap_, kShortestSearchGap, kLongestSearchGap);
+  next_search_ = now() + search_gap_;
+  // What was published in vain must not call forth more at once. Half of a queue stays here, hence the
+  // factor.
+  const bool asks = may_lend && !requests_.empty() && (has_lent || !has_news);
+  ask_for_private_tasks(*this, asks ? 2 * requests_.front().idle_workers * station_.ledger.batch() - 1 : 0);
+  return has_lent;
+}
+
+bool Lender::serve(const Request& request) {
+  const auto may_go = [&](void* job, Mobility mobility) {
+    const Origin origin = origin_of(static_cast<Task*>(job));
+    if (mobility == Mobility::HasEffects) station_.ledger.note_stay(origin.site, Stay::HasEffects);
+    return mobility == Mobility::Free && accepts(origin);
+  };
+  const uint64_t first = next_number_;
+  if (!has_queued_work()) return false;
+  begin_activity(Activity::Other);
+  take_jobs(request.idle_workers * station_.ledger.batch(), may_go, [&](void* job) {
+    if (begin_loan(static_cast<Task*>(job))) send_task(static_cast<Task*>(job), request.rank);
+  });
+  end_activity(Activity::Other);
+  for (uint64_t number = first; number != next_number_; ++number)
+    loans_.at(number).batch = next_number_ - first;
+  return next_number_ != first;
+}
+
+void Lender::send_task(Task* task, int to) {
+  const Origin origin = origin_of(task);
+  const Numbering& numbering = station_.numbering;
+  const CatalogueEntry* code = numbering.find(origin.code);
+  Words message = begin_message(Message::Task);
+  message.insert(message.end(), {next_number_, static_cast<uint64_t>(task->status.step),
+                                 numbering.number_of(*code), numbering.number_of_site(task->site)});
+  const Packed packed = pack(std::array{task->value, task->source}, station_.route_to(to),
+                             {.most_cost = station_.ledger.credit(), .shelves = true, .code = code}, message);
+  if (packed.stay != Stay::No) {
+    station_.ledger.note_failure(origin, packed.stay, packed.cost);
+    return cancel_loan(task);
+  }
+  begin_activity(Activity::Other);
+  loans_[next_number_++] = {task, to, message.size() * 8, packed.cost - packed.shelved_cost};
+  station_.ledger.note_departure(packed.cost);
+  ++station_.tally.tasks_sent;
+  station_.send(to, std::move(message));
+}
+
+std::optional<Lender::Loan> Lender::take_loan(uint64_t number, int from) {
+  const auto found = loans_.find(number);
+  if (found == loans_.end()) return std::nullopt;
+  if (found->second.rank != from) throw Malformed("it answers for another rank");
+  return loans_.extract(found).mapped();
+}
+
+void Lender::on_result(int from, Reader& reader) {
+  const uint64_t number = reader.word();
+  const uint64_t work = reader.word();
+  const size_t words = reader.words_left();
+  Word result = unpack(reader, 1, station_.route_to(from))[0];
+  const std::optional<Loan> loan = take_loan(number, from);
+  if (!loan) return dec(result);
+  station_.ledger.note_return(origin_of(loan->task), Time(work), loan->cost + cost_of(words, 0), loan->batch);
+  trace_away(loan->task->site, from, work, loan->bytes + words * 8, loan->task->span);
+  finish_loan(loan->task, result);
+  end_activity(Activity::Other);
+}
+
+void Lender::on_refusal(int from, Reader& reader) {
+  const uint64_t number = reader.word();
+  const Time wasted(reader.word());
+  const Stay stay = reader.choice(kLastStay);
+  const std::optional<Loan> loan = take_loan(number, from);
+  if (!loan) return;
+  if (stay != Stay::No) station_.ledger.note_failure(origin_of(loan->task), stay, wasted);
+  end_in_vain(loan->task);
+}
+
+template <class Test>
+size_t Lender::cancel_if(Test test) {
+  return std::erase_if(loans_, [&](const auto& entry) {
+    if (!test(entry.first, entry.second)) return false;
+    end_in_vain(entry.second.task);
+    return true;
+  });
+}
+
+void Lender::on_loss(int rank) {
+  station_.tally.tasks_run_again +=
+      cancel_if([&](uint64_t /*number*/, const Loan& loan) { return loan.rank == rank; });
+}
+
+void Lender::cancel_abandoned() {
+  cancel_if([&](uint64_t number, const Loan& loan) {
+    if (!is_abandoned(loan.task)) return false;
+    station_.send(loan.rank, Message::Cancel, {number});
+    return true;
+  });
+}
+
+void Lender::cancel_all() {
+  ask_for_private_tasks(*this, 0);
+  cancel_if([](uint64_t /*number*/, const Loan& /*loan*/) { return true; });
+}
+
+}  // namespace beans::detail
