@@ -131,8 +131,7 @@ class Reducer {
       if (value->is(TermKind::ListLit)) {
         if (value->items.empty() != pattern.parts.empty()) return Outcome::Differs;
         if (value->items.empty()) return Outcome::Matches;
-        const Term* rest = make_sequence(value->kind, value->head,
-                                         {value->items.begin() + 1, value->items.end()}, value->span);
+        const Term* rest = without_first_item(value);
         return match_all(pattern.parts, Terms{value->items[0], rest}, unfold, bindings);
       }
       const Declaration* constructor = constant_of(value);

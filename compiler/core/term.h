@@ -148,6 +148,14 @@ inline const Term* head_of(const Term* term) { return term->is(TermKind::App) ? 
 inline std::span<const Term* const> arguments_of(const Term* term) {
   return term->is(TermKind::App) ? term->items : std::span<const Term* const>{};
 }
+// `f a` of the App `f a b`.
+inline const Term* without_last_argument(const Term* application) {
+  return make_app(application->head, application->items.first(application->items.size() - 1));
+}
+// `[b, c]` of the ListLit `[a, b, c]`, which must not be empty.
+inline const Term* without_first_item(const Term* list) {
+  return make_sequence(list->kind, list->head, {list->items.begin() + 1, list->items.end()}, list->span);
+}
 // The constant that `term` is or applies, else null.
 inline const Declaration* constant_of(const Term* term) {
   const Term* head = head_of(term);

@@ -18,7 +18,7 @@ CompileError mismatch(const Term* found, const Term* expected, Span span) {
 std::optional<std::pair<const Term*, const Term*>> split_action(const Term* type) {
   type = unfold_abbreviations(type);
   if (!type->is(TermKind::App)) return std::nullopt;
-  return std::pair(make_app(type->head, type->items.first(type->items.size() - 1)), type->items.back());
+  return std::pair(without_last_argument(type), type->items.back());
 }
 
 // The field of a one-field class such as Coe.

@@ -32,7 +32,7 @@ class Operators {
 
   Tree collect(const Node* node) {
     budget::spend();
-    while (node->is(Kind::Paren)) node = (*node)[0];
+    node = without_parentheses(node);
     // A leaf can always wait, since the other leaves are about to give it a type.
     const Restore patience(elaborator_.may_postpone, true);
     if (!node->is(Kind::Arithmetic)) return {node, elaborator_.infer(node, nullptr)};

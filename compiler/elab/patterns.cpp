@@ -138,7 +138,7 @@ class PatternReader {
   }
 
   static const Node* numeral_in(const Node* node) {
-    while (node->is(Kind::Paren)) node = (*node)[0];
+    node = without_parentheses(node);
     return node->is(Kind::NatLit) ? node : nullptr;
   }
 

@@ -57,9 +57,7 @@ void Refinement::equate(const Term* actual, const Term* own, const Vars& fields)
   } else if (const Declaration* head = constant_of(right); head != nullptr && right->is(TermKind::App)) {
     if (left->is(TermKind::ListLit) && !left->items.empty() && head->name == "List.cons") {
       equate(left->items[0], right->items[1], fields);
-      return equate(
-          make_sequence(left->kind, left->head, {left->items.begin() + 1, left->items.end()}, left->span),
-          right->items[2], fields);
+      return equate(without_first_item(left), right->items[2], fields);
     }
     bool is_injective = head->kind == DeclarationKind::Constructor || is_type_former(head->type);
     if (!is_injective || constant_of(left) != head || arguments_of(left).size() != right->items.size())

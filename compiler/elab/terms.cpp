@@ -14,11 +14,6 @@ using namespace core;
 
 namespace {
 
-const Node* without_parentheses(const Node* node) {
-  while (node->is(Kind::Paren)) node = (*node)[0];
-  return node;
-}
-
 bool blocks_implicit_lambda(const Node* node) {
   node = without_parentheses(node);
   if (node->is(Kind::App)) return (*node)[0]->is(Kind::Explicit);
@@ -74,8 +69,7 @@ std::pair<const Term*, const Term*> split_block_type(Elaborator& elaborator, con
   for (const Term* candidate = type; candidate != nullptr;) {
     candidate = whnf(candidate, Unfold::Nothing);
     if (candidate->is(TermKind::App)) {
-      std::pair split(make_app(candidate->head, candidate->items.first(candidate->items.size() - 1)),
-                      candidate->items.back());
+      std::pair split(without_last_argument(candidate), candidate->items.back());
       if (elaborator.find_instance(elaborator.apply("Bind", {split.first}), span).outcome != Search::Failed)
         return split;
       if (first_split.first == nullptr) first_split = split;

@@ -6,6 +6,11 @@
 
 namespace beans::elab {
 
+inline const Node* without_parentheses(const Node* node) {
+  while (node->is(Kind::Paren)) node = (*node)[0];
+  return node;
+}
+
 // terms.cpp
 Typed elaborate_term(Elaborator& elaborator, const Node* node, const core::Term* expected);
 Typed skip_proof(Elaborator& elaborator, const Node* node, const core::Term* proposition);

@@ -62,7 +62,7 @@ const Term* with_amount(const Term* sum, const Offset& offset, uint64_t amount) 
 const Term* eta_reduce(Var* var, const Term* body) {
   auto arguments = arguments_of(body);
   if (!arguments.empty() && resolve(arguments.back()) == var->term) {
-    const Term* function = make_app(body->head, arguments.first(arguments.size() - 1));
+    const Term* function = without_last_argument(body);
     if (!mentions(function, var)) return function;
   }
   return make_lambda(var, body);
@@ -193,16 +193,13 @@ bool Unifier::equal_flexible(const Term* flexible, const Term* other) {
     return assign_checked(flexible->head->meta, other);
   }
   // Otherwise the arguments are matched from the right, as in `?m ?a =?= StateT Nat IO Unit`.
-  auto all_but_last = [](const Term* app) {
-    return make_app(app->head, app->items.first(app->items.size() - 1));
-  };
   for (; other != nullptr && --fuel_ > 0; other = unfold(other)) {
     other = whnf(other, Unfold::Nothing);
     if (is_hole(head_of(other)) && !is_assignable(other)) stuck = true;
     if (!other->is(TermKind::App)) continue;
     size_t start = mark();
     if (equal(flexible->items.back(), other->items.back()) &&
-        equal(all_but_last(flexible), all_but_last(other))) {
+        equal(without_last_argument(flexible), without_last_argument(other))) {
       return true;
     }
     undo(start);
@@ -223,7 +220,7 @@ bool Unifier::equal_rigid(const Term* a, const Term* b) {
   if (const Declaration* head = constant_of(b);
       a->is(TermKind::ListLit) && head != nullptr && head->name == "List.cons") {
     if (a->items.empty() || b->items.size() != 3) return false;
-    const Term* rest = make_sequence(a->kind, a->head, {a->items.begin() + 1, a->items.end()}, a->span);
+    const Term* rest = without_first_item(a);
     return equal(a->items[0], b->items[1]) && equal(rest, b->items[2]);
   }
   if (a->kind != b->kind) return false;

@@ -1,4 +1,5 @@
 // Terms that start with a keyword: functions, quantifiers, `let`, `if`, `match`, panics and assertions.
+#include "compiler/syntax/dotted_names.h"
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
@@ -211,12 +212,10 @@ const Node* Grammar::panic_call(uint32_t begin, const Node* text) {
   const auto [line, column] = file_.locate(begin);
   const Builder make = from(begin);
   // As text the place is static data, so the code stays the same when the line moves.
-  return make.call(
-      "Beans.panicAfter",
-      {make.string("PANIC at " + (name_space.empty() ? declaration_ : name_space + "." + declaration_) + ' ' +
-                   std::string(module) + ':' + std::to_string(line) + ':' + std::to_string(column - 1) +
-                   ": "),
-       text});
+  return make.call("Beans.panicAfter",
+                   {make.string("PANIC at " + qualify(name_space, declaration_) + ' ' + std::string(module) +
+                                ':' + std::to_string(line) + ':' + std::to_string(column - 1) + ": "),
+                    text});
 }
 
 // The condition of `assert!`, and the panic for when it fails. `debug_assert!` needs its option.

@@ -1,11 +1,10 @@
 // The token table, the scopes of notations, and their expansion.
 #include "compiler/syntax/notations.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/syntax/dotted_names.h"
 #include "compiler/syntax/lexer.h"
 
 namespace beans::syntax {
@@ -39,15 +38,6 @@ constexpr std::pair<std::string_view, std::string_view> other_spellings[] = {
     {"⇑", "↑"},          {"↥", "↑"},
     {"let_fun", "have"}, {"termination_by?", "termination_by"},
     {"*...<", "*..."},   {"builtin_initialize", "initialize"}};
-
-std::string qualify(std::string_view name_space, std::string_view name) {
-  return name_space.empty() ? std::string(name) : fmt::format("{}.{}", name_space, name);
-}
-
-std::string_view parent(std::string_view name) {
-  const size_t dot = name.rfind('.');
-  return name.substr(0, dot == std::string_view::npos ? 0 : dot);
-}
 
 // Gives what a notation's meaning binds names that no argument can hold, and ties its other
 // identifiers to the place of the declaration.
@@ -266,7 +256,7 @@ void Notations::open(std::string_view name) {
   // The name may be relative to any enclosing or open namespace. Only those that are home to a
   // notation, or enclose such a home, matter here.
   std::vector<std::string> candidates{std::string(name)};
-  for (std::string_view outer = current_namespace(); !outer.empty(); outer = parent(outer)) {
+  for (std::string_view outer = current_namespace(); !outer.empty(); outer = prefix_of(outer)) {
     candidates.push_back(qualify(outer, name));
   }
   for (const Scope& scope : scopes_) {

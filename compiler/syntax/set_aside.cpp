@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "compiler/support/restore.h"
+#include "compiler/syntax/dotted_names.h"
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
@@ -19,7 +20,7 @@ bool matches_any(std::string_view text, std::initializer_list<const char*> patte
 }
 
 bool is_type_of_metaprograms(std::string_view name) {
-  const std::string_view last = name.substr(name.rfind('.') + 1);
+  const std::string_view last = last_component(name);
   return matches_any(last, {"MacroM",     "MetaM",  "CoreM",       "*ElabM",        "TacticM",
                             "SimpM",      "Macro",  "TermElab",    "CommandElab",   "Tactic",
                             "Unexpander", "Delab",  "DelabM",      "Syntax",        "TSyntax",
@@ -28,8 +29,7 @@ bool is_type_of_metaprograms(std::string_view name) {
 }
 
 bool is_class_of_laws(std::string_view name) {
-  return matches_any(name.substr(name.rfind('.') + 1),
-                     {"Lawful*", "Is[A-Z]*", "WellFounded*", "SizeOf", "*Package"});
+  return matches_any(last_component(name), {"Lawful*", "Is[A-Z]*", "WellFounded*", "SizeOf", "*Package"});
 }
 
 }  // namespace

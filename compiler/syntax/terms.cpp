@@ -1,6 +1,7 @@
 // Terms by precedence climbing: what starts one, and the operators, fields and arguments that extend it.
 #include <unordered_map>
 
+#include "compiler/syntax/dotted_names.h"
 #include "compiler/syntax/grammar.h"
 
 namespace beans::syntax {
@@ -325,8 +326,7 @@ const Node* Grammar::constant() {
   if (accept("∅")) return make.global("EmptyCollection.emptyCollection");
   if (accept("*...*")) return make.global("Std.Rii.mk");
   if (accept("decl_name%")) {
-    const std::string& space = notations_.current_namespace();
-    const Node* text = make.string(space.empty() ? declaration_ : space + "." + declaration_);
+    const Node* text = make.string(qualify(notations_.current_namespace(), declaration_));
     return make.node(Kind::Paren, {make.call("String.toName", {text})});
   }
   if (accept("sorry")) return make.node(Kind::Sorry);
