@@ -1,11 +1,11 @@
 // Weak head reduction, as far as types need it.
 #include "compiler/core/reduce.h"
 
-#include "compiler/support/budget.h"
-
 #include <gmpxx.h>
 
 #include <optional>
+
+#include "compiler/support/budget.h"
 
 namespace beans::core {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "compiler/core/print.h"
 #include "compiler/elab/coercion.h"
-#include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/spelling.h"
 
@@ -87,7 +86,7 @@ class Application {
 
   // With no argument left, only an implicit parameter is a reason to unfold the type.
   bool reach_by_unfolding(bool needs_more) {
-    const Term* unfolded = needs_more ? whnf(type_) : show_binders(type_);
+    const Term* unfolded = needs_more ? whnf(type_) : expose_binders(type_);
     if (!unfolded->is(TermKind::Pi) || (!needs_more && is_explicit(unfolded->var))) return false;
     type_ = unfolded;
     return true;

@@ -26,9 +26,10 @@ const Node* constant_name(const Node* term) {
 }
 
 // One attribute, given to one declaration.
-class Mark {
+class GivenAttribute {
  public:
-  Mark(Environment& environment, const CommandPlace& place, const Node* modifier, Declaration* declaration)
+  GivenAttribute(Environment& environment, const CommandPlace& place, const Node* modifier,
+                 Declaration* declaration)
       : environment_(environment), place_(place), modifier_(modifier), declaration_(declaration) {}
 
   void apply_with_declaration() {
@@ -244,7 +245,7 @@ const Declaration* find_target(Environment& environment, const Scope& scope, con
 void apply_own_attributes(Environment& environment, const CommandPlace& place, const Node* modifiers,
                           Declaration* declaration) {
   for (const Node* modifier : modifiers->kids)
-    Mark(environment, place, modifier, declaration).apply_with_declaration();
+    GivenAttribute(environment, place, modifier, declaration).apply_with_declaration();
 }
 
 void apply_attribute_command(Environment& environment, const CommandPlace& place, const Node* command) {
@@ -253,7 +254,7 @@ void apply_attribute_command(Environment& environment, const CommandPlace& place
     const Declaration* target = find_target(environment, *place.scope, modifiers, name);
     if (target == nullptr || environment.is_broken(target)) continue;
     for (const Node* modifier : modifiers->kids)
-      Mark(environment, place, modifier, Environment::edit(target)).apply_later();
+      GivenAttribute(environment, place, modifier, Environment::edit(target)).apply_later();
   }
 }
 

@@ -1,5 +1,4 @@
 // Parameters, functions, function types and local definitions.
-#include "compiler/core/print.h"
 #include "compiler/elab/modifiers.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/terms.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compiler/core/print.h"
-#include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/spelling.h"
 #include "compiler/elab/terms.h"

@@ -37,7 +37,7 @@ class NeedsAnalysis {
   }
 
  private:
-  static constexpr int deepest = 6;
+  static constexpr int kDeepest = 6;
 
   Needs of_type(const Term* type, int depth) const {
     type = core::whnf(type);
@@ -46,7 +46,7 @@ class NeedsAnalysis {
     const core::Declaration* constant = core::constant_of(type);
     if (pending.contains(constant)) return std::nullopt;
     const auto arguments = core::arguments_of(type);
-    if (constant == nullptr || arguments.empty() || depth == deepest) return Needs(std::in_place);
+    if (constant == nullptr || arguments.empty() || depth == kDeepest) return Needs(std::in_place);
     if (constant->name == "Task" || constant->name == "Thunk") return of_type(arguments[0], depth + 1);
     if (constant->constructors.empty() || constant->name.starts_with("Std.")) return Needs(std::in_place);
 

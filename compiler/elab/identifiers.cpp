@@ -1,7 +1,6 @@
 // The head of an application: locals, constants, overloads, `.name` and chains of fields.
 #include <algorithm>
 
-#include "compiler/core/print.h"
 #include "compiler/elab/coercion.h"
 #include "compiler/elab/fields.h"
 #include "compiler/elab/names.h"

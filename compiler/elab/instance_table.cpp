@@ -22,7 +22,7 @@ TypeKey key_of(const Term* type) {
 
 }  // namespace
 
-const Term* show_binders(const Term* type) {
+const Term* expose_binders(const Term* type) {
   type = unfold_abbreviations(type);
   const Declaration* head = constant_of(type);
   return head != nullptr && head->kind == DeclarationKind::Definition && head->span.is_users() ? whnf(type)

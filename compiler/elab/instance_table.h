@@ -21,7 +21,7 @@ std::vector<TypeKey> keys_of(const core::Term* class_application);
 // Unfolds abbreviations and `let` variables, but no instance.
 const core::Term* unfold_abbreviations(const core::Term* type);
 // The same, and the user's other definitions too: only those can hide implicit parameters.
-const core::Term* show_binders(const core::Term* type);
+const core::Term* expose_binders(const core::Term* type);
 
 // The class that `type` applies, under any binders; else null.
 const core::Declaration* class_of(const core::Term* type);

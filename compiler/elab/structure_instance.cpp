@@ -1,7 +1,6 @@
 // `{ source with field := value }`, and the `where` of an instance.
 #include "compiler/core/print.h"
 #include "compiler/elab/fields.h"
-#include "compiler/elab/names.h"
 #include "compiler/elab/pending.h"
 #include "compiler/elab/spelling.h"
 #include "compiler/elab/structures.h"

@@ -35,7 +35,7 @@ Typed with_implicit_lambdas(Elaborator& elaborator, const Node* node, const Term
   Restore context(elaborator.context);
   Vars vars;
   const Term* type = expected;
-  for (const Term* pi = nullptr; starts_implicit(pi = show_binders(type));) {
+  for (const Term* pi = nullptr; starts_implicit(pi = expose_binders(type));) {
     vars.push_back(make_var(pi->var->name + "✝", pi->var->type, pi->var->style));
     elaborator.bind(vars.back());
     type = substitute(pi->body, pi->var, vars.back()->term);
@@ -198,7 +198,7 @@ Typed skip_proof(Elaborator& elaborator, const Node* node, const Term* propositi
 }
 
 Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expected) {
-  if (expected != nullptr && starts_implicit(show_binders(expected)) && !blocks_implicit_lambda(node)) {
+  if (expected != nullptr && starts_implicit(expose_binders(expected)) && !blocks_implicit_lambda(node)) {
     return with_implicit_lambdas(elaborator, node, expected);
   }
   auto known_type = [&] { return expected != nullptr ? expected : Elaborator::fresh_type(); };

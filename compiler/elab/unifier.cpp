@@ -1,9 +1,9 @@
 #include "compiler/elab/unifier.h"
 
-#include "compiler/support/budget.h"
-
 #include <algorithm>
 #include <optional>
+
+#include "compiler/support/budget.h"
 
 namespace beans::elab {
 

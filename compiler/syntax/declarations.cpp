@@ -12,8 +12,8 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
   const bool is_class = keyword == "class";
   const bool may_be_set_aside = keyword != "theorem" && serves_only_lean(modifiers);
   advance();
-  const bool is_bundle = is_class && accept("abbrev");
-  if (is_bundle) modifiers.push_back(make.named(Kind::Modifier, "class abbrev"));
+  const bool is_class_abbrev = is_class && accept("abbrev");
+  if (is_class_abbrev) modifiers.push_back(make.named(Kind::Modifier, "class abbrev"));
   const bool is_inductive = keyword == "inductive" || (is_class && accept("inductive"));
   const bool is_structure = !is_inductive && (is_class || keyword == "structure");
   Node* mark = make.named(Kind::Modifier, std::string(keyword));
@@ -42,7 +42,7 @@ const Node* Grammar::declaration(uint32_t begin, int column, Nodes modifiers) {
     } else if (is_inductive) {
       inductive(*result);
     } else if (is_structure) {
-      structure(*result, is_bundle);
+      structure(*result, is_class_abbrev);
     } else if (outlines_) {
       outline_definition(*result, modifiers);
     } else {
@@ -175,13 +175,13 @@ void Grammar::inductive(Node& result) {
   result.kids[2] = make.group(std::move(constructors));
 }
 
-void Grammar::structure(Node& result, bool is_bundle) {
+void Grammar::structure(Node& result, bool is_class_abbrev) {
   const Builder make(arena_, result.span);
   result.kind = Kind::Structure;
   result.kids[0] = make.group(binders());
   result.kids[1] = optional_type();
   Nodes parents;
-  if (is_bundle ? accept(":=") || accept("where") : accept("extends")) {
+  if (is_class_abbrev ? accept(":=") || accept("where") : accept("extends")) {
     do {
       evidence();
       parents.push_back(term());

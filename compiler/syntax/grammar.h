@@ -258,7 +258,7 @@ class Grammar {
   void definition(Node& result, bool value_is_optional);
   const Node* initializer(Nodes modifiers);
   void inductive(Node& result);
-  void structure(Node& result, bool is_bundle);
+  void structure(Node& result, bool is_class_abbrev);
   void structure_fields(Nodes& fields);
   Nodes class_names();
   const Node* deriving_instance();

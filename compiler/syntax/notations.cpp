@@ -30,7 +30,7 @@ constexpr std::string_view kBuiltInSymbols =
     "<;> "
     "∀ ∃ Σ Σ' ...* <...* *... *...= *...*";
 
-constexpr std::pair<std::string_view, std::string_view> other_spellings[] = {
+constexpr std::pair<std::string_view, std::string_view> kOtherSpellings[] = {
     {"->", "→"},         {"<-", "←"},
     {"λ", "fun"},        {"↦", "=>"},
     {"forall", "∀"},     {"exists", "∃"},
@@ -140,7 +140,7 @@ Notations::Notations() : scopes_(1) {
     rest.remove_prefix(std::min(length + 1, rest.size()));
   }
   for (const Operator& infix : infix_operators()) intern(infix.token).infix = &infix;
-  for (const auto& [spelling, text] : other_spellings) {
+  for (const auto& [spelling, text] : kOtherSpellings) {
     Symbol& symbol = intern(spelling);
     symbol.text = text;
     symbol.infix = intern(text).infix;
