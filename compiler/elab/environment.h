@@ -87,7 +87,7 @@ class Environment final : public core::Prelude {
   InstanceTable instances;
   Replacements replacements;
   std::unordered_map<const core::Declaration*, Equation> equations;
-  std::unordered_map<const core::Declaration*, const core::Term*> equivalences;  // what such theorems state
+  std::unordered_map<const core::Declaration*, const core::Term*> equivalences;  // theorems stating `p ↔ q`
   std::unordered_map<const core::Declaration*, StructureInfo> structures;
   std::unordered_map<const syntax::Node*, const Scope*> notation_scopes;
   // A default written `by exact term` is elaborated at each call. A nameless constant stands for it.
@@ -109,8 +109,8 @@ class Environment final : public core::Prelude {
   static inline const PreludeIndex kNoPrelude;
   const PreludeIndex* index_ = &kNoPrelude;
   std::function<void(PreludeIndex::CommandNumber)> declare_;
-  std::unordered_map<PreludeIndex::CommandNumber, std::optional<CompileError>>
-      started_commands_;                               // with any failure
+  // Each with the error that it threw, if any.
+  std::unordered_map<PreludeIndex::CommandNumber, std::optional<CompileError>> started_commands_;
   std::unordered_map<std::string, Entry> prelude_;     // those that have been looked up or declared
   std::unordered_multimap<std::string, Entry> users_;  // modules may share a private name
 

@@ -51,12 +51,12 @@ class InstanceTable {
   Instance* add(Instance instance);
   // `declare` elaborates a command of the prelude, unless that has begun.
   void use_prelude(const PreludeIndex& index, std::function<void(PreludeIndex::CommandNumber)> declare);
-  // With a key, it may leave out those whose first argument has another.
+  // The instances of the class. Given `first`, it may leave out those whose first argument has another key.
   std::vector<const Instance*> of(const core::Declaration* type_class, TypeKey first = nullptr);
   // It may leave out those that are no defaults.
   std::vector<const Instance*> defaults_of(const core::Declaration* type_class);
   std::vector<Instance*> made_of(const core::Declaration* declaration);
-  // Those of the prelude.
+  // Elaborates the headers of all the prelude's instances.
   void declare_all();
 
  private:

@@ -14,7 +14,8 @@ void solve_pending_with_defaults(Elaborator& elaborator);
 // Does all the work, and reports what is left.
 void finish_pending(Elaborator& elaborator);
 
-// Whether a default instance of the class takes operands of two different types, one being `type`.
+// Whether the class has several default instances, and one of them takes `type` as its argument at
+// `position`. The other operand may then be of another type.
 bool has_mixed_default_instance(Elaborator& elaborator, const core::Declaration* type_class,
                                 const core::Term* type, size_t position);
 

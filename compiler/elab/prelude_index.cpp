@@ -33,7 +33,7 @@ std::vector<std::string> files_of(const std::string& directory, bool in_lean) {
   return paths;
 }
 
-// It owns what its indexes point to.
+// Builds the indexes of one directory, and owns the files and scopes that they point to.
 class Indexer {
  public:
   explicit Indexer(const std::string& directory) : directory_(directory) { add_files(without_lean_, false); }
@@ -104,7 +104,7 @@ class Indexer {
     }
   }
 
-  // An instance of DecidableEq is one of Decidable.
+  // Lists each instance under its class, and under what that abbreviates: DecidableEq stands for Decidable.
   void add_instances() {
     for (auto [class_name, instance] : std::exchange(instances_, {})) {
       if (!types_.contains(instance.subject) || abbreviations_.contains(instance.subject))

@@ -32,8 +32,8 @@ struct PreludeIndex {
 
   struct Instance {
     CommandNumber command;
-    std::string
-        subject;  // the last component of the class's first argument, if that is sure to be a plain type
+    // The last component of the class's first argument, if that is sure to be a plain type; else empty.
+    std::string subject;
     bool is_default = false;
   };
 

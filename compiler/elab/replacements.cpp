@@ -74,7 +74,8 @@ bool Replacements::holds(const Replacement& replacement, const Definition& user)
   if (!replacement.scoped_to.empty() && !is_namespace_active(*user.scope, replacement.scoped_to))
     return false;
   if (user.place >= replacement.begin) return sees_(user.scope->file, replacement.span.file);
-  // Earlier code that is copied into later code is replaced there: for an equation, only a macro's.
+  // Earlier code that is copied into later code is replaced there. An equation reaches only
+  // `macro_inline` code in that way.
   const Declaration* earlier = user.declaration;
   bool is_copied = replacement.kind == Replacement::Kind::Equation ? earlier->attributes.macro_inline
                                                                    : is_copied_into_callers(earlier);

@@ -22,6 +22,7 @@ struct Alias {
   std::string target;
 };
 
+// How much of another file a file can name: nothing, its public names, or its private ones too.
 enum class Sight : uint8_t { Nothing, Public, Everything };
 
 struct Scope {

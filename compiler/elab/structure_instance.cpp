@@ -262,6 +262,7 @@ class StructureInstance {
   std::vector<Typed> sources_;
   std::vector<size_t> given_parents_;  // the sources that were written `toParent := ...`
   Vars lets_;
+  // The result's type and its source's, unified after the fields to fill the parameters that are still open.
   std::pair<const Term*, const Term*> fallback_type_;
   Substitution known_;          // the structure's parameters and the fields so far
   std::vector<Nodes> written_;  // by leaf

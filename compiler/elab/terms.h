@@ -20,6 +20,8 @@ Typed elaborate_number(Elaborator& elaborator, const Node* node, const core::Ter
 Typed elaborate_sequence(Elaborator& elaborator, const Node* node, const core::Term* expected);
 Typed elaborate_braces(Elaborator& elaborator, const Node* node, const core::Term* expected);
 Typed elaborate_anonymous_constructor(Elaborator& elaborator, const Node* node, const core::Term* expected);
+// `{ x, y }` as `{ x := x, y := y }`.
+const Node* as_structure_instance(Elaborator& elaborator, const Node* braces);
 // What ⟨...⟩ stands for at `type`: the constructor, and its arguments with the surplus nested in the last.
 std::pair<const core::Declaration*, Nodes> unpack_anonymous_constructor(Elaborator& elaborator,
                                                                         const Node* node,
@@ -61,7 +63,5 @@ std::vector<core::Pattern> elaborate_patterns(Elaborator& elaborator, const Node
 
 // structure_instance.cpp
 Typed elaborate_structure_instance(Elaborator& elaborator, const Node* node, const core::Term* expected);
-// `{ x, y }` as `{ x := x, y := y }`.
-const Node* as_structure_instance(Elaborator& elaborator, const Node* braces);
 
 }  // namespace beans::elab

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kModifierKeywords[] = {"private", "protected", "public", "meta",  "noncomputable",
                                                   "partial", "unsafe",    "nonrec", "local", "scoped"};
 
-// As the attribute, which Lean would not take for a name that only beans has.
+// A comment that acts as `@[implemented_by NAME]`. Lean would reject the attribute if only beans has NAME.
 constexpr std::string_view kImplementedBy = "implemented-by ";
 
 // The `-- beans:` comment in `gap`, if any. A misspelt one must not pass for a promise that is checked.

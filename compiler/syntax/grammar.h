@@ -102,6 +102,7 @@ class Grammar {
   void set_column() { context_.column = token_.column; }
   void enter_brackets();
   void forbid_actions(const char* place);
+  // Count one more level of nesting, or one more link of a chain, against limits.h.
   void deepen();
   void lengthen();
 
@@ -244,15 +245,15 @@ class Grammar {
   Options changed_options();
   const Node* option_command();
   const Node* equation_of_constants();
-  void equivalence(Node& theorem);
 
-  // set_aside.cpp
+  // What serves only proofs or metaprograms: set_aside.cpp.
   bool serves_only_lean(const Nodes& modifiers);
   const Node* guarded_command();
   void syntax_extension(int column);
 
   // Declarations: declarations.cpp.
   const Node* declaration(uint32_t begin, int column, Nodes modifiers);
+  void equivalence(Node& theorem);
   std::string declared_name();
   void outline_definition(Node& result, const Nodes& modifiers);
   void definition(Node& result, bool value_is_optional);
@@ -292,8 +293,8 @@ class Grammar {
   bool outlines_ = false;
   bool expects_errors_ = false;  // under `#guard_msgs`
   Context context_;
-  Nodes placeholders_;  // a Binder for each `·` that no parenthesis has bound yet
-  std::string declaration_;
+  Nodes placeholders_;                    // a Binder for each `·` that no parenthesis has bound yet
+  std::string declaration_;               // the name of the one being read, for panics and `decl_name%`
   std::map<uint32_t, Token> group_ends_;  // so that looking ahead passes over nested groups once
   std::set<std::pair<uint32_t, const Notation*>> failed_notations_;  // so that none is tried twice in a place
 };

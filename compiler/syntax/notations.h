@@ -70,6 +70,7 @@ class Notations {
   void reserve_category(std::string_view name) { categories_.emplace(name); }
   bool is_reserved(std::string_view word) const;
 
+  // Hides the notations of the files that `sees` rejects, from the next `start_file` on.
   void hide_unless(const std::function<bool(const SourceFile*)>& sees);
   void start_file();
   // Scopes come one to a component of the name; a section without a name has one.

@@ -1,4 +1,4 @@
-// The kTable of built-in infix operators, and the terms they stand for.
+// The table of built-in infix operators, and the terms they stand for.
 #include "compiler/syntax/operators.h"
 
 namespace beans::syntax {

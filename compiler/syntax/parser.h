@@ -20,7 +20,7 @@ class Parser {
   Parser(Arena& arena, Diagnostics& diagnostics);
   ~Parser();
 
-  // Reads no further.
+  // Reads only the imports, and what comes before them.
   Header header(const SourceFile& file);
   // Every command after the header. It has the notations of the files that it `sees`.
   std::vector<const Node*> parse(

@@ -48,7 +48,8 @@ enum class Kind : uint8_t {
   Alternative,    // [Group of rows, each a Group of patterns; right-hand side]
   NamedPattern,   // name [pattern]
   AnonymousCtor,  // [arguments...]: ⟨a, b⟩
-  StructInst,     // [Group of sources, type?, Field..., Ellipsis if written]; also an instance's `where`
+  StructInst,     // [Group of sources, type?, Field..., Ellipsis if written]; also an instance's `where`;
+                  // `number` is 1 in a derived Inhabited, which fills the missing fields with `default`
   Field,          // dotted path [value]; binders have become Fun
   Braces,         // [terms...]: {} and {a, b}, a structure or a collection as the type decides
   ListLit,        // [items...]
@@ -83,8 +84,8 @@ enum class Kind : uint8_t {
   DoAssert,    // [condition, the panic]
   DoTrace,     // [message]
 
-  // Commands. Theorems leave only their name, and a statement `@f = @g` as their type. Examples, #eval,
-  // options and universes leave nothing.
+  // Commands. Theorems leave only their name, and a statement `@f = @g` or `p ↔ q` as their type.
+  // Examples, #eval, options and universes leave nothing.
   Import,       // module name
   Namespace,    // dotted name
   Section,      // name or ""
@@ -95,11 +96,14 @@ enum class Kind : uint8_t {
   Variable,     // [Binder...]
   In,           // [Open, Variable or Attribute, command]
   Attribute,    // [Group of Modifier, Ident...]
-  Notation,     // marks the scope in which identifiers with this `origin` are resolved
+  Notation,     // marks the scope in which identifiers with this `origin` are resolved;
+                // as a term, [arguments...] of a use of a `syntax` that has no `macro_rules` yet
   Mutual,       // [commands...]
   Modifier,     // keyword or attribute, such as "private", "partial", "inline", "extern" [arguments...];
                 // `number` is the Reach of an attribute or of "instance". "-instance" erases, and
                 // "no_extraction" stands for the option `compiler.extract_closed false`.
+                // "cold code" marks a derived function that shows or reads a value. "may be set aside"
+                // marks what set_aside.cpp picks out; its `number` is 1 if that could not be parsed.
   Definition,   // name, "" for an unnamed instance [Group of Binder, type?, value?, Group of Modifier]
                 // The keyword is a Modifier: "def" "abbrev" "instance" [priority?] "opaque" "axiom"
                 // "theorem"; local definitions have none. `deriving C` is the Modifier "deriving" [Ident...].
