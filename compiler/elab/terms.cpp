@@ -14,11 +14,6 @@ using namespace core;
 
 namespace {
 
-const Node* without_parentheses(const Node* node) {
-  while (node->is(Kind::Paren)) node = (*node)[0];
-  return node;
-}
-
 bool blocks_implicit_lambda(const Node* node) {
   node = without_parentheses(node);
   if (node->is(Kind::App)) return (*node)[0]->is(Kind::Explicit);
@@ -40,7 +35,7 @@ Typed with_implicit_lambdas(Elaborator& elaborator, const Node* node, const Term
   Restore context(elaborator.context);
   Vars vars;
   const Term* type = expected;
-  for (const Term* pi = nullptr; starts_implicit(pi = show_binders(type));) {
+  for (const Term* pi = nullptr; starts_implicit(pi = expose_binders(type));) {
     vars.push_back(make_var(pi->var->name + "✝", pi->var->type, pi->var->style));
     elaborator.bind(vars.back());
     type = substitute(pi->body, pi->var, vars.back()->term);
@@ -74,8 +69,7 @@ std::pair<const Term*, const Term*> split_block_type(Elaborator& elaborator, con
   for (const Term* candidate = type; candidate != nullptr;) {
     candidate = whnf(candidate, Unfold::Nothing);
     if (candidate->is(TermKind::App)) {
-      std::pair split(make_app(candidate->head, candidate->items.first(candidate->items.size() - 1)),
-                      candidate->items.back());
+      std::pair split(without_last_argument(candidate), candidate->items.back());
       if (elaborator.find_instance(elaborator.apply("Bind", {split.first}), span).outcome != Search::Failed)
         return split;
       if (first_split.first == nullptr) first_split = split;
@@ -204,7 +198,7 @@ Typed skip_proof(Elaborator& elaborator, const Node* node, const Term* propositi
 }
 
 Typed elaborate_term(Elaborator& elaborator, const Node* node, const Term* expected) {
-  if (expected != nullptr && starts_implicit(show_binders(expected)) && !blocks_implicit_lambda(node)) {
+  if (expected != nullptr && starts_implicit(expose_binders(expected)) && !blocks_implicit_lambda(node)) {
     return with_implicit_lambdas(elaborator, node, expected);
   }
   auto known_type = [&] { return expected != nullptr ? expected : Elaborator::fresh_type(); };
