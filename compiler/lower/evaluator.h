@@ -99,6 +99,10 @@ class Evaluator {
 
   class MatchLowering;
 
+  // lower.cpp: the whole program.
+  void build_entry(const Declaration* main);
+  const Value* reaches(const std::string& name);
+
   // evaluate.cpp: terms. `arguments` are applied to the term's value.
   const Value* evaluate(const Term* term, Frame& frame, Values arguments = {}, Target* tail = nullptr);
   const Value* evaluate_as(Role role, const Term* term, Frame& frame);
@@ -176,9 +180,7 @@ class Evaluator {
   ir::Function declare_function(const Value* function);
   void check_growth(Specialisation& specialisation);
   void build(const Specialisation& specialisation);
-  void build_entry(const Declaration* main);
   Remedy remedy_for(const Value* function) const;
-  const Value* reaches(const std::string& name);
   Span user_span() const;
   [[noreturn]] void refuse_to_run(const Declaration& declaration) const;
   [[noreturn]] void refuse(const std::string& message) const;

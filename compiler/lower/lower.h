@@ -1,6 +1,9 @@
 // From typed terms to monomorphic, lambda-lifted λpure.
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "compiler/core/declaration.h"
 #include "compiler/ir/ir.h"
 
