@@ -2,7 +2,6 @@
 #include "compiler/ir/ir.h"
 
 #include <algorithm>
-
 #include <utility>
 
 namespace beans::ir {
@@ -103,6 +102,13 @@ std::vector<uint32_t> first_variables(const Program& program) {
   std::vector<uint32_t> first{0};
   for (const Function& function : program.functions) first.push_back(first.back() + function.vars.size());
   return first;
+}
+
+TypeId closure_type(TypeTable& types, const Function& function, size_t captured) {
+  TypeId type = function.result;
+  for (size_t i = function.params.size(); i-- > captured;)
+    type = types.function(function.type_of(function.params[i].var), type);
+  return type;
 }
 
 std::vector<VarId> lent_arguments(const Program& program, const Instr& call) {

@@ -237,6 +237,9 @@ Graph reference_graph(const Program& program);
 // Numbers the variables of the whole program: where each function's start, and last how many there are.
 std::vector<uint32_t> first_variables(const Program& program);
 
+// The type of a closure of `function` that has its first `captured` arguments.
+TypeId closure_type(TypeTable& types, const Function& function, size_t captured);
+
 // The arguments of a Call or Fork that are of counted types and borrowed.
 std::vector<VarId> lent_arguments(const Program& program, const Instr& call);
 

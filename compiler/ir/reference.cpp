@@ -32,8 +32,7 @@ is unique, *spawns* a task, *waits* for a task or the outside world, *reports* o
   }
   text +=
       "\n## Reserved words\n\nA type, constructor or function with one of these names must be quoted, and a "
-      "variable "
-      "cannot have one:\n\n   ";
+      "variable cannot have one:\n\n   ";
   for (std::string_view word : reserved_words()) text += fmt::format(" {}", word);
   return text + '\n';
 }

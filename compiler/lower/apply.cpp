@@ -214,13 +214,13 @@ const Value* Evaluator::unfold(const Value* function, Values arguments, Target* 
 // user's other definitions stay for the optimiser, and the user's constants are computed once.
 const Value* Evaluator::try_inline(const Value* function, const Values& arguments, Target* tail, bool& done) {
   const Declaration* owner = function->declaration;
-  bool is_ours = !owner->span.is_users() || owner->attributes.is_inline;
+  bool may_vanish = !owner->span.is_users() || owner->attributes.is_inline;
   if (function->is(ValueKind::Constant)) {
     const core::Attributes& attributes = owner->attributes;
     bool is_constant = arguments.empty() && !attributes.is_inline;
-    if (!is_ours || is_constant || attributes.no_inline || attributes.in_place || attributes.never_extract)
+    if (!may_vanish || is_constant || attributes.no_inline || attributes.in_place || attributes.never_extract)
       return nullptr;
-  } else if (arguments.empty() && !is_ours && function->parts.empty()) {
+  } else if (arguments.empty() && !may_vanish && function->parts.empty()) {
     return nullptr;
   }
   if (!owner->refusal.empty()) return nullptr;

@@ -215,9 +215,9 @@ const Value* Evaluator::close_lambda(const Term* lambda, Frame& frame) {
 }
 
 // A run-time value that only types mention is left behind, so that no closure keeps it shared.
-const Value* Evaluator::capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index) {
+const Value* Evaluator::capture(ValueKind kind, const Term* term, const Frame& frame) {
   term = resolve(term);
-  Value value{.kind = kind, .term = term, .declaration = frame.owner, .index = index};
+  Value value{.kind = kind, .term = term, .declaration = frame.owner};
   for (const FreeVariable& variable :
        kind == ValueKind::Recursive ? facts_.group_variables(term) : facts_.free_variables(term)) {
     const Value* part = lookup(variable.var, frame, variable.at_run_time && !context_.in_type);

@@ -110,7 +110,7 @@ class Evaluator {
   const Value* evaluate_atom(const Term* term, Frame& frame);
   const Value* evaluate_sequence(const Term* term, Frame& frame);
   const Value* close_lambda(const Term* lambda, Frame& frame);
-  const Value* capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index = 0);
+  const Value* capture(ValueKind kind, const Term* term, const Frame& frame);
   Frame frame_of(const Value* function);
   const Value* lookup(const core::Var* var, const Frame& frame, bool at_run_time) const;
   void name_after(const core::Var* var, const Value* value);
@@ -176,7 +176,7 @@ class Evaluator {
   const Value* make_closure(const Value* partial);
   ir::FunctionId specialise(const Value* function, const CallPlan& plan, const Values& arguments,
                             std::vector<ir::VarId>& operands);
-  ir::TypeId result_of(ir::FunctionId callee, const Value* function);
+  void require_result_type(ir::FunctionId callee, const Value* function);
   ir::Function declare_function(const Value* function);
   void check_growth(Specialisation& specialisation);
   void build(const Specialisation& specialisation);

@@ -14,8 +14,7 @@ class FunctionBuilder {
 
   ir::Function& function() const { return function_; }
 
-  // The block that instructions go to. Blocks do not move while the function is built.
-  ir::Block* block() const { return block_; }
+  // Instructions go to this block from now on. Blocks do not move while the function is built.
   void continue_in(ir::Block* block) { block_ = block; }
 
   ir::VarId emit(ir::Instr instr, ir::TypeId type);

@@ -189,10 +189,7 @@ class CastRemoval {
   }
 
   VarId close(Writer& out, FunctionId callee, Variables captured, TypeId precise) {
-    const ir::Function& code = program_[callee];
-    TypeId own = code.result;
-    for (size_t i = code.params.size(); i-- > captured.size();)
-      own = forms_.function(code.type_of(code.params[i].var), own);
+    const TypeId own = ir::closure_type(forms_, program_[callee], captured.size());
     if (own != form_of(precise)) callee = adapter(callee, captured.size(), precise);
     return out.put({.op = Op::Pap, .args = std::move(captured), .callee = callee}, form_of(precise));
   }

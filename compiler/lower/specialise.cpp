@@ -29,13 +29,14 @@ std::string name_of(const Value* function) {
 const Value* Evaluator::call(const Value* function, const CallPlan& plan, const Values& arguments) {
   ir::Instr instr{.op = ir::Op::Call};
   instr.callee = specialise(function, plan, arguments, instr.args);
-  const ir::TypeId result = result_of(instr.callee, function);
+  require_result_type(instr.callee, function);
+  const ir::TypeId result = program_[instr.callee].result;
   return emit(std::move(instr), result);
 }
 
 // A lambda has no result type while it is being built, so it cannot call itself.
-ir::TypeId Evaluator::result_of(ir::FunctionId callee, const Value* function) {
-  if (program_[callee].result.valid()) return program_[callee].result;
+void Evaluator::require_result_type(ir::FunctionId callee, const Value* function) {
+  if (program_[callee].result.valid()) return;
   restart_if_unfolding_recurs();
   refuse(fmt::format("'{}' is defined in terms of itself", name_of(function)));
 }
@@ -48,11 +49,8 @@ const Value* Evaluator::make_closure(const Value* partial) {
 
   ir::Instr instr{.op = ir::Op::Pap};
   instr.callee = specialise(function, plan, arguments, instr.args);
-  const ir::Function& callee = program_[instr.callee];
-  ir::TypeId type = result_of(instr.callee, function);
-  for (size_t i = callee.params.size(); i-- > instr.args.size();) {
-    type = program_.types.function(callee.type_of(callee.params[i].var), type);
-  }
+  require_result_type(instr.callee, function);
+  const ir::TypeId type = ir::closure_type(program_.types, program_[instr.callee], instr.args.size());
   return emit(std::move(instr), type);
 }
 

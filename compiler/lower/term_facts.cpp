@@ -49,6 +49,12 @@ bool is_binder(const Term* term) {
   return term->is(TermKind::Lambda) || term->is(TermKind::Pi) || term->is(TermKind::Let);
 }
 
+// `callee` is null if the head of the application is no constant.
+Role role_of_argument(const Signature* callee, size_t position) {
+  if (callee == nullptr || position >= callee->parameters.size()) return Role::Value;
+  return callee->parameters[position].role;
+}
+
 }  // namespace
 
 const Term* under_lambdas(const Term* term) {
@@ -177,8 +183,7 @@ FreeVariables TermFacts::find_free_variables(const Term* term) {
       if (callee != nullptr && callee->result_role == Role::Erased) return {};
       set.add(free_variables(head), true);
       for (size_t i = 0; i < term->items.size(); ++i) {
-        Role role =
-            callee != nullptr && i < callee->parameters.size() ? callee->parameters[i].role : Role::Value;
+        const Role role = role_of_argument(callee, i);
         if (role != Role::Erased) set.add(free_variables(term->items[i]), role != Role::Type);
       }
       break;
@@ -240,7 +245,7 @@ size_t TermFacts::count_applications(const Term* term) {
   const Signature* callee = head->is(TermKind::Const) ? &signature(head->declaration) : nullptr;
   size_t count = 1 + count_applications(head);
   for (size_t i = 0; i < term->items.size() && count < kNotTrivial; ++i) {
-    Role role = callee != nullptr && i < callee->parameters.size() ? callee->parameters[i].role : Role::Value;
+    const Role role = role_of_argument(callee, i);
     if (role == Role::Value || role == Role::Polymorphic) count += count_applications(term->items[i]);
   }
   return count;

@@ -24,8 +24,8 @@ size_t free_arity(const Program& program, const Function& function) {
                      [](const Instr& instr) { return effects_of(instr).is_free(); }))
       arity = 0;
     if (block.exit.kind != ExitKind::Return) return;
-    const Instr* closure = definitions.of(block.exit.value);
-    bool known = closure != nullptr && closure->op == Op::Pap;
+    const Instr* closure = definitions.of(block.exit.value, Op::Pap);
+    bool known = closure != nullptr;
     arity = std::min(arity, known ? program[closure->callee].params.size() - closure->args.size() : 1);
   });
   return arity == SIZE_MAX ? 0 : arity;

@@ -51,9 +51,9 @@ class Extractor {
     const bool any_opts_out = !std::ranges::all_of(program_.functions, &Function::extracts_closed);
     for (size_t id = 0; id < is_nested_.size(); ++id) {
       // The option is that of the function into which this one is about to be inlined.
-      const bool waits = any_opts_out && workspace_.horizon == Horizon::Plumbing &&
-                         program_.functions[id].inline_hint == InlineHint::Always;
-      if (!is_nested_[id] && !waits) enter(FunctionId(id), {});
+      const bool is_put_off = any_opts_out && workspace_.horizon == Horizon::Plumbing &&
+                              program_.functions[id].inline_hint == InlineHint::Always;
+      if (!is_nested_[id] && !is_put_off) enter(FunctionId(id), {});
     }
   }
 

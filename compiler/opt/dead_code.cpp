@@ -18,9 +18,9 @@ void keep_marked(std::vector<Item>& items, const std::vector<bool>& marks) {
 }
 
 // Marks from the effects and exits backwards, so a value that only feeds itself round a loop is dead.
-class Liveness {
+class LiveValues {
  public:
-  explicit Liveness(Function& function)
+  explicit LiveValues(Function& function)
       : function_(function),
         live_(function.vars.size()),
         origins_(function.vars.size()),
@@ -158,7 +158,15 @@ class ArmMerger {
   std::vector<bool> is_outcome_;     // by variable: of a task, which only the look at it would wait for
 };
 
-void remove_unreachable_functions(Workspace& workspace) {
+}  // namespace
+
+void remove_dead_code(Function& function) {
+  LiveValues(function).sweep();
+  if (ArmMerger(function).run()) LiveValues(function).sweep();
+}
+
+// A function is swept before its calls are followed, so a dead call keeps no callee.
+void dead_code(Workspace& workspace) {
   Program& program = workspace.program;
   std::vector<bool> reached(program.functions.size());
   std::vector<FunctionId> pending = roots(program);
@@ -187,14 +195,5 @@ void remove_unreachable_functions(Workspace& workspace) {
   for (Export& exported : program.exports) exported.function = new_ids[exported.function.index];
   workspace.renumber(new_ids);
 }
-
-}  // namespace
-
-void remove_dead_code(Function& function) {
-  Liveness(function).sweep();
-  if (ArmMerger(function).run()) Liveness(function).sweep();
-}
-
-void dead_code(Workspace& workspace) { remove_unreachable_functions(workspace); }
 
 }  // namespace beans::opt

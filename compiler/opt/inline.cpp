@@ -107,9 +107,9 @@ class Inliner : public InliningPolicy {
   // The check of an in-place function needs it whole.
   bool must_stay(FunctionId id) {
     const Function& function = program_[id];
-    std::optional<bool>& is_due = states_[id.index].is_within_horizon;
-    if (!is_due) is_due = is_within(workspace_.horizon, program_.types, function);
-    return function.inline_hint == InlineHint::Never || function.in_place || !*is_due;
+    std::optional<bool>& within = states_[id.index].is_within_horizon;
+    if (!within) within = is_within(workspace_.horizon, program_.types, function);
+    return function.inline_hint == InlineHint::Never || function.in_place || !*within;
   }
 
   // Tiny copies are free, but not so many that they can only be functions unfolding each other.

@@ -15,9 +15,6 @@
 #include "compiler/opt/analysis.h"
 
 namespace beans::opt {
-
-using namespace ir;
-
 namespace {
 
 // A definition of the user's that acts, and that Lean too compiles as a function of its own.

@@ -23,9 +23,6 @@
 #include "compiler/opt/lent_parameters.h"
 
 namespace beans::opt {
-
-using namespace ir;
-
 namespace {
 
 // Structures in structures could double at each level.

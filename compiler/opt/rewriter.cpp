@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "compiler/ir/primitives.h"
 #include "compiler/opt/merge.h"
 #include "compiler/opt/workspace.h"
 
@@ -395,10 +394,7 @@ class Rewriter {
   void emit_call(Invocation& invocation, Node* node) {
     const Function& callee = program_[invocation.callee];
     size_t given = std::min(invocation.args.size(), callee.params.size());
-    TypeId type = callee.result;
-    for (size_t i = callee.params.size(); i-- > given;) {
-      type = program_.types.function(callee.type_of(callee.params[i].var), type);
-    }
+    const TypeId type = closure_type(program_.types, callee, given);
     Instr instr{.op = given < callee.params.size() ? Op::Pap : Op::Call,
                 .span = invocation.span,
                 .callee = invocation.callee,

@@ -7,18 +7,19 @@
 #include "compiler/opt/passes.h"
 
 namespace beans::opt {
+
 void single_use(Workspace& workspace) {
   Program& program = workspace.program;
-  std::vector<bool> is_returned = find_single_calls(program);
-  for (size_t id = 0; id < is_returned.size(); ++id) {
+  std::vector<bool> is_given_back = find_single_calls(program);
+  for (size_t id = 0; id < is_given_back.size(); ++id) {
     Function& function = program.functions[id];
-    is_returned[id] = is_returned[id] && function.is_closed_term && function.is_constant();
-    if (is_returned[id]) function.params.push_back({function.new_var(kUnit)});
+    is_given_back[id] = is_given_back[id] && function.is_closed_term && function.is_constant();
+    if (is_given_back[id]) function.params.push_back({function.new_var(kUnit)});
   }
   for (Function& function : program.functions) {
     for_each_block(function.body, [&](Block& block) {
       for (Instr& instr : std::exchange(block.instrs, {})) {
-        if (instr.op == Op::Call && is_returned[instr.callee.index]) {
+        if (instr.op == Op::Call && is_given_back[instr.callee.index]) {
           instr.args = {function.new_var(kUnit)};
           block.instrs.push_back({.op = Op::Literal, .result = instr.args[0], .span = instr.span});
         }
@@ -26,7 +27,7 @@ void single_use(Workspace& workspace) {
       }
     });
   }
-  workspace.forget(is_returned);
+  workspace.forget(is_given_back);
 }
 
 }  // namespace beans::opt

@@ -8,7 +8,6 @@
 #include <map>
 #include <utility>
 
-#include "compiler/ir/primitives.h"
 #include "compiler/opt/passes.h"
 
 namespace beans::opt {

@@ -16,8 +16,8 @@ Definitions::Definitions(const Function& function)
 }
 
 bool Definitions::is_projection(VarId var, VarId value, uint32_t field) const {
-  const Instr* source = of(var);
-  return source != nullptr && source->op == Op::Project && source->args[0] == value && source->field == field;
+  const Instr* source = of(var, Op::Project);
+  return source != nullptr && source->args[0] == value && source->field == field;
 }
 
 bool may_fill_word(const Definitions& definitions, VarId word) {
