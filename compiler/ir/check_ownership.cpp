@@ -42,8 +42,8 @@ class OwnershipChecker {
     reject(function_, span_, std::move(message), var);
   }
 
-  // The walk below sees that each result is lasting. This sees that no other parameter than the lender leads
-  // to it.
+  // A lent result must rest on the lender alone. This finds the variables that may rest on another parameter,
+  // and the walk then rejects a Return of one of them.
   void check_lent_results(size_t lender) {
     span_ = function_.span;
     const VarId source = function_.params[lender].var;
@@ -74,6 +74,7 @@ class OwnershipChecker {
     is_foreign_ = reachable(supports, std::move(others));
   }
 
+  // A view is a constructor that borrows its fields.
   static bool is_view(const Instr& instr) { return instr.op == Op::Construct && instr.lent != 0; }
 
   // What the result is borrowed from, if anything.

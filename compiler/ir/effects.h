@@ -24,7 +24,7 @@ enum Effect : uint16_t {
 
 constexpr Effect operator|(Effect a, Effect b) { return static_cast<Effect>(uint16_t{a} | uint16_t{b}); }
 
-// A set of effects. Each of the three classes below includes the one before it.
+// A set of effects. is_free implies only_reads, which implies only_computes.
 struct Effects {
   Effect bits{};
 

@@ -5,8 +5,8 @@
 
 namespace beans::ir {
 
-// Both throw CompileError at the first fault. The program's spans point into `file`, but for
-// the positions that it gives.
+// Both throw CompileError at the first fault. The program's spans point into `file`, except where an `at`
+// gives a position in another file.
 Program parse(const SourceFile& file);
 // As parse, but the `entry` line may be missing, and it only resolves names: check.h does the rest.
 Program parse_fragment(const SourceFile& file);

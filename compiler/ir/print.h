@@ -10,8 +10,8 @@ namespace beans::ir {
 
 inline constexpr uint64_t kFormatVersion = 2;
 
-// Parsing the result and printing that gives the same text.
-// In the lowest version of the format that can hold it.
+// Writes the lowest version of the format that can hold the program. Parsing the result and printing that
+// gives the same text.
 std::string print(const Program& program, bool has_positions = false);
 std::string print(const Program& program, const Function& function);
 

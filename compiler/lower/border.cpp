@@ -19,7 +19,7 @@ bool is_enumeration(const ir::Type& type) {
   return type.constructors.size() > 1 && std::ranges::all_of(type.constructors, is_bare);
 }
 
-// Of a structure whose other fields are proofs.
+// The position of a structure's one field that holds data, if all its others are erased.
 std::optional<uint32_t> only_field(const ir::Type& type) {
   if (type.constructors.size() != 1) return std::nullopt;
   const std::vector<ir::TypeId>& fields = type.constructors[0].fields;
@@ -76,7 +76,7 @@ std::string Evaluator::find_misfit(const CallPlan& plan, bool is_export) {
   return fits(value_type(plan)) ? "" : "its result";
 }
 
-// In either direction.
+// From an enumeration to its number or back, whichever `to` is.
 const Value* Evaluator::convert_enumeration(const Value* value, ir::TypeId to) {
   const bool gives_number = program_.types.kind(to) != ir::TypeKind::Data;
   const ir::Type& enumeration = program_.types[gives_number ? value->type : to];

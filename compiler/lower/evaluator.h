@@ -85,9 +85,10 @@ class Evaluator {
     FunctionBuilder* builder = nullptr;
     const Specialisation* specialisation = nullptr;
     Span span;
-    bool in_type = false;          // nothing is emitted, and run-time values are Erased
-    bool computes_fields = false;  // those of the user's instances that depend on run-time values, at once
-    std::vector<const void*> inlined;
+    bool in_type = false;  // nothing is emitted, and run-time values are Erased
+    // A field of a user's instance that depends on run-time values is computed at once, not where it is used.
+    bool computes_fields = false;
+    std::vector<const void*> inlined;  // the wrappers that try_inline is unfolding, outermost first
     uint32_t inline_fuel = 0;
   };
 

@@ -51,7 +51,8 @@ void Evaluator::build_entry(const Declaration* main) {
                   core::to_string(owner.type)));
 }
 
-// The answer is no until the definition turns up, and then lowering starts again.
+// `Beans.reaches`: whether the program calls this definition of the prelude. The answer is no until the
+// definition turns up, and then lowering starts again.
 const Value* Evaluator::reaches(const std::string& name) {
   const bool is_reached = findings_.reached.contains(name);
   if (!is_reached) assumed_unreached_.insert(name);

@@ -34,7 +34,7 @@ const Value* Evaluator::call(const Value* function, const CallPlan& plan, const 
   return emit(std::move(instr), result);
 }
 
-// A lambda has no result type while it is being built, so it cannot call itself.
+// A lambda has no result type while it is being built, so one that lacks it here has called itself.
 void Evaluator::require_result_type(ir::FunctionId callee, const Value* function) {
   if (program_[callee].result.valid()) return;
   restart_if_unfolding_recurs();

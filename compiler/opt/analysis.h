@@ -17,8 +17,8 @@ using namespace ir;  // the optimiser speaks of nothing else
 inline bool names_function(const Instr& instr) { return instr.op == Op::Call || instr.op == Op::Pap; }
 bool same_literal(const Instr& a, const Instr& b);
 
-// How much may be inlined so far. Lean decides which calls to share, delay and make constants at the first
-// two.
+// How much may be inlined so far. Which calls are shared, delayed or made constants is settled within the
+// first two horizons, where the code is inlined no further than Lean's own compiler inlines it.
 enum class Horizon : uint8_t {
   Plumbing,  // lambdas, definitions of one step, and monads and loops: the library's, or marked inline
   Lean,      // and all else that is marked inline

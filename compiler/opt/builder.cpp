@@ -233,7 +233,8 @@ void Builder::branch(Node* node, VarId value, const Exit& model, Span span) {
     Node* arm = node->arms.emplace_back(new_child(node));
     arm->labels = model_arm.labels;
     arm->scrutinee = value;
-    // A default arm that only one label can reach is that label's arm.
+    // A default arm that only one label can reach is that label's arm. That label is the sum of all labels
+    // less the sum of those listed.
     if (arm->labels.empty() && listed + 1 == label_count)
       arm->labels = {listed * label_count / 2 - listed_sum};
     if (arm->labels.size() == 1) labels_[value].push_back({arm, arm->labels[0]});

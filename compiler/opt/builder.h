@@ -41,7 +41,7 @@ struct Node {
   std::vector<uint64_t> labels;
 
   VarId scrutinee;  // of the nearest case above
-  VarId last_work;  // the result of the last instruction here that is not light
+  VarId last_work;  // the result of the last instruction here that does more than read
 };
 
 Node* common_ancestor(Node* a, Node* b);

@@ -14,8 +14,8 @@ struct ClosedTerm {
   Variable variable;
   std::vector<const ClosedTerm*> args;
   bool is_heavy = false;  // it is costly, or holds a constant that may be large
-  bool has_work = false;  // outside constants, and more than the library's on small literals
-  size_t size = 0;        // large if it is not the library's work on small literals
+  bool has_work = false;  // a part of it is costly, is not small, and is not a constant yet
+  size_t size = 0;        // its instructions; only the library's work on short literals counts as small
   size_t copied = 1;      // the instructions that a constant would get for it, up to a bound
 };
 

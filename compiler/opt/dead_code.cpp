@@ -155,7 +155,8 @@ class ArmMerger {
 
   Function& function_;
   std::vector<uint64_t> constants_;  // by variable: the label that selects it
-  std::vector<bool> is_outcome_;     // by variable: of a task, which only the look at it would wait for
+  // By variable: it is a task's result. Without the case on it, the wait for the task would be dead code.
+  std::vector<bool> is_outcome_;
 };
 
 }  // namespace

@@ -257,7 +257,8 @@ class Delayer {
         if (!target->is_arm || passes_branches || std::ranges::any_of(behaviours[i].operands, is_needed))
           target.reset();
       }
-      // A program may time its work. So that passes effects for a mere check only where Lean's does.
+      // A program may read the clock around its work. So if the move only gets behind a check for failure, it
+      // passes an effect only where Lean's would: straight into an arm of the next test.
       if (target && !target->is_choice && obstacles.act_before(*target) &&
           (passes_branches || segment.exit.kind != ExitKind::Case))
         target.reset();

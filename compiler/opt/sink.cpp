@@ -1,8 +1,8 @@
 // Moves a pure instruction down into the branch that uses it, so the other branches do not pay for it.
 //
 // A new cell or closure may pass any work, and is copied into each arm that needs it. Everything else
-// passes only light instructions, so no read moves below an update and no spawn below work. Nothing
-// moves into a loop.
+// passes only instructions that just read (Effects::only_reads), so no read moves below an update. A spawn
+// stays where it is, and nothing moves into a loop.
 #include <algorithm>
 #include <deque>
 #include <map>

@@ -1,5 +1,5 @@
-// Both facts spread along the flow of values through the whole program, so a loop's variable fits unless some
-// value that may not reaches it.
+// "May exceed a word" and "is wide" both spread along the flow of values through the whole program. So a
+// loop's variable fits a word unless it can receive a value that might not.
 #include "compiler/opt/word_sized.h"
 
 #include <gmpxx.h>

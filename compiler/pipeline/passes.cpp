@@ -27,6 +27,7 @@ void on_program(State& state) {
   Transform(state.program);
 }
 
+// For a debugger, the user's own definitions are not inlined unless they ask for it.
 void keep_definitions(State& state) {
   if (!state.options.is_for_debugger) return;
   for (ir::Function& function : state.program.functions) {
@@ -59,8 +60,8 @@ void on_low(State& state) {
   Transform(state.low->program);
 }
 
-// The rounds that a program needs follow the nesting of its loops and monads, not its length.
-// These bound the time all the same.
+// The rounds that a program needs follow the nesting of its loops and monads, not its length. The limits here
+// bound the time even where that nesting is deep.
 constexpr const Group* kOnce = nullptr;
 constexpr Group kCalls{.most_rounds = 16, .most_turns = 1};
 constexpr Group kCopies{.most_rounds = 1, .most_turns = 80};

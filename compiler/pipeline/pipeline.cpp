@@ -21,7 +21,7 @@ namespace {
 using ir::Program;
 using Rows = std::span<const Pass>;
 
-// Of neighbouring groups together. A round costs time in proportion to the program.
+// For all the rounds of neighbouring groups together. A round costs time in proportion to the program.
 constexpr int kMostRounds = 80;
 
 bool is_among(const std::vector<std::string>& names, std::string_view name) {

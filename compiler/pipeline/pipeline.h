@@ -17,7 +17,7 @@ enum class Stage : uint8_t { Lowered, Pure, Rc, Low };
 
 struct PassOptions {
   std::vector<std::string> disabled;    // names from pass_names(), or "all"
-  std::vector<std::string> dump_after;  // likewise: print the program to standard error after these
+  std::vector<std::string> dump_after;  // print the program to standard error after these, or "all"
   bool check = false;                   // check types and ownership after every pass
   bool is_for_debugger = false;         // the user's definitions stay functions, with all their parameters
   std::function<void(std::string_view pass)> after;  // if set, called after every pass

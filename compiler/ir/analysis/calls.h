@@ -15,8 +15,8 @@ Graph call_graph(const Program& program);
 // Groups of functions that reach each other by tail calls alone. A call within one takes no stack.
 Components tail_call_groups(const Program& program);
 
-// The same where closures count too. A call within one of these takes a bounded stack, if nothing is released
-// after it.
+// As tail_call_groups, but an application in tail position counts too, as a call of any closure of its type.
+// A call within one of these cycles takes a bounded stack, if nothing is released after it.
 struct TailCycles {
   explicit TailCycles(const Program& program);
 

@@ -1,4 +1,4 @@
-// One walk over a function for each.
+// The index of definitions, and the search for loops, each take one walk over the function.
 #include "compiler/ir/analysis/definitions.h"
 
 #include <unordered_map>

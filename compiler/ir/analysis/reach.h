@@ -14,7 +14,8 @@ class Reach {
  public:
   explicit Reach(const Program& program);
 
-  // No small constant bounds its time, or it reports. To run it more often than the source says would show.
+  // Whether a user could notice if it ran more often than the source says: no small constant bounds its time,
+  // or it writes a panic or a trace.
   bool is_costly(const Instr& instr) const;
   bool may_wait_for_task(const Function& function, const Instr& instr) const {
     return instr.has(kWaitsForTask) || leads_to(waits_, function, instr);
@@ -34,9 +35,9 @@ class Reach {
   void measure(const Program& program, const Components& components);
   bool leads_to(const std::vector<bool>& marks, const Function& function, const Instr& instr) const;
 
-  // The nodes are the functions, and then these.
+  // The nodes of the call graph are the functions, and after them one for each kind of application.
   std::map<Application, uint32_t> applications_;
-  std::vector<size_t> steps_;  // with those of its callees, up to the bound of what is not costly
+  std::vector<size_t> steps_;  // by node: its own and its callees', capped at the number that is costly
   std::vector<bool> waits_;
   std::vector<bool> acts_;
   std::vector<bool> users_code_;

@@ -34,7 +34,7 @@ class Updates {
   std::vector<Kinds> own_;  // by type: its own bit, if it has one
   std::vector<Kinds> within_;
   std::vector<std::vector<Kinds>> in_parameters_;  // by function
-  Kinds by_closures_ = 0;
+  Kinds by_closures_ = 0;                          // what any closure may update in its arguments
 };
 
 }  // namespace beans::ir
