@@ -85,9 +85,10 @@ class Evaluator {
     FunctionBuilder* builder = nullptr;
     const Specialisation* specialisation = nullptr;
     Span span;
-    bool in_type = false;          // nothing is emitted, and run-time values are Erased
-    bool computes_fields = false;  // those of the user's instances that depend on run-time values, at once
-    std::vector<const void*> inlined;
+    bool in_type = false;  // nothing is emitted, and run-time values are Erased
+    // A field of a user's instance that depends on run-time values is computed at once, not where it is used.
+    bool computes_fields = false;
+    std::vector<const void*> inlined;  // the wrappers that try_inline is unfolding, outermost first
     uint32_t inline_fuel = 0;
   };
 
@@ -99,6 +100,10 @@ class Evaluator {
 
   class MatchLowering;
 
+  // lower.cpp: the whole program.
+  void build_entry(const Declaration* main);
+  const Value* reaches(const std::string& name);
+
   // evaluate.cpp: terms. `arguments` are applied to the term's value.
   const Value* evaluate(const Term* term, Frame& frame, Values arguments = {}, Target* tail = nullptr);
   const Value* evaluate_as(Role role, const Term* term, Frame& frame);
@@ -106,7 +111,7 @@ class Evaluator {
   const Value* evaluate_atom(const Term* term, Frame& frame);
   const Value* evaluate_sequence(const Term* term, Frame& frame);
   const Value* close_lambda(const Term* lambda, Frame& frame);
-  const Value* capture(ValueKind kind, const Term* term, const Frame& frame, uint32_t index = 0);
+  const Value* capture(ValueKind kind, const Term* term, const Frame& frame);
   Frame frame_of(const Value* function);
   const Value* lookup(const core::Var* var, const Frame& frame, bool at_run_time) const;
   void name_after(const core::Var* var, const Value* value);
@@ -172,13 +177,11 @@ class Evaluator {
   const Value* make_closure(const Value* partial);
   ir::FunctionId specialise(const Value* function, const CallPlan& plan, const Values& arguments,
                             std::vector<ir::VarId>& operands);
-  ir::TypeId result_of(ir::FunctionId callee, const Value* function);
+  void require_result_type(ir::FunctionId callee, const Value* function);
   ir::Function declare_function(const Value* function);
   void check_growth(Specialisation& specialisation);
   void build(const Specialisation& specialisation);
-  void build_entry(const Declaration* main);
   Remedy remedy_for(const Value* function) const;
-  const Value* reaches(const std::string& name);
   Span user_span() const;
   [[noreturn]] void refuse_to_run(const Declaration& declaration) const;
   [[noreturn]] void refuse(const std::string& message) const;
