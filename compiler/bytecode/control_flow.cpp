@@ -1,6 +1,5 @@
 // A function's frame, the order of its blocks, and the ways out of each.
 #include <algorithm>
-
 #include <utility>
 
 #include "compiler/bytecode/assembler.h"

@@ -1,9 +1,6 @@
 // A C name reaches C++ only as an assembler label, so it cannot clash with a keyword or with the runtime.
 #include "compiler/codegen/border.h"
 
-#include <algorithm>
-#include <map>
-
 #include "compiler/ir/border.h"
 
 namespace beans::codegen {

@@ -1,6 +1,7 @@
 // Variables and blocks. Of the arms of a test the largest follows the others without braces of its own, so
 // nesting in C++ grows with the logarithm of a function's size.
 #include <algorithm>
+#include <utility>
 
 #include "compiler/codegen/function_writer.h"
 

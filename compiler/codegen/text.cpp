@@ -70,7 +70,7 @@ void Code::write(std::string_view line) {
 }
 
 void Code::open(std::string_view head) {
-  line("{}{}{{", head, head.empty() ? "" : " ");
+  line("{} {{", head);
   ++depth_;
 }
 

@@ -36,7 +36,7 @@ class Code {
     write(fmt::format(format, std::forward<Args>(args)...));
   }
   // Writes `head {`.
-  void open(std::string_view head = {});
+  void open(std::string_view head);
   void close();
   // The following lines belong to `span`, if it has a file, so that debuggers and sanitizers show Lean's
   // lines.

@@ -1,5 +1,4 @@
 // Passes write a Move to hand a value to the registers that expect it. This takes those out again.
-#include <algorithm>
 #include <utility>
 
 #include "compiler/lir/flow.h"

@@ -1,7 +1,6 @@
 // Static data as the runtime reads it: bytes, and the addresses that a back end must fill in.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "compiler/lir/lir.h"

@@ -1,7 +1,5 @@
 // Gives each fork a frame on the stack, which holds the arguments of its call. Await makes that call itself,
 // unless the runtime has made a real task of the fork, for which it needs two more functions.
-#include <algorithm>
-
 #include "compiler/lir/builder.h"
 #include "compiler/lir/passes.h"
 

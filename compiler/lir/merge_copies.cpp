@@ -4,6 +4,7 @@
 // Copies start in one class if they have the same shape. A class is split while its members call different
 // classes, so recursive groups merge too.
 #include <tuple>
+#include <utility>
 
 #include "compiler/lir/flow.h"
 #include "compiler/lir/passes.h"

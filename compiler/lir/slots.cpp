@@ -1,7 +1,7 @@
 // Splits each value of λRC into the slots of its layout, and turns the tree of blocks into a graph. Building
 // and taking apart a flat value then takes no instruction.
 #include <algorithm>
-#include <unordered_set>
+#include <utility>
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/lir/splitter.h"
@@ -159,9 +159,10 @@ void Splitter::run() {
   write_block(source_.body, source_.span);
 }
 
-std::vector<Value> Splitter::values_of(const std::vector<ir::VarId>& vars, size_t first) const {
+std::vector<Value> Splitter::values_of(const std::vector<ir::VarId>& vars) const {
   std::vector<Value> values;
-  for (size_t i = first; i < vars.size(); ++i) values.push_back(value(vars[i]));
+  values.reserve(vars.size());
+  for (ir::VarId var : vars) values.push_back(value(var));
   return values;
 }
 

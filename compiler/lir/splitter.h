@@ -34,7 +34,7 @@ class Splitter {
   const Slots& slots_of(ir::VarId var) const { return layout_of(var).slots; }
   std::string_view name_of(ir::VarId var) const { return source_.vars[var.index].name; }
   const Value& value(ir::VarId var) const { return values_[var.index]; }
-  std::vector<Value> values_of(const std::vector<ir::VarId>& vars, size_t first = 0) const;
+  std::vector<Value> values_of(const std::vector<ir::VarId>& vars) const;
   void define(ir::VarId var, Value value);
 
   void define_parameters(BlockId block, const std::vector<ir::Param>& params);

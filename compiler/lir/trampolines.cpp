@@ -52,8 +52,8 @@ class Trampolines {
 
   // The nodes are the functions, and then each way to apply a closure.
   void find_cycles(const std::vector<FunctionId>& functions) {
-    function_count_ = program_.functions.size();
-    ir::Graph tail_calls(function_count_);
+    const size_t function_count = program_.functions.size();
+    ir::Graph tail_calls(function_count);
     for (const auto& [application, entries] : translation_.entries) {
       applications_[application] = tail_calls.size();
       std::vector<uint32_t>& targets = tail_calls.emplace_back();
@@ -72,7 +72,7 @@ class Trampolines {
     }
     cycles_ = ir::find_components(tail_calls);
     bounces_ = cycles_.on_cycle;
-    for (size_t node = function_count_; node < tail_calls.size(); ++node)
+    for (size_t node = function_count; node < tail_calls.size(); ++node)
       bounces_[node] = std::ranges::any_of(tail_calls[node], [&](uint32_t entry) { return bounces_[entry]; });
   }
 
@@ -179,7 +179,6 @@ class Trampolines {
 
   Translation& translation_;
   Program& program_;
-  size_t function_count_ = 0;
   std::map<Application, uint32_t> applications_;  // their nodes
   std::map<FunctionId, uint32_t> number_of_entry_;
   ir::Components cycles_;

@@ -8,6 +8,7 @@
 // The paper also keeps borrows inside cells. Here a cell always owns its fields, so that it can be reused and
 // marked.
 #include <algorithm>
+#include <utility>
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/rc/ownership.h"

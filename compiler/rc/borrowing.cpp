@@ -8,7 +8,6 @@
 // the least solution is found by one search of that graph, so recursive groups need no iteration.
 #include "compiler/rc/borrowing.h"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 #include <utility>

@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/analysis/liveness.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 
 namespace beans::rc {

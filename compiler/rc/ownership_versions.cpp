@@ -14,10 +14,10 @@
 #include <utility>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/analysis/liveness.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/rc/borrowing.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 #include "compiler/repr/layout.h"
 

@@ -8,8 +8,8 @@
 #include <deque>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/analysis/liveness.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/rc/passes.h"
 #include "compiler/rc/reuse_candidates.h"
 #include "compiler/repr/layout.h"

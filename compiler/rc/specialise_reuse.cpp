@@ -1,6 +1,6 @@
 // Finds the fields that a reused cell holds already, so that only the others are written (Perceus,
 // section 2.5).
-#include "compiler/rc/ownership.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/rc/passes.h"
 
 namespace beans::rc {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "compiler/ir/analysis/calls.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/report/costs.h"
 #include "compiler/repr/layout.h"
 

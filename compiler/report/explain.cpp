@@ -1,15 +1,15 @@
 // The report of `beans explain`: a section for each of the user's definitions, wherever its code went.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "compiler/ir/analysis/calls.h"
 #include "compiler/ir/analysis/closure_kinds.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/report/costs.h"
 #include "compiler/repr/layout.h"
 

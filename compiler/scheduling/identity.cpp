@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "compiler/ir/analysis/closure_kinds.h"
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/ownership.h"
 
 namespace beans::scheduling {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "compiler/ir/analysis/definitions.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/rc/ownership.h"
 #include "compiler/repr/abi.h"
 
 namespace beans::scheduling {
