@@ -28,6 +28,12 @@ Value concatenate(const std::vector<Value>& values) {
   return all;
 }
 
+Value fillers(const Slots& slots) {
+  Value value;
+  for (Slot slot : slots) value.push_back(Operand::filler(slot));
+  return value;
+}
+
 Builder::Builder(Program& program, Function& function)
     : span(function.span), program_(program), function_(function), current_(function.entry) {
   if (function.blocks.empty()) new_block();

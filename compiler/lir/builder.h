@@ -11,6 +11,8 @@ namespace beans::lir {
 // The contents of a record, in its own order, from the values of its fields.
 Value arrange(const Record& record, const std::vector<Value>& fields);
 Value concatenate(const std::vector<Value>& values);
+// A value whose slots hold nothing.
+Value fillers(const Slots& slots);
 
 class Builder {
  public:

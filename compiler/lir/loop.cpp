@@ -146,6 +146,15 @@ void Loop::find_carried() {
   }
 }
 
+bool Loop::uses_array() const {
+  for (BlockId id : blocks) {
+    for (const Instr& instr : (*function_)[id].instrs) {
+      if (instr.element || instr.op == Op::ElementAddress) return true;
+    }
+  }
+  return false;
+}
+
 Operand Loop::original(Operand value) const {
   const auto copy = value.is_register() ? copies_.find(value.as_register()) : copies_.end();
   return copy == copies_.end() ? value : copy->second.as(value.slot);

@@ -32,6 +32,9 @@ class Loop {
   // Whether every turn passes through the block.
   bool is_always_run(BlockId block) const { return always_run_.contains(block); }
 
+  // Whether some instruction in it works on an array.
+  bool uses_array() const;
+
   // The same value, before any copies.
   Operand original(Operand value) const;
   // Null unless an instruction of the loop sets that original.

@@ -31,12 +31,11 @@ const char* obstacle_in(const Instr& instr) {
 }
 
 std::string remark_on(const Function& function, const Loop& loop) {
+  if (!loop.uses_array()) return {};
   const char* obstacle = nullptr;
-  bool has_array = false;
   size_t exits = 0;
   for (BlockId block : loop.blocks) {
     for (const Instr& instr : function[block].instrs) {
-      has_array = has_array || instr.element || instr.op == Op::ElementAddress;
       if (obstacle == nullptr) obstacle = obstacle_in(instr);
     }
     exits += std::ranges::count_if(function[block].exit.targets,
@@ -49,7 +48,6 @@ std::string remark_on(const Function& function, const Loop& loop) {
   if (obstacle == nullptr && exits > loop.turns.size()) obstacle = "it may end early";
   if (obstacle == nullptr && std::ranges::any_of(function[loop.header()].params, is_running_float))
     obstacle = "it combines floats, whose order is kept";
-  if (!has_array) return {};
   return obstacle == nullptr ? "a loop that tests nothing in its turns, and can be vectorised"
                              : std::string("a loop that is not vectorised: ") + obstacle;
 }

@@ -1,6 +1,4 @@
 // Building, reading, releasing and reusing the values of data types.
-#include <algorithm>
-
 #include "compiler/lir/splitter.h"
 #include "compiler/support/diagnostics.h"
 
@@ -19,8 +17,7 @@ std::vector<bool> kept_slots(const ir::Instr& release, const Record& record, siz
 // A value of a flat type, or a constructor that needs no cell.
 Value construct_flat(const repr::Layout& layout, uint32_t constructor, const std::vector<Value>& fields) {
   if (layout.is_indirect) return {Operand::small(constructor)};
-  Value value;
-  std::ranges::transform(layout.slots, std::back_inserter(value), Operand::filler);
+  Value value = fillers(layout.slots);
   if (layout.tagged) value.back().value = constructor;
   for (size_t field = 0; field < fields.size(); ++field) {
     const std::vector<uint32_t>& positions = layout.constructors[constructor].of_field[field];

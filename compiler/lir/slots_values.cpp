@@ -1,6 +1,4 @@
 // The instructions of λRC other than those on data types.
-#include <algorithm>
-
 #include "compiler/lir/data_layout.h"
 #include "compiler/lir/splitter.h"
 
@@ -186,7 +184,7 @@ Value Splitter::call_primitive(const ir::Instr& instr) {
   Value result;
   if (called.has(ir::kNoReturn)) {
     out_.add(std::move(call));
-    std::ranges::transform(slots, std::back_inserter(result), Operand::filler);
+    result = fillers(slots);
   } else if (called.result.is_variable() && takes_words) {
     const Operand word = out_.add(std::move(call), {Slot::Word})[0];
     result = called.result.borrowed ? out_.read_word(slots, word) : out_.from_word(slots, word);

@@ -98,9 +98,8 @@ void merge(Program& program, const std::vector<uint32_t>& members) {
     const Slots own = member.parameter_slots();
     const BlockId start = starts[FunctionId(members[number])] = move_body(member, program[merged]);
     Builder wrapper(program, member);
-    Value passed;
+    Value passed = fillers(shared);
     Value taken;
-    std::ranges::transform(shared, std::back_inserter(passed), Operand::filler);
     for (size_t i = 0; i < own.size(); ++i) {
       passed[positions[number][i]] = wrapper.parameters(member.entry, {own[i]})[0];
       taken.push_back(params[positions[number][i]]);

@@ -16,12 +16,6 @@ Slots as_words(Slots slots) {
   return slots;
 }
 
-Value fillers(const Slots& slots) {
-  Value value;
-  std::ranges::transform(slots, std::back_inserter(value), Operand::filler);
-  return value;
-}
-
 class Trampolines {
  public:
   explicit Trampolines(Translation& translation) : translation_(translation), program_(translation.program) {}

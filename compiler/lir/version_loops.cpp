@@ -40,15 +40,13 @@ std::optional<Prim> on_plain_words(Prim operation) {
 bool may_gain(const Function& function, const Loop& loop) {
   size_t size = 0;
   bool calls = false;
-  bool has_array = false;
   for (BlockId block : loop.blocks) {
     for (const Instr& instr : function[block].instrs) {
       size += instr.op == Op::AtSite || instr.op == Op::CheckLive ? 0 : 1;
       calls = calls || instr.op == Op::Call || instr.op == Op::CallEntry || instr.op == Op::Poll;
-      has_array = has_array || instr.element || instr.op == Op::ElementAddress;
     }
   }
-  return has_array && !calls && size <= kLargestLoop;
+  return loop.uses_array() && !calls && size <= kLargestLoop;
 }
 
 class LoopCopier {
