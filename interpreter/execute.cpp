@@ -9,8 +9,8 @@ namespace {
 
 using bytecode::Opcode;
 
-BEANS_INLINE const Code* entry_for(uint64_t closure, Code arguments) {
-  return loaded.code + save(entry_of(restore<Word>(closure), arguments));
+BEANS_INLINE const Code* entry_for(uint64_t closure, Code number) {
+  return loaded.code + save(entry_of(restore<Word>(closure), number));
 }
 
 BEANS_INLINE const Code* after_lists(const Code* lists) { return lists + 2 + lists[0] + lists[1]; }

@@ -43,7 +43,7 @@ class Assembler {
 
   void emit(Opcode opcode, const Codes& operands = {});
   Label new_label();
-  void name_label(Label label);
+  void refer_to_label(Label label);
   void put_label(Label label) { labels_[label] = image_.code.size(); }
 
   Code place(lir::Register which) const { return registers_.place[which.index]; }
@@ -64,7 +64,7 @@ class Assembler {
   Code first_scratch_;
   Code size_;
   std::vector<std::optional<size_t>> labels_;
-  std::vector<std::pair<size_t, Label>> named_labels_;
+  std::vector<std::pair<size_t, Label>> label_references_;
 };
 
 }  // namespace beans::bytecode

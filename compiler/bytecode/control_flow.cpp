@@ -35,10 +35,10 @@ void Assembler::write() {
       block = write_block(function_[block]);
       if (!block.valid() || !labels_[block.index]) continue;
       emit(Opcode::Jump);
-      name_label(block.index);
+      refer_to_label(block.index);
     }
   }
-  for (const auto& [position, label] : named_labels_)
+  for (const auto& [position, label] : label_references_)
     code[position] = static_cast<Code>(labels_[label].value_or(0) - position);
   code[start] = size_;
 }
@@ -64,7 +64,7 @@ BlockId Assembler::write_block(const lir::Block& block) {
         write_test(block.instrs.back(), exit.targets[1].index);
       } else {
         emit(Opcode::is_set, operands(exit.args));
-        name_label(exit.targets[1].index);
+        refer_to_label(exit.targets[1].index);
       }
       break;
     case ExitKind::Switch: write_switch(exit); return {};
@@ -89,15 +89,15 @@ void Assembler::write_switch(const lir::Exit& exit) {
       }
       const Label next = new_label();
       emit(Opcode::are_equal, {subject, image_.constant(value)});
-      name_label(next);
+      refer_to_label(next);
       emit(Opcode::Jump);
-      name_label(exit.targets[arm].index);
+      refer_to_label(exit.targets[arm].index);
       put_label(next);
     }
   }
   emit(Opcode::Switch, {subject, static_cast<Code>(table.size())});
-  for (const Label label : table) name_label(label);
-  name_label(otherwise);
+  for (const Label label : table) refer_to_label(label);
+  refer_to_label(otherwise);
 }
 
 // A word is written once no move still reads it. Where all are still read they form rings, and saving one
@@ -139,8 +139,8 @@ Assembler::Label Assembler::new_label() {
   return labels_.size() - 1;
 }
 
-void Assembler::name_label(Label label) {
-  named_labels_.emplace_back(image_.code.size(), label);
+void Assembler::refer_to_label(Label label) {
+  label_references_.emplace_back(image_.code.size(), label);
   image_.code.push_back(0);
 }
 

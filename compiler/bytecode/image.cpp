@@ -28,7 +28,7 @@ void Image::add_datum(lir::DatumId id) {
     switch (kind) {
       case Kind::Datum: set(position, lir::Operand::of(lir::DatumId(target), repr::Slot::Word)); break;
       case Kind::Inside: set_address(position, start, target); break;
-      case Kind::Entry: named_in_words_.emplace_back(position, lir::FunctionId(target)); break;
+      case Kind::Entry: functions_in_words_.emplace_back(position, lir::FunctionId(target)); break;
       case Kind::Callback: set_callback(position, lir::FunctionId(target)); break;
     }
   }
@@ -50,7 +50,7 @@ void Image::set_address(int32_t position, int32_t target, uint64_t bytes_after) 
 }
 
 void Image::set_callback(int32_t position, lir::FunctionId function) {
-  named_in_words_.emplace_back(position, function);
+  functions_in_words_.emplace_back(position, function);
   relocations_.push_back({position, Relocation::Kind::Callback,
                           static_cast<uint8_t>(program_[function].parameter_slots().size())});
 }
@@ -74,15 +74,15 @@ void Image::start_function(lir::FunctionId id) {
   names_ += '\0';
 }
 
-void Image::name_function(lir::FunctionId id) {
-  named_in_code_.emplace_back(code.size(), id);
+void Image::refer_to_function(lir::FunctionId id) {
+  functions_in_code_.emplace_back(code.size(), id);
   code.push_back(0);
 }
 
 std::string Image::finish(Header header) {
-  for (const auto& [position, id] : named_in_code_)
+  for (const auto& [position, id] : functions_in_code_)
     code[position] = starts_[id.index] - static_cast<Code>(position);
-  for (const auto& [position, id] : named_in_words_) word(position) = starts_[id.index];
+  for (const auto& [position, id] : functions_in_words_) word(position) = starts_[id.index];
   header.constants = constants_.size();
   header.data = data_.size();
   header.relocations = relocations_.size();

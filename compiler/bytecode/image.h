@@ -22,7 +22,7 @@ class Image {
 
   void start_function(lir::FunctionId id);
   // Appends the distance to a function, which may be yet to come.
-  void name_function(lir::FunctionId id);
+  void refer_to_function(lir::FunctionId id);
 
   // The header needs only its switches.
   std::string finish(Header header);
@@ -43,8 +43,8 @@ class Image {
   std::string names_;
   std::map<lir::Operand, Code> known_constants_;
   std::vector<Relocation> relocations_;
-  std::vector<std::pair<size_t, lir::FunctionId>> named_in_code_;
-  std::vector<std::pair<int32_t, lir::FunctionId>> named_in_words_;
+  std::vector<std::pair<size_t, lir::FunctionId>> functions_in_code_;
+  std::vector<std::pair<int32_t, lir::FunctionId>> functions_in_words_;
 };
 
 }  // namespace beans::bytecode

@@ -83,13 +83,13 @@ void Assembler::write_test(const lir::Instr& instr, Label if_false) {
   if (instr.op == Op::AllSmall) {
     for (const Code arg : operands(instr.args)) {
       emit(Opcode::is_small, {arg});
-      name_label(if_false);
+      refer_to_label(if_false);
     }
     return;
   }
   emit(step_for(instr), operands(instr.args));
   if (instr.results.size() == 2) image_.code.push_back(place(instr.results[0]));
-  name_label(if_false);
+  refer_to_label(if_false);
 }
 
 void Assembler::write_instr(const lir::Instr& instr) {
@@ -151,7 +151,7 @@ void Assembler::write_move(const lir::Instr& instr) {
 }
 
 void Assembler::write_callee(const lir::Instr& call) {
-  if (call.op == Op::Call) return image_.name_function(call.callee);
+  if (call.op == Op::Call) return image_.refer_to_function(call.callee);
   image_.code.push_back(static_cast<Code>(call.number));
 }
 

@@ -186,15 +186,15 @@ class OwnershipSplitter {
     Instr call{
         .op = Op::Call, .result = function.new_var(function.result), .span = span, .callee = borrowing};
     for (const Param& param : function.params) call.args.push_back(param.var);
-    const Instr is_shared{.op = Op::Primitive,
-                          .result = function.new_var(kBool),
-                          .args = {call.args[position]},
-                          .span = span,
-                          .primitive = test};
+    const Instr testing{.op = Op::Primitive,
+                        .result = function.new_var(kBool),
+                        .args = {call.args[position]},
+                        .span = span,
+                        .primitive = test};
     std::vector<Block> arms;
     arms.emplace_back(std::move(function.body)).labels = {0};
     arms.push_back({.instrs = {call}, .exit = Exit::ret(call.result, span), .labels = {1}});
-    function.body = {.instrs = {is_shared}, .exit = Exit::cases(is_shared.result, std::move(arms), span)};
+    function.body = {.instrs = {testing}, .exit = Exit::cases(testing.result, std::move(arms), span)};
   }
 
   Program& program_;

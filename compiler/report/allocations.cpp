@@ -16,9 +16,9 @@ using namespace ir;
 namespace {
 
 // Knows which variables are, or hold, something that is then updated or reused.
-class Updates {
+class UpdatedVariables {
  public:
-  explicit Updates(const Program& program) : first_(first_variables(program)) {
+  explicit UpdatedVariables(const Program& program) : first_(first_variables(program)) {
     Graph flows_from(first_.back());
     std::vector<uint32_t> updated;
     for (uint32_t index = 0; index < program.functions.size(); ++index) {
@@ -88,7 +88,7 @@ bool rests_on_constant(const Definitions& definitions, VarId var) {
   return source != nullptr && source->op == Op::Call && source->args.empty();
 }
 
-std::string describe_copy(const Program& program, const Updates& updates, const Function& function,
+std::string describe_copy(const Program& program, const UpdatedVariables& updates, const Function& function,
                           const Definitions& definitions, const Block& block, size_t position) {
   const Instr& instr = block.instrs[position];
   for (size_t k = 0; k < instr.args.size(); ++k) {
@@ -116,7 +116,7 @@ std::string constructor_name(const TypeTable& types, TypeId type, uint32_t ctor)
 
 std::vector<std::vector<Allocation>> find_allocations(const Program& program) {
   const repr::Layouts layouts(program.types);
-  const Updates updates(program);
+  const UpdatedVariables updates(program);
   const std::vector<bool> panics = find_panics(program);
   std::vector<std::vector<Allocation>> found(program.functions.size());
   for (uint32_t index = 0; index < found.size(); ++index) {

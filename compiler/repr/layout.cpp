@@ -46,19 +46,19 @@ std::vector<Slot> builtin_slots(TypeKind kind) {
 // then sums, so that a tuple or structure on a cycle still lies flat in the cell that holds it.
 std::vector<bool> break_cycles(const TypeTable& types) {
   std::vector<bool> indirect(types.size());
-  auto break_cycles = [&](auto&& is_candidate) {
+  auto make_indirect = [&](auto&& is_candidate) {
     const std::vector<bool> on_cycle = find_recursive(types, indirect);
     for (uint32_t type = 0; type < types.size(); ++type) {
       if (on_cycle[type] && is_candidate(TypeId(type))) indirect[type] = true;
     }
   };
-  break_cycles([&](TypeId type) {
+  make_indirect([&](TypeId type) {
     return std::ranges::any_of(types[type].constructors, [&](const Constructor& constructor) {
       return std::ranges::count(constructor.fields, type) != 0;
     });
   });
-  break_cycles([&](TypeId type) { return types[type].constructors.size() > 1; });
-  break_cycles([](TypeId) { return true; });
+  make_indirect([&](TypeId type) { return types[type].constructors.size() > 1; });
+  make_indirect([](TypeId) { return true; });
   return indirect;
 }
 
