@@ -20,7 +20,7 @@ inline void copy_element(void* to, const void* from, ElementLayout layout) {
   layout.bytes == 8 ? std::memcpy(to, from, 8) : std::memcpy(to, from, layout.bytes);
 }
 
-// An element outside its array. A larger one is in a cell.
+// An element outside its array. Any fits here, since a large value is indirect and so takes one word.
 struct HeldElement {
   HeldElement(const void* from, ElementLayout layout) { copy_element(words, from, layout); }
   void release(ElementLayout layout) const {
@@ -121,7 +121,7 @@ inline Word array_shrink(Word array, Word size, ElementLayout layout) {
   return detail::shrink_array(array, detail::size_of_nat(size), layout);
 }
 
-// These three are steps of the loop itself.
+// These three only fill their rows of kPrimitives: the compiler writes steps of steps.h in their place.
 inline Word array_size(Word array) { return size_of_array(array); }
 inline bool array_has(Word array, Word index) { return has_element(array, index); }
 inline uint64_t array_get(Word array, Word index) { return word_element(array, index); }

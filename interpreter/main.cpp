@@ -1,4 +1,4 @@
-// Loads an image and runs it: `interpret IMAGE [ARGS...]`. The `beans` command starts this.
+// Loads an image and runs it: `beans_interpret IMAGE [ARGS...]`. The `beans` command starts this.
 #include <ffi.h>
 
 #include <array>
@@ -18,6 +18,8 @@ using bytecode::Relocation;
 
 constexpr Code kMostParameters = 2;
 
+// Calls as an instruction would (format.h): the arguments are the first registers, and the result goes to
+// register 0.
 uint64_t call(const Code* function, Code parameters, std::array<uint64_t, kMostParameters> registers) {
   std::array<Code, kMostParameters + 3> lists{parameters, 1, 0, 1};
   lists.at(2 + parameters) = 0;

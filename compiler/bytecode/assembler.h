@@ -25,10 +25,10 @@ class Assembler {
   bool only_decides_exit(const lir::Block& block) const;
 
   void write_switch(const lir::Exit& exit);
-  // All at once.
+  // As if all at once: each move reads the value that its source had before any of them.
   void write_moves(const Codes& to, Codes from);
 
-  // Whether its last result is a bool, which the interpreter gives by where it goes on.
+  // Whether its last result is a bool. The interpreter stores no such result, but jumps if it is false.
   static bool is_test(const lir::Instr& instr);
   void write_test(const lir::Instr& instr, Label if_false);
   void write_instr(const lir::Instr& instr);
@@ -43,6 +43,7 @@ class Assembler {
 
   void emit(Opcode opcode, const Codes& operands = {});
   Label new_label();
+  // Appends the distance to a label, which may be yet to come.
   void refer_to_label(Label label);
   void put_label(Label label) { labels_[label] = image_.code.size(); }
 

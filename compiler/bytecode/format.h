@@ -3,7 +3,7 @@
 //
 // An instruction is its opcode, then one Code for each operand. An operand that is not negative is a register
 // of the running function; any other is a word before the data. A place in the code is given as its distance
-// from where it is named.
+// from the operand that holds it.
 //
 // A step or primitive has the operands of its C++ function. Then comes the register of its result, unless
 // that is void or a bool. One that gives a bool is a test: it ends with the place to go on at if that is

@@ -24,7 +24,7 @@ class Image {
   // Appends the distance to a function, which may be yet to come.
   void refer_to_function(lir::FunctionId id);
 
-  // The header needs only its switches.
+  // Fills in the sizes and the entry of `header`, and gives the bytes of the image.
   std::string finish(Header header);
 
   std::vector<Code> code;

@@ -37,7 +37,8 @@ std::string DebugInfo::identity() const {
   return text;
 }
 
-// Both 0x5e000003 and 1577058307 are ten characters long.
+// Appends a line of assembly, with the real line number for its placeholder, if it has one. That may be
+// written as 0x5e000003 or as 1577058307, which are both ten characters long.
 void DebugInfo::append_with_lines(std::string_view line, std::string& text) const {
   constexpr size_t kDigits = 10;
   size_t start = line.find("0x5e");

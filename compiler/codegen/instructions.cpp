@@ -47,7 +47,8 @@ std::string function_for(const Instr& instr) {
 
 }  // namespace
 
-// A loop in a general version may go on for long after one number has become big.
+// Code that seldom runs calls it out of line, to stay small. A general version with a loop is the exception:
+// it may go on for long after one number has become big.
 std::string FunctionWriter::callee(const std::string& name) const {
   return function_.heat != Heat::Normal && !(function_.heat == Heat::Rare && loops_)
              ? "outlined<" + name + '>'
@@ -77,7 +78,7 @@ std::string FunctionWriter::call_of_primitive(const Instr& instr) {
 
   std::string name = std::string(called.name) + (instr.is_unique ? "_unique" : "");
   if (instr.element) name += '<' + structures_.packed_type(*instr.element) + '>';
-  // Some of the others are overloaded, or have default arguments.
+  // `outlined` cannot take the others: some are overloaded, or have default arguments.
   if (!called.is_on_scalars() && (ir::Effects{called.effects}.only_computes() || called.has(ir::kUpdates)))
     name = callee(name);
   return fmt::format("{}({})", name, join(args));

@@ -98,7 +98,7 @@ void Loop::trace_block(BlockId id, const Flow& flow) {
   }
 }
 
-// No edge leaps over such a block, or turns back before it.
+// Every turn runs a block if, in the order of `blocks`, no edge leaps over it or turns back before it.
 void Loop::find_always_run() {
   size_t furthest = 0;
   for (size_t i = 0; i < blocks.size(); ++i) {

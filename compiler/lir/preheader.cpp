@@ -240,8 +240,8 @@ std::optional<Induction> Preheader::as_induction(size_t position) {
   return Induction{param, {first, small(Prim::nat_add, first, distance)}, true, test};
 }
 
-// `small-numbers` lets only small numbers reach a parameter that arithmetic uses. One that rises is worth
-// more.
+// An index needs no test for being small: `small-numbers` lets only small numbers reach a parameter that
+// arithmetic uses. A rising index is preferred to a falling one, as its lower bound is exact.
 std::optional<Induction> Preheader::find_induction() {
   std::optional<Induction> found;
   const std::vector<Register>& params = function_[loop_.header()].params;

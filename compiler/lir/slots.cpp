@@ -40,6 +40,7 @@ bool causes_events(const ir::Instr& instr) {
   return instr.op != ir::Op::Literal && instr.op != ir::Op::Project && instr.op != ir::Op::Hole;
 }
 
+// See CallFacts::needs_place.
 std::vector<bool> find_place_needers(const ir::Program& program) {
   ir::Graph calls = call_graph(program);
   std::vector<bool> names_place(calls.size());

@@ -29,7 +29,7 @@ Value construct_flat(const repr::Layout& layout, uint32_t constructor, const std
 }  // namespace
 
 void Splitter::survey_tokens() {
-  constexpr uint32_t kMixed = UINT32_MAX;
+  constexpr uint32_t kMixed = UINT32_MAX;  // the size of no cell, so such a token is never built in
   const std::vector<bool> loops = find_loops(source_);
   // A join point's jumps come before its body, unless it is a loop.
   for_each_block(source_.body, [&](const ir::Block& block) {

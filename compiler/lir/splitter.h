@@ -27,7 +27,7 @@ class Splitter {
   struct TokenUses {
     bool is_freed = false;
     bool relies_on_fields = false;
-    uint32_t words = 0;  // of its memory; 0 if that is not known
+    uint32_t words = 0;  // of its memory; 0 or UINT32_MAX if that is not known
   };
 
   const repr::Layout& layout_of(ir::VarId var) const { return translation_.layouts[source_.type_of(var)]; }

@@ -1,12 +1,11 @@
 // Gives a loop over arrays a copy with none of the tests that can be made once, before it (preheader.h).
 //
 // - Arithmetic on the index and on invariants is bounded by its values at the two ends. So it cannot
-// overflow, and is
-//   done on plain words, in which a compiler recognises a stride.
+//   overflow, and is done on plain words, in which a compiler recognises a stride.
 // - An index within such bounds is tested once against the array's size.
 // - An array that only this loop touches is unique in each turn if it is in the first.
 // - One that the loop only pushes to is tested once for room, and its size stays in a register until the loop
-// ends.
+//   ends.
 //
 // What is left of a loop over scalars has one exit and no call, and can be vectorised. The copy uses the
 // original's registers, so it leaves by the same blocks.
@@ -36,7 +35,7 @@ std::optional<Prim> on_plain_words(Prim operation) {
   }
 }
 
-// A call takes longer than the tests around it.
+// A loop with a call gains little, since the call takes longer than the tests around it.
 bool may_gain(const Function& function, const Loop& loop) {
   size_t size = 0;
   bool calls = false;
@@ -207,7 +206,8 @@ class LoopCopier {
     Number result{.bounds = before_.apply(instr.primitive, left->bounds, right->bounds),
                   .is_exact = left->is_exact && right->is_exact};
     const bool subtracts = instr.primitive == Prim::nat_sub;
-    // One that only some turns do may well stop at zero in the others.
+    // A subtraction of Nats stops at zero, so a plain one needs a test before the loop that it never does.
+    // That test would fail needlessly if the bounds are loose, or if only some turns subtract.
     if (subtracts &&
         !(result.is_exact && loop_.is_always_run(block) && (left->is_fixed || right->is_fixed))) {
       out_.add(instr);

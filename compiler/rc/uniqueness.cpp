@@ -22,10 +22,10 @@ struct References {
   uint32_t first = 0;
   uint32_t count = 0;
 
-  uint32_t shared(uint32_t slot) const { return 2 * (first + slot); }  // may have other holders
-  uint32_t retained(uint32_t slot) const {
-    return 2 * (first + slot) + 1;
-  }  // may get one through this variable
+  // The slot's object may have other holders.
+  uint32_t shared(uint32_t slot) const { return 2 * (first + slot); }
+  // It may get another holder through this variable.
+  uint32_t retained(uint32_t slot) const { return 2 * (first + slot) + 1; }
 };
 
 class UniquenessProver {

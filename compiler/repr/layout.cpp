@@ -42,7 +42,7 @@ std::vector<Slot> builtin_slots(TypeKind kind) {
   }
 }
 
-// Boxes enough types to break every cycle through fields. Types that contain themselves go first,
+// Makes enough types indirect to break every cycle through fields. Types that contain themselves go first,
 // then sums, so that a tuple or structure on a cycle still lies flat in the cell that holds it.
 std::vector<bool> break_cycles(const TypeTable& types) {
   std::vector<bool> indirect(types.size());

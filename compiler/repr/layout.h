@@ -19,7 +19,7 @@ enum class Slot : uint8_t {
   Word,     // a reference or a small value
   Number,   // a Nat or Int: nearly always a small value
   Token,
-  Address,  // of a word, in a context
+  Address,  // never counted: of a context's hole, a fork's frame, an element or static data
   U64,
   F64,
   U32,
@@ -48,7 +48,7 @@ struct Layout {
   std::vector<Slot> slots;
   bool is_indirect = false;
   bool tagged = false;  // flat, with the constructor in its last slot
-  // Boxed: each constructor's cell, of no words if it needs none.
+  // Indirect: each constructor's cell, of no words if it needs none.
   // Flat: only `of_field` is set, and refers to this layout's own slots.
   std::vector<Record> constructors;
 
