@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "compiler/lir/flow.h"
 
@@ -32,6 +31,9 @@ class Loop {
   bool contains(BlockId block) const { return positions_.contains(block); }
   // Whether every turn passes through the block.
   bool is_always_run(BlockId block) const { return always_run_.contains(block); }
+
+  // Whether some instruction in it works on an array.
+  bool uses_array() const;
 
   // The same value, before any copies.
   Operand original(Operand value) const;

@@ -27,14 +27,14 @@ class Splitter {
   struct TokenUses {
     bool is_freed = false;
     bool relies_on_fields = false;
-    uint32_t words = 0;  // of its memory; 0 if that is not known
+    uint32_t words = 0;  // of its memory; 0 or UINT32_MAX if that is not known
   };
 
   const repr::Layout& layout_of(ir::VarId var) const { return translation_.layouts[source_.type_of(var)]; }
   const Slots& slots_of(ir::VarId var) const { return layout_of(var).slots; }
   std::string_view name_of(ir::VarId var) const { return source_.vars[var.index].name; }
   const Value& value(ir::VarId var) const { return values_[var.index]; }
-  std::vector<Value> values_of(const std::vector<ir::VarId>& vars, size_t first = 0) const;
+  std::vector<Value> values_of(const std::vector<ir::VarId>& vars) const;
   void define(ir::VarId var, Value value);
 
   void define_parameters(BlockId block, const std::vector<ir::Param>& params);
