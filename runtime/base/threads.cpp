@@ -94,6 +94,12 @@ void run_on_helper(std::function<void()> call) {
   if (!try_run_on_helper(std::move(call))) fatal(kNoThreadMessage);
 }
 
+pthread_key_t create_thread_key(void (*at_end)(void*)) {
+  pthread_key_t key{};
+  if (pthread_key_create(&key, at_end) != 0) out_of_memory();
+  return key;
+}
+
 bool address_space_is_limited() { return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA); }
 
 }  // namespace beans::detail

@@ -1,6 +1,8 @@
 // Threads beside the workers: for alarms, blocking calls and dedicated tasks.
 #pragma once
 
+#include <pthread.h>
+
 #include <functional>
 
 namespace beans::detail {
@@ -14,6 +16,9 @@ inline constexpr const char* kNoThreadMessage =
 
 // The same, but the program ends with a message if it had none.
 void run_on_helper(std::function<void()> call);
+
+// A thread that has stored a value under this key calls `at_end` with it when it ends.
+pthread_key_t create_thread_key(void (*at_end)(void* value));
 
 // Whether `ulimit -v` or `ulimit -d` makes memory count that is only reserved.
 bool address_space_is_limited();

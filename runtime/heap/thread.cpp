@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/base/threads.h"
 #include "runtime/heap/large_objects.h"
 
 namespace beans {
@@ -57,11 +58,7 @@ uint64_t Thread::new_number() {
 }
 
 Thread& attach_thread() {
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    if (pthread_key_create(&created, detach_thread) != 0) out_of_memory();
-    return created;
-  }();
+  static const pthread_key_t key = create_thread_key(detach_thread);
   Thread* thread = find_thread_state();
   thread->owner = thread->new_number();
   thread->inline_limit = UINTPTR_MAX;

@@ -21,7 +21,7 @@ namespace {
 
 constexpr const char* kNoRandomNumbers = "the system has no source of random numbers";
 
-uint32_t error_of(int result) { return result == 0 ? 0 : errno; }
+uint32_t error_of(int result) { return detail::error_unless(result == 0); }
 
 uint64_t nanoseconds_of(clockid_t clock) {
   timespec now{};

@@ -60,7 +60,7 @@ char* detail::call_from_c(Library& library, void (*body)(void*), void* context) 
       },
       [=] {
         body(context);
-        if (const Link& tasks = this_worker()->private_tasks; tasks.next != &tasks) publish_private_tasks();
+        if (has_private_tasks()) publish_private_tasks();
         return error_is_raised() ? string_to_c(error_take(), nullptr) : nullptr;
       });
 }

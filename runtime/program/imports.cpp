@@ -35,7 +35,7 @@ nanoseconds time_of_call(clockid_t clock, void (*call)(void*), void* context) {
 void detail::call_foreign(CallRecord& record, void (*call)(void*), void* context) noexcept {
   const uint32_t quick_calls = __atomic_load_n(&record.quick_calls, __ATOMIC_RELAXED);
   if (quick_calls == kQuickCallsForTrust) {
-    if (const Link& tasks = this_worker()->private_tasks; tasks.next != &tasks) publish_private_tasks();
+    if (has_private_tasks()) publish_private_tasks();
     set_outside(true);
     if (time_of_call(CLOCK_MONOTONIC_COARSE, call, context) >= kSurelySlow)
       __atomic_store_n(&record.quick_calls, 0, __ATOMIC_RELAXED);

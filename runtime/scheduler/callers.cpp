@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "runtime/base/threads.h"
 #include "runtime/fibers/fiber.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/seat.h"
@@ -49,11 +50,7 @@ void give_up_caller(void* /*caller*/) {
 }
 
 [[gnu::cold]] Caller& take_caller() {
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    if (pthread_key_create(&created, give_up_caller) != 0) out_of_memory();
-    return created;
-  }();
+  static const pthread_key_t key = create_thread_key(give_up_caller);
   const std::lock_guard guard(callers_lock);
   own_caller = first_unused_caller != nullptr
                    ? std::exchange(first_unused_caller, first_unused_caller->next_unused)

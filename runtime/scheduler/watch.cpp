@@ -12,8 +12,6 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/base/threads.h"
-
 namespace beans::detail {
 namespace {
 

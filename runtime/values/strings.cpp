@@ -139,8 +139,7 @@ uint32_t detail::decode_character(Word string, size_t position) noexcept {
 }
 
 Word string_with_capacity(Word capacity) noexcept {
-  const size_t wanted = detail::size_of_nat(capacity);
-  return alloc_string(wanted <= (size_t{1} << 30U) ? wanted : 0);
+  return alloc_string(detail::believed_capacity(capacity));
 }
 
 Word string_append(Word string, Word tail) noexcept {

@@ -32,10 +32,7 @@ BEANS_INLINE uint64_t range_address(Word array) { return bits_of(array); }
 uint64_t range_keeper(uint64_t address) noexcept;
 
 // Whether this fiber has nothing left that an idle worker could take.
-BEANS_INLINE bool range_should_split(uint64_t /*keeper*/) {
-  const Link& tasks = this_worker()->private_tasks;
-  return tasks.next == &tasks;
-}
+BEANS_INLINE bool range_should_split(uint64_t /*keeper*/) { return !detail::has_private_tasks(); }
 
 BEANS_INLINE uint64_t range_take(uint64_t address, Word start, Word stop) {
   if constexpr (kObserved) observed::take_range(address, from_small(start), from_small(stop));

@@ -90,4 +90,12 @@ Worker* this_worker_out_of_line() noexcept;
 BEANS_INLINE Worker* this_worker() { return this_worker_out_of_line(); }
 #endif
 
+namespace detail {
+// For a thread that has a worker of its own, as every one that runs a fiber has.
+BEANS_INLINE bool has_private_tasks() {
+  const Link& tasks = this_worker()->private_tasks;
+  return tasks.next != &tasks;
+}
+}  // namespace detail
+
 }  // namespace beans
