@@ -33,7 +33,7 @@ void start_library(Library& library) {
                             detail::publish_private_tasks();
                           },
                           &library});
-  __atomic_store_n(&library.has_started, true, __ATOMIC_RELEASE);
+  __atomic_store_n(&library.has_started, true, __ATOMIC_RELEASE);  // pairs with the acquire in call_from_c
 }
 
 // With a zero byte after it, so it is never null.
@@ -48,7 +48,8 @@ char* copy_for_c(const void* start, size_t bytes) {
 }  // namespace
 
 char* detail::call_from_c(Library& library, void (*body)(void*), void* context) noexcept {
-  // An initializer may call C, and that an export.
+  // Acquire: pairs with the release in start_library. An initializer may call C, and that an export. Such a
+  // call comes on a strand, and must not wait for the start that it is part of.
   if (BEANS_UNLIKELY(!__atomic_load_n(&library.has_started, __ATOMIC_ACQUIRE)) &&
       running_strand() == nullptr) {
     static std::once_flag once;

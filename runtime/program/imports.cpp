@@ -33,6 +33,7 @@ nanoseconds time_of_call(clockid_t clock, void (*call)(void*), void* context) {
 }  // namespace
 
 void detail::call_foreign(CallRecord& record, void (*call)(void*), void* context) noexcept {
+  // Relaxed throughout: a lost update only changes where some later calls run.
   const uint32_t quick_calls = __atomic_load_n(&record.quick_calls, __ATOMIC_RELAXED);
   if (quick_calls == kQuickCallsForTrust) {
     if (has_private_tasks()) publish_private_tasks();

@@ -34,12 +34,14 @@ void end_activity(Activity activity) {
   ending().changed.notify_all();
 }
 
+// Both are hints, so relaxed.
 unsigned busy_workers() { return active.load(std::memory_order_relaxed) % units(Activity::Other); }
 
 bool only_one_worker_is_active() { return active.load(std::memory_order_relaxed) == units(Activity::Worker); }
 
 void await_no_activity() {
   std::unique_lock guard(ending().mutex);
+  // Acquire: pairs with the release in end_activity.
   ending().changed.wait(guard, [] { return active.load(std::memory_order_acquire) == 0; });
 }
 

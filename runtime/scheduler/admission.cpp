@@ -45,7 +45,7 @@ struct Census {
 };
 
 // The shared queue is locked, so no strand can move from a seat or queue that is yet to be counted to one
-// that has been, but by a theft.
+// that has been, but by a theft. The ranks are relaxed: a queue's lock orders the changes that must be seen.
 Census take_census(Rank job) {
   Census census{job};
   census.count(pool->shared);

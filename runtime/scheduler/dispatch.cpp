@@ -15,6 +15,7 @@ namespace beans::detail {
 namespace {
 
 // The seat shows the new rank before the lock is free, so that the watch never misses the entry.
+// That lock orders the store, so it is relaxed.
 template <class Choose>
 Entry* take_from(Queue& queue, Lanes lanes, Seat& seat, Choose choose) {
   if ((queue.occupied() & lanes) == 0) return nullptr;
@@ -118,6 +119,7 @@ bool is_asked_to_give_way() {
 void give_way_if_still_wanted() {
   Strand& strand = this_strand();
   Seat& seat = *strand.seat;
+  // Relaxed: is_asked_to_give_way has just seen the request.
   const Lanes cause =
       seat.request.load(std::memory_order_relaxed) == Request::ForWoken ? only(kWoken) : kDueLanes;
   if (seat.is_guest || (pool->shared.occupied() & cause) != 0) return give_way(strand);

@@ -12,7 +12,7 @@ void stand_in() {
   Seat& seat = take_guest_seat();
   {
     const std::lock_guard guard(watch_lock);
-    seat.rank.store(Rank(), std::memory_order_relaxed);
+    seat.rank.store(Rank(), std::memory_order_relaxed);            // the lock orders it
     seat.worker.store(&this_thread(), std::memory_order_release);  // pairs with raise_flag
     stand_ins.push_back(&seat);
   }

@@ -49,6 +49,7 @@ void ask(Seat& seat, Request request) {
 }
 
 // Ends the turns of `count` workers, in a round. Says whether any is idle or has answered of late.
+// Its loads are relaxed: the next tick makes up for a stale one.
 bool end_turns(unsigned count) {
   const unsigned first = next_to_ask.load(std::memory_order_relaxed);
   bool any_answers = false;
@@ -132,6 +133,7 @@ void make_room_for_woken() {
   const unsigned prompt = pool->settings.prompt_workers;
   if (busy_workers() < prompt) return;
   Seat& seat = pool->seats[next_to_ask.fetch_add(1, std::memory_order_relaxed) % prompt];
+  // Relaxed: after a stale answer, the strand waits for the next tick.
   if (seat.request.load(std::memory_order_relaxed) == Request::None) ask(seat, Request::ForWoken);
 }
 

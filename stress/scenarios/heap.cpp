@@ -35,7 +35,7 @@ void marked_while_running(const Round& round) {
 }
 
 void constants(const Round& round) {
-  static std::atomic<unsigned> evaluations;
+  static std::atomic<unsigned> evaluations;  // relaxed: any order that it gave could hide a race
   for (uint64_t i = 0; i != 4 * round.scale; ++i) {
     evaluations.store(0, std::memory_order_relaxed);
     Constant constant;
@@ -170,7 +170,7 @@ void references(const Round& round) {
 
 void thunks(const Round& round) {
   for (uint64_t i = 0; i != 4 * round.scale; ++i) {
-    std::atomic<unsigned> runs = 0;
+    std::atomic<unsigned> runs = 0;  // relaxed: any order that it gave could hide a race
     const auto compute = [](std::atomic<unsigned>* count, List list) {
       count->fetch_add(1, std::memory_order_relaxed);
       park_briefly();

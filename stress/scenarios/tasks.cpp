@@ -203,7 +203,7 @@ void flat_loops(const Round& round) {
 // It takes a time slice, so only rounds with few workers try it.
 void time_slices(const Round& round) {
   if (round.workers > 2) return;
-  std::atomic<bool> released = false;
+  std::atomic<bool> released = false;  // it hands nothing over, so relaxed
   const auto compute = [](std::atomic<bool>* flag, const List& list) {
     const Number child = spawn([](List own) { return sum(std::move(own)); }, list);
     while (!flag->load(std::memory_order_relaxed)) poll();
@@ -219,7 +219,7 @@ void time_slices(const Round& round) {
 // Tasks are still running and queued each time.
 void start_and_stop(const Round& round) {
   for (uint64_t i = 0; i != 10 * round.scale; ++i) {
-    std::atomic<unsigned> ended = 0;
+    std::atomic<unsigned> ended = 0;  // relaxed: the end of run_as_main orders the addition before the load
     const auto until_cancelled = [](std::atomic<unsigned>* count) {
       while (!io_check_canceled()) park_briefly();
       count->fetch_add(1, std::memory_order_relaxed);
