@@ -27,7 +27,7 @@ target_compile_options(schedules PRIVATE -O2 -g1 -fsanitize=thread)
 beans_stress_program(unmarked_capture tsan unmarked_capture.cpp)
 
 add_test(NAME stress.thread_sanitizer COMMAND scenarios_tsan --rounds 14)
-# It is rare that the last act of a worker is to grow the queue, and rarer on an idle machine.
+# It is rare that the last act of a worker is to send an offer, and rarer on an idle machine.
 add_test(NAME stress.thousands_of_stops COMMAND scenarios_tsan yield_and_stop --rounds 200 --threads 4)
 add_test(NAME stress.address_sanitizer COMMAND scenarios_asan --rounds 14)
 add_test(NAME stress.checked_heap COMMAND scenarios_asan --rounds 14 --seed 15 --check-heap)

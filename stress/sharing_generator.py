@@ -169,8 +169,8 @@ class SharingGenerator(Generator):
             parameters = self.random.choices([result, result, *TYPES], k=self.random.randrange(4))
             variables = tuple((f"arg{i}", kind) for i, kind in enumerate(parameters))
             body = " :=\n  " + self.expression(result, Context(variables, 4))
-            header = "".join(f" ({variable} : {TYPES[kind]})" for variable,
-                             kind in variables) + f" : {TYPES[result]}"
+            header = "".join(f" ({variable} : {TYPES[kind]})" for variable, kind in variables)
+            header += f" : {TYPES[result]}"
         self.functions.append(Function(name, parameters, result, 2 * self.cost))
         return f"{self.random.choice(['', '@[noinline] '])}def {name}{header}{body}\n"
 

@@ -2,6 +2,7 @@
 
 import gdb
 
+# These tags, and the offsets below, follow object.h, array.h and text.h in include/beans/abi.
 STRING_TAG, BIG_NUMBER_TAG, FIRST_ARRAY_TAG = 0xFD00, 0xFD01, 0xFE00
 OTHER_KINDS = {BIG_NUMBER_TAG: "big number", 0xFD02: "reference", 0xFD03: "thunk", 0xFD04: "task",
                0xFD05: "promise", 0xFD06: "handle"}

@@ -99,16 +99,16 @@ BEANS_INLINE void note_sent([[maybe_unused]] void* item) {
 #endif
 }
 
+BEANS_INLINE void note_received([[maybe_unused]] void* item) {
+#if BEANS_TSAN
+  __tsan_acquire(item);
+#endif
+}
+
 // To free memory is to write all of it, which only malloc would tell ThreadSanitizer by itself.
 BEANS_INLINE void note_freed([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
 #if BEANS_TSAN
   __tsan_write_range(start, bytes);
-#endif
-}
-
-BEANS_INLINE void note_received([[maybe_unused]] void* item) {
-#if BEANS_TSAN
-  __tsan_acquire(item);
 #endif
 }
 

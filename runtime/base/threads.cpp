@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kMaxIdleHelpers = 64;
 constexpr std::chrono::milliseconds kIdleTime{250};
-// Tasks bring their own stacks, so a helper's carries only system calls.
+// Tasks bring their own stacks, so a helper's carries only alarms and blocking calls, those of C included.
 constexpr size_t kSmallStackBytes = size_t{256} << 10U;
 
 struct Helper {

@@ -18,6 +18,8 @@ struct Fiber {
 
   Exceptions exceptions;
   void* context = nullptr;  // its own while it is away, its resumer's while it runs
+
+  // What ThreadSanitizer or AddressSanitizer must be told at a switch.
   void* sanitizer_state = nullptr;
   void* resumer_sanitizer_state = nullptr;
   const void* resumer_bottom = nullptr;

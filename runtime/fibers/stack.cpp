@@ -44,8 +44,8 @@ char* map(char* address, size_t bytes) {
   return mapping != MAP_FAILED ? static_cast<char*>(mapping) : nullptr;
 }
 
-// qemu-user only pretends to take this advice. So the kernel is made to read the first guard, as a file's
-// name.
+// qemu-user accepts this advice and ignores it. So the first guard is tested: the kernel is given its address
+// as the name of a file, and fails with EFAULT only if the guard is real.
 bool install_guard(char* start) {
   if (madvise(start, kGuardBytes, kInstallGuard) != 0) return false;
   static const bool is_real = faccessat(-1, start, F_OK, 0) != 0 && errno == EFAULT;
@@ -118,6 +118,7 @@ bool Stack::grow_to(const void* address) {
 }
 
 void Stack::trim() {
+  // A stack that grows by faults gives back what it has grown.
   if (char* first = top_ - kFirstMappedBytes; mapped_ != start_) {
     if (mapped_ != first) munmap(mapped_, first - mapped_);
     mapped_ = first;

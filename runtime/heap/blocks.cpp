@@ -24,8 +24,8 @@ namespace {
 // every thread. A heap enters it when it gets such a block, and stays until a taker finds none.
 // The lock may be taken under a heap's.
 constinit std::mutex offers_lock;
-std::array<std::atomic<BlockHeap*>, kMaxSmallWords + 1>
-    offers;  // atomic for a look without the lock: relaxed
+// Atomic only for a look without the lock, so relaxed.
+std::array<std::atomic<BlockHeap*>, kMaxSmallWords + 1> offers;
 
 size_t cells_per_block(size_t words) { return kBlockBytes / 8 / words; }
 

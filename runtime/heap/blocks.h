@@ -37,6 +37,7 @@ class BlockHeap {
   // Needs the lock.
   Chain take_from_partial(size_t words);
   static Chain take_from_others(size_t words);
+  // Tells other threads that this heap has partly free blocks of that size. Needs the lock.
   void offer(size_t words);
   static BlockHeap* take_offer(size_t words);
   // Takes back those of the cells that are this heap's, and gives the others. Blocks that become

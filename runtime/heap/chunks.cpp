@@ -22,7 +22,7 @@ namespace beans::detail {
 namespace {
 
 static_assert(kBlocksPerChunk == 64, "a set of blocks is one word");
-constexpr uint64_t kAllBlocks = ~uint64_t{1};
+constexpr uint64_t kAllBlocks = ~uint64_t{1};  // all but the first, which holds the descriptions
 
 // In the order in which chunks serve.
 enum Kind : uint8_t {

@@ -5,7 +5,6 @@
 
 #include "runtime/base/sync.h"
 #include "runtime/heap/layout.h"
-
 #include "runtime/heap/opaque.h"
 #include "runtime/heap/write_log.h"
 

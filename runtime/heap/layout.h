@@ -60,6 +60,7 @@ template <class Visit>
 BEANS_INLINE void for_each_in_elements(Word array, size_t start, size_t stop, Visit visit) {
   const size_t refs = array->refs;
   if (refs == 0) return;
+  // The words in an element are the low byte of the tag, with a log or without.
   const size_t stride = array->tag % (kLoggedArrayTag - kArrayTag);
   const Word* element = array_data<Word>(array) + start * stride;
   if (stride == refs) return for_each_pointer(element, (stop - start) * stride, visit);

@@ -18,8 +18,9 @@ detail::Statistics statistics();
 
 void note_persisted(Word object);
 
-// The checked heap. Without it, the first does nothing.
+// Ends the program with a list of the objects that are left. It does nothing without the checked heap.
 void report_leaks();
+// Only with the checked heap.
 Word alloc_checked(size_t bytes);
 void free_checked(Word object);
 

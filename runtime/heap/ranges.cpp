@@ -1,4 +1,4 @@
-// See <beans/abi/ranges.h>.
+// The out-of-line steps of <beans/abi/ranges.h>, by which many tasks fill one array.
 #include <beans/abi/ranges.h>
 
 #include <algorithm>

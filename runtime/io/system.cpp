@@ -1,4 +1,4 @@
-// Paths, the process, the clock, and messages on standard error.
+// Paths, the texts of errors, facts about the process, clocks and random numbers.
 #include <beans/abi/io.h>
 #include <dirent.h>
 #include <sys/random.h>

@@ -28,7 +28,7 @@ std::string placed(const char* words, const Site* site) {
   return site != nullptr ? words + describe(site) : "";
 }
 
-// A to Z, AA and so on. Numbers would be mistaken for those of a stress run's story.
+// A to Z, AA and so on. Numbers would be mistaken for those that `beans stress` gives to tasks.
 std::string label(size_t waiter) {
   return (waiter < 26 ? "" : label(waiter / 26 - 1)) + static_cast<char>('A' + waiter % 26);
 }

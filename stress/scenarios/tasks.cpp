@@ -23,6 +23,7 @@ uint64_t sum_by_forks(const List& list) {
   frame.arguments[0] = reinterpret_cast<uintptr_t>(&list->tail());
   Word rest = fork_task(frame, kRest);
   poll();
+  // The walk is there to count the cells that the task may be counting too.
   const uint64_t own = list->head() + sum(list->tail()) * 0;
   return own + (take_back(rest) ? sum_by_forks(list->tail()) : from_small(get_forked(rest)));
 }

@@ -123,6 +123,7 @@ BEANS_INLINE T debug_report_if_shared(Word label, T value) {
 // An effect that only borrows the value, so that it cannot die earlier.
 BEANS_INLINE void keep_alive(Word /*value*/) {}
 
+// Makes the token by which the compiler orders effects. At run time it is nothing.
 BEANS_INLINE void world_new(Unit /*seed*/) {}
 
 // An error on its way to or from C waits with the running task.

@@ -86,7 +86,8 @@ BEANS_INLINE bool stack_has_room() { return stack_position() > this_worker()->in
 BEANS_INLINE void poll() {
   // Relaxed: a hint; the slow path reads the truth.
   if (BEANS_LIKELY(!__atomic_load_n(&this_worker()->share_at_poll, __ATOMIC_RELAXED))) return;
-// It keeps no wider registers than those of SSE, which any function of a host may turn on for itself.
+// The entry in runtime/tasks/poll_entry.cpp saves the SSE registers, but not AVX's. So only generated code
+// uses it: any function of a host may turn AVX on for itself, which no macro would show.
 #if defined(__x86_64__) && !defined(__AVX__) && defined(BEANS_GENERATED)
   asm volatile("leaq -128(%%rsp), %%rsp; call beans_poll_keeping_registers; leaq 128(%%rsp), %%rsp" ::
                    : "memory", "cc", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)");
