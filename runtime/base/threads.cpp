@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kMaxIdleHelpers = 64;
 constexpr std::chrono::milliseconds kIdleTime{250};
-// Tasks bring their own stacks, so a helper's carries only system calls.
+// Tasks bring their own stacks, so a helper's carries only alarms and blocking calls, those of C included.
 constexpr size_t kSmallStackBytes = size_t{256} << 10U;
 
 struct Helper {
@@ -92,6 +92,12 @@ bool try_run_on_helper(std::function<void()> call) {
 
 void run_on_helper(std::function<void()> call) {
   if (!try_run_on_helper(std::move(call))) fatal(kNoThreadMessage);
+}
+
+pthread_key_t create_thread_key(void (*at_end)(void*)) {
+  pthread_key_t key{};
+  if (pthread_key_create(&key, at_end) != 0) out_of_memory();
+  return key;
 }
 
 bool address_space_is_limited() { return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA); }
