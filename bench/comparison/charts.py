@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullLocator
@@ -21,12 +22,28 @@ class Series(NamedTuple):
     workloads: list[WorkloadResult]
 
 
+def ratio_axes(names: list[str], row_inches: float, title: str, axis_label: str) -> tuple[Figure, Axes]:
+    """An empty chart of horizontal bars: a row for each name, from the top, and a line at a ratio of 1."""
+    figure = Figure(figsize=(8, 1.4 + len(names) * row_inches), layout="constrained")
+    axes = figure.subplots()
+    axes.set_yticks(range(len(names)), names)
+    axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=axis_label, title=title)
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def save_with_legend(figure: Figure, axes: Axes, path: Path, keys: list[Patch] | None = None) -> None:
+    """Without `keys`, the legend shows the labels of the bars."""
+    axes.legend(handles=keys, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    figure.savefig(path, dpi=110)
+
+
 def ratio_chart(path: Path, title: str, axis_label: str, series: list[Series]) -> None:
     """Bars that start from a ratio of 1 on a logarithmic axis, so a loss shows as plainly as a gain."""
     names = list(dict.fromkeys(w.name for one in series for w in one.workloads))
     bars_in_row = max(sum(w.name == name for one in series for w in one.workloads) for name in names)
-    figure = Figure(figsize=(8, 1.4 + len(names) * (0.14 + 0.12 * bars_in_row)), layout="constrained")
-    axes = figure.subplots()
+    figure, axes = ratio_axes(names, 0.14 + 0.12 * bars_in_row, title, axis_label)
     thickness = 0.8 / bars_in_row
     for index, (_, contender, workloads) in enumerate(series):
         shift = (index - (bars_in_row - 1) / 2) * thickness if bars_in_row > 1 else 0
@@ -43,31 +60,22 @@ def ratio_chart(path: Path, title: str, axis_label: str, series: list[Series]) -
     axes.set_xticks([tick for tick in ticks if low <= tick <= high])
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}×"))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set(xlim=(low, high), ylim=(len(names) - 0.4, -0.6), xlabel=axis_label, title=title)
-    axes.set_yticks(range(len(names)), names)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlim(low, high)
     keys = [Patch(color=colour, label=one.label) for colour, one in zip(COLOURS, series)]
     keys.append(Patch(color="grey", alpha=NOISE_OPACITY, label="pale: within noise"))
-    axes.legend(handles=keys, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    figure.savefig(path, dpi=110)
+    save_with_legend(figure, axes, path, keys)
 
 
 def costs_chart(path: Path, costs: list[Costs]) -> None:
     """The two schemes of counting, with their intervals."""
-    figure = Figure(figsize=(8, 1.4 + 0.36 * len(costs)), layout="constrained")
-    axes = figure.subplots()
+    figure, axes = ratio_axes([one.name for one in costs], 0.36, counting.TOPIC,
+                              "CPU time over that of the default")
     for index, name in enumerate(counting.VARIANTS):
         intervals = [one.ratios[name] for one in costs]
         rows = [row + 0.4 * index - 0.2 for row in range(len(costs))]
         axes.barh(rows, [one.ratio - 1 for one in intervals], 0.4, left=1, color=COLOURS[index], label=name,
                   xerr=[one.ratio * one.width for one in intervals])
-    axes.set(ylim=(len(costs) - 0.4, -0.6), xlabel="CPU time over that of the default", title=counting.TOPIC)
-    axes.set_yticks(range(len(costs)), [one.name for one in costs])
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    figure.savefig(path, dpi=110)
+    save_with_legend(figure, axes, path)
 
 
 def draw(results: Results, directory: Path) -> None:

@@ -23,7 +23,7 @@ class Plan:
 
 
 def variant_rounds(rounds: int) -> int:
-    """The many variants run every other round, to keep a whole run within minutes."""
+    """The many variants run in only the first half of the rounds, to keep a whole run within minutes."""
     return max(rounds // 2, min(rounds, 2))
 
 
