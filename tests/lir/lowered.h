@@ -11,6 +11,7 @@
 #include "compiler/ir/parse.h"
 #include "compiler/lir/print.h"
 #include "compiler/pipeline/pipeline.h"
+#include "tests/ir/printed.h"
 
 namespace beans::lir {
 
@@ -34,11 +35,7 @@ class Lowered {
     const std::string all = print(program);
     const size_t start = all.find("\ndef " + name + " ->");
     if (start == std::string::npos) return {};
-    std::string text = all.substr(start, all.find("\ndef ", start + 1) - start);
-    std::ranges::replace(text, '\n', ' ');
-    text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
-               text.end());
-    return text;
+    return ir::on_one_line(all.substr(start, all.find("\ndef ", start + 1) - start));
   }
 
   Program program;
@@ -48,10 +45,6 @@ class Lowered {
   ir::Program source_;
 };
 
-MATCHER_P2(Has, times, part, "") {
-  int found = 0;
-  for (size_t at = arg.find(part); at != std::string::npos; at = arg.find(part, at + 1)) ++found;
-  return found == times;
-}
+MATCHER_P2(Has, times, part, "") { return ir::count_occurrences(arg, part) == static_cast<size_t>(times); }
 
 }  // namespace beans::lir

@@ -12,6 +12,7 @@
 #include "compiler/ir/print.h"
 #include "compiler/pipeline/pipeline.h"
 #include "compiler/support/diagnostics.h"
+#include "tests/ir/printed.h"
 
 namespace beans::opt {
 
@@ -40,18 +41,10 @@ class Optimised {
   std::string text() const {
     std::string all;
     for (const ir::Function& function : program_.functions) all += ir::print(program_, function);
-    std::replace(all.begin(), all.end(), '\n', ' ');
-    all.erase(std::unique(all.begin(), all.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
-              all.end());
-    return all;
+    return ir::on_one_line(all);
   }
 
-  size_t count(std::string_view part) const {
-    std::string all = text();
-    size_t found = 0;
-    for (size_t at = all.find(part); at != std::string::npos; at = all.find(part, at + 1)) ++found;
-    return found;
-  }
+  size_t count(std::string_view part) const { return ir::count_occurrences(text(), part); }
 
  private:
   std::deque<ir::Function>::const_iterator find(std::string_view name) const {
