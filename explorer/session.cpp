@@ -21,12 +21,11 @@ using Json = nlohmann::json;
 using Clock = std::chrono::steady_clock;
 
 constexpr Time kStepTime{100};
-// A run hangs if it takes so many times the steps, or the time, of the first, and at least so many.
-constexpr uint64_t kHangFactor = 40;
+// A run also counts as a hang after `kHangFactor` times the steps of the first, and at least this many.
 constexpr uint64_t kFewestStepsToHang = 3'000'000;
-constexpr double kShortestHang = 10;
 constexpr double kShrinkSeconds = 2.5;
-// When all schedules have been tried, these many random runs still vary publication and random numbers.
+// When all schedules have been tried, this many random runs follow, since they also vary which tasks are
+// published and which random numbers the program draws.
 constexpr uint64_t kRunsAfterAll = 200;
 
 class Session {
@@ -111,11 +110,11 @@ class Session {
       }
     }
     result["runs"] = runs_;
-    result["seconds"] = elapsed();
     return result;
   }
 
-  // It may be a long program. Only a far shorter run shows that it is a hang.
+  // The first run has not ended, but the program may just be long. It counts as a hang only if another
+  // schedule ends far sooner.
   Json after_endless_first() {
     while (may_go_on()) {
       const Plan plan = random_plan();
@@ -139,7 +138,8 @@ class Session {
     return report(shrink(failing, trial, record_, has_time), fault);
   }
 
-  // On its own, a run has failed if its status says so.
+  // For a run that is replayed or narrated. It may be the first run over again, so an exit status other
+  // than 0 is a fault even if the first run had it too.
   std::string fault_alone(const Outcome& outcome) const {
     if (std::string fault = fault_of(outcome); !fault.empty()) return fault;
     if (outcome.status != 0 && outcome.status == first_.status)

@@ -67,14 +67,12 @@ void serve_runs(const std::function<void(const Launcher&)>& search) {
     if (child == 0) become_run(run, seconds, output, errors);
     int status = 0;
     if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) fatal("cannot start a run");
-    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    return Outcome{
-        .status = signal != 0 ? 128 + signal : WEXITSTATUS(status),
-        .signal = signal,
-        .timed_out = signal == SIGALRM,
-        .output = take_text(output),
-        .errors = take_text(errors),
-        .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    Outcome outcome = decode_wait_status(status);
+    outcome.timed_out = outcome.signal == SIGALRM;
+    outcome.output = take_text(output);
+    outcome.errors = take_text(errors);
+    outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return outcome;
   });
 }
 

@@ -1,6 +1,8 @@
 // It uses nothing of the runtime, since the command is built with it too.
 #include "explorer/verdict.h"
 
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -20,6 +22,11 @@ std::string line_from(const std::string& text, size_t start) {
 }
 
 }  // namespace
+
+Outcome decode_wait_status(int wait_status) {
+  if (!WIFSIGNALED(wait_status)) return {.status = WEXITSTATUS(wait_status)};
+  return {.status = 128 + WTERMSIG(wait_status), .signal = WTERMSIG(wait_status)};
+}
 
 std::string fault_of(const Outcome& run) {
   if (const size_t abort = run.errors.rfind("beans: aborted at a panic");

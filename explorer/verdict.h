@@ -1,9 +1,15 @@
 // Whether a run of a user's program has failed. `beans stress` judges its runs on real threads by this too.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace beans::explorer {
+
+// A run counts as a hang once it has taken `kHangFactor` times as long as an earlier run that ended, and at
+// least `kShortestHang` seconds.
+inline constexpr uint64_t kHangFactor = 40;
+inline constexpr double kShortestHang = 10;
 
 struct Outcome {
   int status = 0;  // the exit code, or 128 plus the signal that ended it
@@ -14,7 +20,10 @@ struct Outcome {
   double seconds = 0;
 };
 
-// What is wrong with it whatever other runs do: a report, a panic, a hang or a crash. Empty if nothing is.
+// Sets only `status` and `signal`, from what `waitpid` has reported.
+Outcome decode_wait_status(int wait_status);
+
+// What is wrong with a run whatever others do: a report, a panic, a hang or a crash. Empty if nothing is.
 std::string fault_of(const Outcome& run);
 
 // The same, or how it differs from a run that has no fault.

@@ -175,13 +175,11 @@ class Child {
       if (errno != EINTR) fail("wait for " + program_);
     }
     const std::chrono::duration<double> elapsed = Clock::now() - start;
-    return {{.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
-             .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-             .output = output_.text(),
-             .errors = errors_.text(),
-             .seconds = elapsed.count()},
-            cpu_seconds_of(usage),
-            usage.ru_maxrss};
+    Finished finished{explorer::decode_wait_status(status), cpu_seconds_of(usage), usage.ru_maxrss};
+    finished.output = output_.text();
+    finished.errors = errors_.text();
+    finished.seconds = elapsed.count();
+    return finished;
   }
 
   Clock::time_point start;

@@ -16,10 +16,6 @@ constexpr std::array kCheckNames = {"the checked heap", "ThreadSanitizer", "Addr
 constexpr std::array kPolicies = {"spawn", "lazy"};
 constexpr std::array kWorkerCounts = {1, 2, 4, 8, 16};
 
-// A run hangs if it takes this many times as long as the slowest before it, and at least this long.
-constexpr double kHangFactor = 40;
-constexpr double kShortestHang = 10;
-
 struct Configuration {
   std::string name;
   size_t check = 0;
@@ -66,7 +62,7 @@ class ThreadRuns {
       const Configuration configuration = configuration_for(options_.first_seed + runs);
       progress_.show(fmt::format("{} runs clean after {:.0f} of {:.0f} s; {} under {}", runs, now() - start,
                                  seconds, configuration.name, kCheckNames[configuration.check]));
-      const Finished run = launch(configuration, kHangFactor * slowest);
+      const Finished run = launch(configuration, explorer::kHangFactor * slowest);
       if (first_is_to_blame(run, first)) return fail(plain, fault_of(first, run, true));
       if (const std::string fault = fault_of(run, first, options_.ignore_output); !fault.empty())
         return fail(configuration, fault);
@@ -85,7 +81,7 @@ class ThreadRuns {
   Finished launch(const Configuration& configuration, double patience) const {
     return subject_.run(
         executables_[configuration.check], configuration.environment,
-        options_.hang_seconds > 0 ? options_.hang_seconds : std::max(kShortestHang, patience));
+        options_.hang_seconds > 0 ? options_.hang_seconds : std::max(explorer::kShortestHang, patience));
   }
 
   PhaseResult fail(Configuration configuration, const std::string& fault) {
@@ -113,7 +109,7 @@ class ThreadRuns {
 }  // namespace
 
 double patience_for_first_run(const StressOptions& options) {
-  return std::max(kShortestHang, options.seconds / 2);
+  return std::max(explorer::kShortestHang, options.seconds / 2);
 }
 
 PhaseResult run_on_threads(StressSubject& subject, double seconds) {
