@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <random>
 
 #include "compiler/driver/bench/results.h"
@@ -39,15 +39,15 @@ struct Measured : Variant {
   Results sites = Results::array();
 };
 
-// `place` is FILE:LINE:COLUMN.
+// The line that FILE:LINE:COLUMN names. Empty if the file is missing or has no such line.
 std::string source_at(const std::string& place) {
   const size_t colon = place.rfind(':', place.rfind(':') - 1);
   const std::string path = place.substr(0, colon);
-  std::vector<std::string> lines;
-  boost::split(lines, SourceFile(path, try_read_file(path).value_or("")).text(),
-               [](char c) { return c == '\n'; });
-  const size_t index = std::stoul(place.substr(colon + 1)) - 1;
-  return index < lines.size() ? boost::trim_copy(lines[index]) : "";
+  const SourceFile file(path, try_read_file(path).value_or(""));
+  const size_t line = std::stoul(place.substr(colon + 1));
+  const uint32_t last_line = file.locate(static_cast<uint32_t>(file.text().size())).line;
+  if (line == 0 || line > last_line) return {};
+  return boost::trim_copy(std::string(file.line_text(static_cast<uint32_t>(line))));
 }
 
 class BenchSession {
@@ -115,7 +115,8 @@ class BenchSession {
     return finished;
   }
 
-  // A default that is alone has only the interval of its own time.
+  // In percent, over each variant's ratio to the default. With no other variant, it is the interval of the
+  // default's own time.
   double widest_interval() const {
     const auto times = options_.judges_cpu_time ? &Measured::cpu_seconds : &Measured::seconds;
     const Times& usual = variants_[0].*times;
@@ -226,9 +227,8 @@ class BenchSession {
 }  // namespace
 
 int bench(const Invocation& invocation, const BenchOptions& options) {
-  if (invocation.source.front.kind == Front::Cpp)
-    throw Failure(
-        fmt::format("'{}' is C++, which can only be built, run and stressed", invocation.source.path));
+  // A C++ file is built without `compile`, which would refuse it.
+  if (invocation.source.front.kind == Front::Cpp) throw refusal_of_cpp(invocation.source.path);
   const Results baseline = options.baseline_path.empty() ? Results() : read_baseline(options);
   Results results = BenchSession(invocation, options).run();
   const bool has_regression = !baseline.is_null() && compare_with_baseline(results, baseline, options);
