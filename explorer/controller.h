@@ -1,9 +1,12 @@
 // Lets one thread of the process run at a time, and decides at each of its pauses which goes on. It keeps the
-// clock too, which jumps ahead whenever all wait for it.
+// clock too, which jumps ahead whenever all wait for it. The thread that runs is said to have the *baton*:
+// each other thread waits on a semaphore of its own until the baton is handed to it.
 //
 //   threads.cpp, system.cpp, pool.cpp     turn the C library's and oneTBB's waits into these
 //   steps.cpp, instrumentation.cpp        pause at a program's steps
-//   races.cpp                             what happens before what
+//   races.cpp, memory.cpp                 what happens before what; frees and leaks
+//   search.cpp, priorities.h              which schedules to try
+//   trials.cpp, verdict.cpp               one run in a process of its own, and whether it has failed
 //   session.cpp, story.cpp                the search for a user's program, and its report
 #pragma once
 
@@ -65,7 +68,9 @@ struct Rules {
   // For how long, in all, threads that could run may be held up while the clock goes on.
   Time most_stall{};
   uint64_t most_steps = UINT64_MAX;
-  // A free choice at every millisecond would make a search of the scheduler's own timing endless.
+  // To choose who runs while a thread waits is normally no preemption. With this it is one in a wait for
+  // the clock, and after the run's first millisecond. Otherwise code that wakes at every millisecond would
+  // offer such choices without end, and a search with a bound on preemptions would never finish.
   bool late_choices_preempt = false;
   // Whether idle workers miss all that oneTBB does not promise to deliver.
   bool loses_wake_ups = false;
@@ -74,7 +79,7 @@ struct Rules {
 
 struct Plan {
   Schedule schedule;
-  // If set, random priorities choose the turns. It is about how many choices a run has.
+  // If set, random priorities choose the turns. Its value estimates how many choices a run has.
   std::optional<uint64_t> random_over;
   uint64_t random_seed = 0;
   bool narrates = false;

@@ -68,7 +68,8 @@ class Pool {
     void* context;
   };
 
-  // It waits from its birth, so the first run is like all later ones.
+  // The new thread counts as waiting for work before it has ever run. So the run that starts it has the same
+  // choices as later runs, which find it idle.
   template <class HasWork, class Serve>
   void start_thread(HasWork has_work, Serve serve) {
     next_thread_is_runtimes = true;

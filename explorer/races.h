@@ -9,8 +9,10 @@
 
 namespace beans::explorer {
 
-// All do nothing unless the run tracks races, and the actor is running the program.
 void start_clock(Actor& actor, Actor* parent);
+
+// These two, `order_load`, `order_store` and `check_access` do nothing unless the run tracks races. In a
+// user's program they also ignore the runtime's own threads between tasks.
 void acquire(Actor& self, const void* key);
 void release(Actor& self, const void* key);
 

@@ -97,7 +97,7 @@ class ProgramDirector : public detail::Director {
     if (step == Step::End) --caller->tasks_under_way;
   }
 
-  // Seeds differ in how eager they are.
+  // Seed 0 publishes every task. Each other seed publishes about one in 1, 2, 4 or 8, chosen at random.
   bool publishes() override {
     const uint64_t seed = current_run().plan.schedule.seed;
     return seed == 0 || scramble(seed + ++offers_) % (1U << scramble(seed) % 4) == 0;

@@ -12,7 +12,7 @@ void direct_program();
 void take_step(Actor& self, Step step, const void* subject, const void* caller = nullptr);
 void narrate_culprit(Actor& self, Step step, const void* subject);
 
-// Whether the next thread to start is the runtime's own. Asking resets it.
+// Whether the next thread to start is the runtime's own. `pthread_create` reads it and resets it.
 inline bool next_thread_is_runtimes = false;
 
 }  // namespace beans::explorer

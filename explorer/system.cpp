@@ -20,8 +20,8 @@ using std::chrono::microseconds;
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
-// The date is the same in every run. It lies so far from the monotonic clock that a moment shows which it is
-// on.
+// The real-time clock is the monotonic one plus this, so the date is the same in every run. It is so large
+// that the size of a deadline shows which of the two clocks it is on.
 constexpr seconds kDate{1'700'000'000};
 
 Time duration_of(const timespec& time) {

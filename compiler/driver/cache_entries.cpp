@@ -99,7 +99,7 @@ std::optional<std::string> read_entry(const std::string& directory, const std::s
   return bytes;
 }
 
-// A loader does not mind what follows an executable.
+// The checksum is appended to executables too, which still run: the loader ignores bytes at the end.
 void add_entry(const std::string& file, const std::string& directory, const std::string& name) {
   const std::string contents = read_file(file);
   write_file(file, contents + checksum(name, contents));

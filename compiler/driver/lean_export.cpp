@@ -58,8 +58,8 @@ void read_inputs(Exported& exported, const Source& source, fs::file_time_type st
   for (const nlohmann::json& path : program.at("files")) {
     add(path.get<std::string>());
     const fs::path file = exported.inputs.back().path;
-    // Lake itself fetches the dependencies.
     const auto written = fs::last_write_time(file);
+    // Files below .lake/ may well be new: they are dependencies that Lake has just fetched.
     if (written > start && written < fs::file_time_type::clock::now() &&
         file.string().find(".lake/") == std::string::npos)
       throw Failure(fmt::format("'{}' has changed while Lean was reading it; try again", file.string()));

@@ -28,10 +28,12 @@ class StressSubject {
 struct PhaseResult {
   bool has_failed = false;
   double seconds = 0;
-  explorer::Outcome common;  // of the first run, if all agree; under control, its seconds are its sleeps
+  // The first run's outcome, if all runs agree. For controlled runs its seconds are those of the explorer's
+  // clock, and so mostly the time for which the program sleeps.
+  explorer::Outcome common;
 };
 
-// In seconds, on real threads.
+// The seconds that the first run on real threads may take before it counts as a hang.
 double patience_for_first_run(const StressOptions& options);
 
 // Each builds what it needs, goes on for about `seconds`, and prints its verdict.

@@ -51,7 +51,8 @@ int stress(const Invocation& invocation, const StressOptions& options) {
       result = run_on_threads(subject, options.seconds - result.seconds);
     }
   }
-  // It may have failed before its tasks, for want of an argument.
+  // Runs that all fail alike agree, and so pass. But the program may have stopped before its first task, as
+  // for a missing argument, and then nothing was tested.
   if (!result.has_failed && result.common.status != 0)
     fmt::print("But every run ended with status {}.\n{}", result.common.status, result.common.errors);
   return result.has_failed ? 1 : 0;
