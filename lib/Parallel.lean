@@ -10,7 +10,7 @@ namespace Parallel
 
 /-! ## The core
 
-Under beans each of these four has its tasks write into one array, and the definition here is what that means. -/
+Lean runs the four public definitions here. beans replaces them by equivalents whose tasks write into one array. -/
 
 /-- Runs `f start stop` as a task on each of up to 256 ranges that cover the indices below `size`, and joins the results. -/
 @[specialize] private def inRanges (size : Nat) (f : Nat → Nat → Array β) : Array β :=
@@ -36,8 +36,8 @@ Under beans each of these four has its tasks write into one array, and the defin
       let (value, state) := next part j below state
       (done.push value, state)
 
-/-- `xs` in the order of their keys, and stably so; and where each bucket starts, and last where they end. A key beyond
-the last bucket counts as that. -/
+/-- `xs` sorted stably by key, and the start of each bucket followed by the end of the last. A larger key counts as
+that of the last bucket. -/
 -- beans: implemented-by Beans.Parallel.distribute
 @[specialize] def distribute (buckets : Nat) (key : α → Nat) (xs : Array α) : Array α × Array Nat :=
   let groups := xs.foldl (fun groups x => groups.modify (min (key x) (buckets - 1)) (·.push x)) (Array.replicate buckets #[])
@@ -83,7 +83,7 @@ Each `combine` must be associative, with `unit` as its identity. -/
   generate parts.size (fun part => (parts.getD part #[]).size) (fun _ => ()) fun part j below _ =>
     ((parts.getD part #[])[j]'below, ())
 
-/-- The elements at the indices for which `keep` holds. Until they are copied, each takes two bytes. -/
+/-- The elements at the indices for which `keep` holds. Until they are copied, each is a 16-bit offset in its block. -/
 @[specialize] private def pack (keep : Nat → α → Bool) (xs : Array α) : Array α :=
   if h : 0 < xs.size then
     let any := xs[0]

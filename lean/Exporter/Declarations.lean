@@ -27,7 +27,7 @@ private def definition (value : Expr) : ExportM Fields := do
 
 private def refusal (reason : String) : Fields := [("kind", "refused"), ("reason", reason)]
 
-/-- A type by recursion is not compiled, so its source form is only in the twin that unfolds it. -/
+/-- Lean compiles no type, so one defined by recursion has its source form only in its smart-unfolding definition. -/
 private def typeDefinition (info : ConstantInfo) : ExportM Fields := do
   if let some value := ((← getEnv).find? (mkSmartUnfoldingNameFor info.name)).getD info |>.value? then
     unless value.getUsedConstants.any (· matches .str _ "rec" | .str _ "brecOn" | .str _ "fix" | ``Classical.choice) do

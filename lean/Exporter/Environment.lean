@@ -16,7 +16,7 @@ private def replacements : List (Name × Name) := [
 private def modulesOf (state : ImportState) : Array Name := by_elab
   return .proj ``ImportState 1 (← Meta.getLocalDeclFromUserName `state).toExpr
 
-/-- Loading them all would run the program's `initialize` actions. The others are read straight from the modules. -/
+/-- Loading every extension would run the program's `initialize` actions. The others are read straight from the modules. -/
 private def neededExtensions : List Name :=
   [`Lean.classExtension, `Lean.Meta.instanceExtension, `Lean.Compiler.CSimp.ext, `Lean.Meta.Match.Extension.extension,
     `reducibilityExtra, `Lean.reducibilityExtraExt]

@@ -22,7 +22,7 @@ structure KnownValue where
   subject : Nat
 
 structure Context where
-  /-- By module: the user's have a file, which has that place in the output. -/
+  /-- For the index of each of the user's modules, that of its file in `sources` and in the output. -/
   files : Std.HashMap Nat Nat
   sources : Array Source
   /-- The definitions with `@[export]`, by symbol. -/
@@ -53,7 +53,7 @@ abbrev ExportM := ReaderT Context (StateRefT State MetaM)
 def emit (kind : String) (parts : Array Json := #[]) : ExportM Nat :=
   modifyGet fun state => (state.terms.size, { state with terms := state.terms.push (.arr (#[.str kind] ++ parts)) })
 
-/-- Its number. It is written later, if this is the first call. -/
+/-- The number of `target` in the output. The first call also queues it for `exportNeeded`. -/
 def need (target : Target) : ExportM Nat := do
   if let some number := (← get).numbers[target]? then return number
   modifyGet fun state =>

@@ -1,4 +1,4 @@
-/-! Quotients. A class is any of its members. -/
+/-! Quotients. An equivalence class is represented by any of its members. -/
 
 class Setoid (α : Type) where
   r : α → α → Prop

@@ -213,7 +213,7 @@ instance [Beans.Visitable α β] [Beans.Visitable σ γ] : Beans.Visitable (Flat
   ⟨⟨it.internalState, fun b => (f b).internalState, none⟩⟩
 
 structure Chain (α α₂ : Type) where
-  /-- Gone once it has ended, since finding its end may have taken work. -/
+  /-- `none` once it has ended, so that the work of finding its end is not repeated. -/
   first : Option α
   second : α₂
 

@@ -89,7 +89,7 @@ private def classify (errno code : UInt32) (details : String) (file : Option Str
 private def ofErrno (errno : UInt32) (file : Option String) : IO.Error :=
   classify errno errno (systemText errno) file
 
-/-- For a few operations Lean reports the negated code, in other words. -/
+/-- For a few operations Lean reports the negated code, and words the details differently. -/
 private def ofNegatedErrno (errno : UInt32) (file : Option String) : IO.Error :=
   let details :=
     if errno == 21 then "illegal operation on a directory"
@@ -105,7 +105,7 @@ end IO.Error
   let code := call world
   if code == 0 then Except.ok () else Except.error (error code)
 
-/-- Runs a primitive that gives an error's code as a character, and after a zero its text. -/
+/-- Runs a primitive whose reply starts with one character: an error's code, or zero, which the result follows. -/
 @[inline] private def checkedReply (error : UInt32 → IO.Error) (call : Beans.World → String) : IO String :=
   fun world =>
   let reply := call world

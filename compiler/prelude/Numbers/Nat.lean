@@ -71,7 +71,7 @@ def nextPowerOfTwo (n : Nat) : Nat := if n ≤ 1 then 1 else 2 <<< log2 (n - 1)
 def digitChar (n : Nat) : Char :=
   if n < 10 then Char.ofNat (48 + n) else if n < 16 then Char.ofNat (87 + n) else '*'
 
-/-- `fuel` ends the bases 0 and 1, in which a number never gets smaller. -/
+/-- `fuel` ends the recursion in base 1, in which a number never gets smaller. -/
 def toDigitsCore (base fuel n : Nat) (digits : List Char) : List Char :=
   if fuel = 0 then digits
   else if n / base = 0 then digitChar (n % base) :: digits

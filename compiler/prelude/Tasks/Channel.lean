@@ -81,7 +81,7 @@ inductive Outcome (β : Type) where
     putBack ref ⟨room, isRendezvous, isClosed, values, receivers.push delivery, senders⟩
     return .queued delivered
 
-/-- Those who wait are turned away, but senders at a rendezvous can still be heard. -/
+/-- Drops those who wait, but for the senders at a rendezvous, whose values can still be received. -/
 def close (box : Mailbox α) : Mailbox α :=
   { box with isClosed := true, receivers := Fifo.empty,
              senders := if box.isRendezvous then box.senders else Fifo.empty }

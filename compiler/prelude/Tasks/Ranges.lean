@@ -1,4 +1,4 @@
-/-! One array, filled by many tasks. The module `Parallel` defines what these four mean, and runs on them. -/
+/-! One array, filled by many tasks. These implement `tabulate`, `mapIdx`, `generate` and `distribute` of lib/Parallel.lean. -/
 
 namespace Beans.Parallel
 
@@ -39,7 +39,7 @@ as often as workers come for it. -/
 
 @[noinline] private def noElements {α : Type} : Array α := #[]
 
-/-! None of these is inlined, so that no pass can part the making of an array from its closing. -/
+/-! None of these four is inlined, so that no pass can separate an array's `blankArray` from its `close`. -/
 
 @[noinline, specialize] def tabulate (count : Nat) (f : Nat → β) : Array β := fillEach (blankArray count) count () f
 
@@ -51,7 +51,7 @@ as often as workers come for it. -/
     if Beans.sameType α β then (if canReuse xs then (Beans.retype xs, noElements) else apart ()) else apart ()
   fillEach target size source fun i => f i (read address i)
 
-/-- Where each of these many parts starts, and last where they end. -/
+/-- Where each of `count` parts starts, followed by their total size. -/
 @[inline] private def startsOf (count : Nat) (size : Nat → Nat) : Array Nat :=
   repeatUp 0 count ((Array.emptyWithCapacity (count + 1)).push 0) fun i starts => starts.push (starts.fetch i + size i)
 
@@ -93,7 +93,7 @@ as often as workers come for it. -/
       let (address, _) := overBlock block (address, Array.tabulate buckets startOf) fun i (address, cursors) =>
         let bucket := bucketAt i
         let cursor := cursors.fetch bucket
-        -- Only an unsafe `key` can have changed its mind.
+        -- This fails only if an unsafe `key` now gives another bucket than it did for the count.
         if cursor < stopOf bucket then (write address cursor (xs.fetch i), cursors.store bucket (cursor + 1))
         else Beans.unreachable
       repeatUp 0 buckets address fun bucket address => giveBack address keeper (startOf bucket) (stopOf bucket)

@@ -18,7 +18,7 @@ namespace Beans.Cell
 @[extern "ref_leave_open"] private opaque leaveOpen {α : Type} (cell : Beans.Cell α) (world : Beans.World) : Unit
 @[extern "ref_claim_open"] private opaque claimOpen {α : Type} (cell : Beans.Cell α) (world : Beans.World) : Bool
 
-/-- Lean's unsafe `take`, which any later `set` ends. -/
+/-- Lean's unsafe `take`: the reference stays empty until any task calls `set`. -/
 @[noinline] private def takeUntilSet {α : Type} (cell : Beans.Cell α) (world : Beans.World) : α :=
   let value := take cell world
   let _done := leaveOpen cell world

@@ -1,4 +1,4 @@
-/-! Tasks: pure ones, those with effects, and promises. -/
+/-! Tasks: pure ones, and those with effects. -/
 
 @[builtin "task"] opaque Task (α : Type) : Type
 
@@ -46,7 +46,7 @@ instance [Inhabited α] : Inhabited (Task α) := ⟨Task.pure default⟩
     (sync : Bool := false) : Task β :=
   bindPure f x prio sync
 
-/-- The results in order, once all are there. It waits on no fiber. -/
+/-- The results in order, once all are there. It is made of continuations, so no fiber waits. -/
 private def gather {α : Type} (tasks : List (Task α)) : Task (List α) :=
   let add (earlier : Task (List α)) (task : Task α) : Task (List α) :=
     bindPure (fun values => mapPure (fun value => value :: values) task 0 true) earlier 0 true

@@ -201,7 +201,7 @@ instance : BEq String.Slice := ⟨String.Slice.beq⟩
 instance : Hashable String.Slice := ⟨String.Slice.hash⟩
 instance : Ord String.Slice := ⟨fun a b => a.compareFrom b 0⟩
 instance : LT String.Slice := ltOfOrd
-/-- Lean has this the wrong way round, and so a program gets the same answers. -/
+/-- This is `≥`, on purpose: Lean 4.33 defines it so, and a program must get the same answers. -/
 instance : LE String.Slice := ⟨fun a b => ¬a < b⟩
 instance (a b : String.Slice) : Decidable (a < b) := Beans.decidableOfBool (compare a b).isLT
 instance (a b : String.Slice) : Decidable (a ≤ b) := Beans.decidableOfBool (compare a b).isGE

@@ -12,7 +12,7 @@ instance : Membership α (Array α) := ⟨Array.Mem⟩
 instance [ToString α] : ToString (Array α) := ⟨fun as => "#" ++ toString as.toList⟩
 instance [Hashable α] : Hashable (Array α) := ⟨fun as => as.foldl (fun h a => mixHash h (hash a)) 7⟩
 
--- With its report it is too long to be inlined unasked.
+-- Marked, since the panic makes it too large for the optimiser to inline of its own accord.
 @[inline] private def fetchOrPanic [Inhabited α] (xs : Array α) (i : Nat) : α :=
   if xs.has i then xs.fetch i else badIndex i xs.size
 

@@ -50,7 +50,7 @@ def qsortOrd [ord : Ord α] (xs : Array α) : Array α := xs.qsort fun a b => (c
   if depth = 0 then mergeOnto le as start mid mid stop done
   else mergeLevel le as (depth - 1) mid stop (mergeLevel le as (depth - 1) start mid done)
 
-/-- The halves are Lean's, so the result is too when `le` is no total order. -/
+/-- Splits where Lean does, so the result is Lean's even if `le` is no total order. -/
 @[inline] def mergeSort (xs : Array α) (le : α → α → Bool := by exact (· ≤ ·)) : Array α :=
   let n := xs.size
   repeatDown n.nextPowerOfTwo.log2 0 xs fun depth as => mergeLevel le as depth 0 n (emptyWithCapacity n)

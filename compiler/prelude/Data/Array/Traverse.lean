@@ -10,7 +10,7 @@ instance : Functor Array where
 instance [BEq α] : BEq (Array α) := ⟨fun as bs => as.isEqv bs (· == ·)⟩
 instance [DecidableEq α] : DecidableEq (Array α) := fun as bs => Beans.decidableOfBool (as == bs)
 instance [Ord α] : Ord (Array α) := ⟨Array.compareLex compare⟩
--- Not by `toList`, or the decision for lists would fit too, and copy both arrays.
+-- Opaque: if it unfolded to `<` on `toList`, the `Decidable` instance for lists would match, and copy both arrays.
 protected opaque Array.lt [LT α] (as bs : Array α) : Prop
 protected opaque Array.le [LT α] (as bs : Array α) : Prop
 instance [LT α] : LT (Array α) := ⟨Array.lt⟩
