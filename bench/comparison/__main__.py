@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from . import (border, builds, contest, counting, hand_over, idioms, latency, micro, page, parallel_arrays,
-               results, switches, task_cost, workloads)
+               ranks, results, switches, task_cost, workloads)
 from .timing import Failure
 from .toolchains import Toolchains
 
@@ -41,6 +41,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--task-cost", action="store_true", help="also time the fork workloads with no cutoff")
     add("--hand-over", action="store_true", help="also time handing values and tasks between threads")
     add("--border", action="store_true", help="also time calls between Lean and C")
+    add("--ranks", action="store_true", help="also time the parallel workloads on two MPI ranks")
     add("--latency", action="store_true", help="also time `beans check` and a cached `beans run`")
     add("--builds", action="store_true", help="also time builds of a large program, and the interpreter")
     add("--runtime", action="store_true", help="also run the microbenchmarks and the Parallel module")
@@ -89,6 +90,9 @@ def measure(options: argparse.Namespace) -> tuple[results.Results, bool]:
         for workload in chosen if everything or options.counting else []:
             progress(f"{counting.TOPIC}: {workload.name}")
             measured.costs.append(counting.measure(tools, workload, plan))
+        if everything or options.ranks:
+            progress(ranks.TOPIC)
+            measured.ranks += ranks.measure(tools, chosen, plan)
         if everything or options.task_cost:
             progress(task_cost.TOPIC)
             measured.figures += task_cost.measure(tools, chosen, plan)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from statistics import geometric_mean, median
 
-from . import (border, builds, counting, hand_over, idioms, latency, micro, parallel_arrays, switches,
-               tables, task_cost)
+from . import (border, builds, counting, hand_over, idioms, latency, micro, parallel_arrays, ranks,
+               switches, tables, task_cost)
 from .contest import variant_rounds
 from .results import Results
 
@@ -47,6 +47,10 @@ def sections(results: Results) -> list[Section]:
         Section("Scaling and promotion", "The speed-up is over one worker. `BEANS_PROMOTION=spawn` marks"
                 " captures at every spawn; `lazy` marks them only for a task that is published.",
                 tables.scaling(results), "scaling.png"),
+        Section(ranks.TOPIC, "The speed-up of two [ranks](ranks.md) over one, with one worker each, on shared"
+                " memory. Start-up is the time of an empty program on as many ranks, in the same rounds. The"
+                " last columns are from one more run, with a trace.", ranks.measured(results)),
+        Section("Many ranks: a prediction", ranks.MODEL, ranks.predicted(results)),
     ]
     topics = {
         task_cost.TOPIC: "`fork_fib N 1` spawns a task at every call.",

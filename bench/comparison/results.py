@@ -64,6 +64,19 @@ class Costs:
 
 
 @dataclass
+class OnRanks:
+    """One workload on one rank and on two, with one worker each. Times are in seconds."""
+    name: str
+    speed_ups: dict[str, tuple[float, float]]  # by library: with start-up, and without
+    work: float
+    span: float
+    work_away: float  # this and the rest: what rank 1 did, got and gave
+    tasks_away: int
+    bytes_out: int
+    bytes_back: int
+
+
+@dataclass
 class Results:
     machine: str
     workers: int
@@ -73,6 +86,7 @@ class Results:
     workloads: list[WorkloadResult] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     costs: list[Costs] = field(default_factory=list)
+    ranks: list[OnRanks] = field(default_factory=list)
 
     def having(self, contender: str) -> list[WorkloadResult]:
         return [w for w in self.workloads if contender in w.runs]
@@ -83,6 +97,7 @@ class Results:
         self.workloads = [w for w in self.workloads if w.name not in names] + other.workloads
         self.figures = [figure for figure in self.figures if figure.topic not in topics] + other.figures
         self.costs = list({costs.name: costs for costs in self.costs + other.costs}.values())
+        self.ranks = list({one.name: one for one in self.ranks + other.ranks}.values())
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n", "utf-8")
@@ -94,6 +109,7 @@ def load(path: Path) -> Results:
         raise ValueError(f"{path} does not hold results in format {FORMAT_VERSION}")
     results = Results(**data)
     results.figures = [Figure(**figure) for figure in data["figures"]]
+    results.ranks = [OnRanks(**one) for one in data.get("ranks", [])]
     results.costs = []
     for costs in data.get("costs", []):
         costs["ratios"] = {name: Interval(**interval) for name, interval in costs["ratios"].items()}

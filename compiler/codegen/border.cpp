@@ -92,14 +92,14 @@ std::string write_export(const Names& names, const Export& exported) {
 
 bool is_keyword(const std::string& name) {
   constexpr std::string_view kKeywords =
-      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept "
-      "const "
-      "consteval constexpr constinit continue decltype default delete do double else enum explicit export "
-      "extern false float for friend goto if inline int long main mutable namespace new noexcept not not_eq "
-      "nullptr operator or or_eq private protected public register requires restrict return short signed "
-      "sizeof static struct switch template this throw true try typedef typeid typename typeof union "
-      "unsigned "
-      "using virtual void volatile while xor xor_eq ";
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
+      " char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
+      " constinit continue decltype default delete do double dynamic_cast else enum explicit export extern"
+      " false float for friend goto if inline int long main mutable namespace new noexcept not not_eq"
+      " nullptr operator or or_eq private protected public register reinterpret_cast requires restrict"
+      " return short signed sizeof static static_assert static_cast struct switch template this"
+      " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
+      " volatile wchar_t while xor xor_eq _Bool ";
   return kKeywords.find(' ' + name + ' ') != std::string_view::npos;
 }
 

@@ -1,8 +1,7 @@
 // Hot code keeps what the C++ compiler would inline:
 // - A small function is *portable*: each hot part that calls it has a copy.
-// - Any other has a home, in a *cluster* with the functions that recur through it, and with its caller if it
-// has
-//   only one.
+// - Any other has a home, in a *cluster* with the functions that recur through it, and with its caller if
+//   it has only one.
 //
 // Clusters stand in the order of their names, and a part ends after one whose name happens to hash low. So an
 // edit moves only the boundaries next to it.

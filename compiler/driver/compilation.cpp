@@ -270,8 +270,7 @@ Compiled compile(const Source& source, const BuildOptions& options, Output outpu
 
 Compiled compile(const Source& source, const BuildOptions& options, Output output, Links& links,
                  const std::function<void()>& meanwhile) {
-  if (source.front.kind == Front::Cpp)
-    throw Failure(fmt::format("'{}' is C++, which can only be built, run and stressed", source.path));
+  if (source.front.kind == Front::Cpp) throw refusal_of_cpp(source.path);
   // It outlives the job, since the watch may name a place in its files.
   Compilation compilation(source, options, output, links);
   Stages job([&] { return compilation.run(); });

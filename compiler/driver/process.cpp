@@ -18,7 +18,6 @@
 #include <map>
 #include <memory>
 #include <sstream>
-#include <thread>
 
 #include "compiler/driver/failure.h"
 #include "compiler/driver/interrupts.h"
@@ -214,7 +213,7 @@ Finished run_command(const Command& command) {
 
 void run_side_by_side(std::deque<Job>& queue, const std::function<void()>& meanwhile) {
   constexpr std::chrono::milliseconds kBetweenCalls{200};
-  const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  const size_t cores = available_cpus();
   InterruptHold hold;
   const ProcessGroup group;
   std::map<pid_t, std::pair<std::unique_ptr<Child>, Job>> running;

@@ -94,6 +94,12 @@ class StructureInstance {
       if (field->is(Kind::Ellipsis)) continue;
       field = with_field_name(field);
       std::string name = components_of(field->text).front();
+      // `toParent.x := v` sets the inherited field `x`.
+      while (name != field->text && parent_named(*info_, name) != nullptr) {
+        field = environment_.arena.make(Kind::Field, field->span,
+                                        std::string(field->text).substr(name.size() + 1), field->kids);
+        name = components_of(field->text).front();
+      }
       if (const Term* parent = parent_named(*info_, name)) {
         given_parents_.push_back(sources_.size());
         add_source(elaborator_.check((*field)[0], known_.apply(parent)));

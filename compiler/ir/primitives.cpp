@@ -135,10 +135,10 @@ const std::vector<Primitive>& all_primitives() { return table_of_primitives(); }
 Prim add_import(const std::string& symbol, const std::string& signature, bool can_fail) {
   static std::map<std::tuple<std::string, std::string, bool>, Prim> imports;
   std::vector<Primitive>& table = table_of_primitives();
-  if (table.size() == kMostPrimitives) throw std::runtime_error("this program calls too many C functions");
   const auto [entry, is_new] =
       imports.try_emplace({symbol, signature, can_fail}, static_cast<Prim>(table.size()));
   if (!is_new) return entry->second;
+  if (table.size() == kMostPrimitives) throw std::runtime_error("this program calls too many C functions");
   // It may take long, and may call an export, so it stays where it is written.
   Primitive& row = table.emplace_back(
       SignatureReader({std::get<0>(entry->first), std::get<1>(entry->first), kShares}).read());

@@ -3,9 +3,8 @@
 // The rows stand in primitives_*.def. After the name and the signature come those members of Row that apply:
 //
 //   BEANS_PRIMITIVE(array_get, "(&array<a>, &nat) -> &a", .traits = kConstantTime)
-//   BEANS_PRIMITIVE(int_mul, "(&int, &int) -> int", .traits = kHasSmallForm | kMayOverflow, .fold =
-//   Fold::Mul) BEANS_PRIMITIVE(task_spawn, "(fn<unit, a>, &nat) -> task<a>", .effects = kAllocates | kSpawns
-//   | kShares)
+//   BEANS_PRIMITIVE(nat_eq, "(&nat, &nat) -> bool", .traits = kHasSmallForm, .fold = Fold::Equal)
+//   BEANS_PRIMITIVE(thunk_pure, "(a) -> thunk<a>", .effects = kAllocates)
 //
 // A type is a built-in or opaque name with its arguments, `fn<parameters..., result>`, or a variable
 // of one letter. `&` marks a borrowed parameter, or a result that is borrowed from the first

@@ -69,7 +69,7 @@ struct Datum {
     String,    // `text`
     Cell,      // constructor `number`, with `contents` in `slots`
     Array,     // `number` elements, each of `slots`, in `contents`
-    Table,     // a closure's entries: `functions`, by number of arguments. It passes for a small value
+    Table,     // a closure's entries: `functions`, by way of applying it. It passes for a small value
     Code,      // functions[0], for the runtime to call
     Lazy,      // the state of a constant, which functions[0] computes as a word
     Site,      // the line `number` and column `column` of the file `text`, in the definition `name`

@@ -86,7 +86,10 @@ Word process_start(Word arguments, Word environment, Word directory, Word stream
     error = ends[stream].open_for(stream, array_data<ChildStream>(streams)[stream]);
   const pid_t child = error == 0 ? fork() : -1;
   if (child == 0) {
-    for (int stream = 0; stream < 3; ++stream) dup2(ends[stream].childs, stream);
+    for (int stream = 0; stream < 3; ++stream) {
+      dup2(ends[stream].childs, stream);
+      fcntl(stream, F_SETFD, 0);  // a pipe that had this very number would still close at the exec
+    }
     if (!place.empty() && chdir(place.c_str()) != 0) give_up(no_place);
     if (has_own_session) setsid();
     environ = variables.get();  // its own PATH finds the program

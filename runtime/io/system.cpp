@@ -1,6 +1,7 @@
 // Paths, the texts of errors, facts about the process, clocks and random numbers.
 #include <beans/abi/io.h>
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -77,7 +78,7 @@ Word path_create_temporary(bool directory) noexcept {
   const char* parent = std::getenv("TMPDIR");
   std::string path = std::string(parent != nullptr && *parent != '\0' ? parent : P_tmpdir) + "/tmp.XXXXXXXX";
   if (directory) return mkdtemp(path.data()) != nullptr ? reply(path) : failed_reply(errno);
-  const int descriptor = mkstemp(path.data());
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) return failed_reply(errno);
   close(descriptor);
   return reply(path);

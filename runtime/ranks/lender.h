@@ -4,6 +4,7 @@
 // ends once: by its result, or by the task's return to a queue. Whatever comes for it later is dropped.
 #pragma once
 
+#include <atomic>
 #include <deque>
 
 #include "runtime/ranks/station.h"

@@ -21,8 +21,6 @@ Promotion promotion = Promotion::Lazy;
 std::atomic<RemoteThief*> remote_thief = nullptr;
 std::atomic<size_t> remote_demand = 0;
 
-bool has_private_tasks(const Thread& thread) { return thread.private_tasks.next != &thread.private_tasks; }
-
 // Sequentially consistent: see Queue::offer.
 void set_flag(bool& flag, bool value) {
   if (__atomic_load_n(&flag, __ATOMIC_SEQ_CST) != value) __atomic_store_n(&flag, value, __ATOMIC_SEQ_CST);
@@ -90,15 +88,15 @@ void offer_work(Thread& thread) {
       publish(private_task(observed::one_in(2) ? thread.private_tasks.next : thread.private_tasks.previous));
     }
   }
-  while (has_private_tasks(thread) && work_is_wanted()) publish_some(thread);
-  if (has_private_tasks(thread)) publish_for_remote_thief(thread);
+  while (has_private_tasks() && work_is_wanted()) publish_some(thread);
+  if (has_private_tasks()) publish_for_remote_thief(thread);
   // A trace must see every spawn.
-  if (!has_private_tasks(thread) || is_tracing()) set_flag(thread.share_at_spawn, true);
+  if (!has_private_tasks() || is_tracing()) set_flag(thread.share_at_spawn, true);
 }
 
 // It clears no flag, so the director sees every spawn and poll.
 void publish_if_directed() {
-  if (has_private_tasks(this_thread()) && director->publishes()) publish_private_tasks();
+  if (has_private_tasks() && director->publishes()) publish_private_tasks();
 }
 
 }  // namespace
@@ -128,7 +126,7 @@ void share_at_poll() noexcept {
     program_step(Step::Poll);
     publish_if_directed();
   } else {
-    has_private_tasks(thread) ? offer_work(thread) : set_flag(thread.share_at_poll, false);
+    has_private_tasks() ? offer_work(thread) : set_flag(thread.share_at_poll, false);
   }
   if (is_asked_to_give_way()) give_way_if_still_wanted();
 }
@@ -141,11 +139,11 @@ void publish(Task* task) {
 
 void publish_private_tasks() {
   Thread& thread = this_thread();
-  while (has_private_tasks(thread)) publish(private_task(thread.private_tasks.next));
+  while (has_private_tasks()) publish(private_task(thread.private_tasks.next));
 }
 
 void prepare_long_step() {
-  if (!has_private_tasks(this_thread())) return;
+  if (!has_private_tasks()) return;
   worker_count() > 1 ? publish_private_tasks() : publish_for_remote_thief(this_thread());
 }
 

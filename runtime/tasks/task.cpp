@@ -407,7 +407,7 @@ bool finishes_soon(Task* task) {
   constexpr size_t kSpinsPerTask = 8;
   constexpr size_t kLeastSpins = 100;
   const Link& list = this_thread().private_tasks;
-  if (schedule_is_hooked() || list.next == &list) return false;
+  if (schedule_is_hooked() || !has_private_tasks()) return false;
   const Link* paid_for = &list;
   for (size_t turn = 1; state_of(task) == TaskState::Running; ++turn) {
     relax_processor();

@@ -23,13 +23,12 @@ class Cache(CommandTest):
         super().setUp()
         self.cache = self.directory / "the cache"
         # A compiler that logs each link, and that can stop `beans` in the middle of a build.
-        self.write("compiler", f"""
+        self.write_script("compiler", f"""
             #!/bin/sh
             case "$*" in *-lgmp*) echo link >> '{self.directory}/calls';; esac
             '{shutil.which("c++")}' "$@" || exit
             if [ -n "$KILL_CALLER" ]; then kill -KILL "$PPID"; fi
         """)
-        os.chmod(self.directory / "compiler", 0o755)
         self.environment |= {"BEANS_CACHE_DIR": str(self.cache),
                              "BEANS_CXX": str(self.directory / "compiler")}
 

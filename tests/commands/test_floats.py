@@ -22,6 +22,5 @@ class Floats(CommandTest):
         features = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
         if shutil.which("g++") is None or "fma" not in features:
             self.skipTest("there is no g++, or the processor has no FMA")
-        self.write("compiler", '#!/bin/sh\nexec g++ "$@" -mfma -ffp-contract=fast\n')
-        (self.directory / "compiler").chmod(0o755)
+        self.write_script("compiler", '#!/bin/sh\nexec g++ "$@" -mfma -ffp-contract=fast\n')
         self.assert_output(str(self.directory / "compiler"), "-O3")

@@ -15,7 +15,7 @@ class Interrupts(CommandTest):
         super().setUp()
         self.write("hello.lean", HELLO)
         # It never finishes and has a child. Both ignore the signals, and hold a FIFO open while they live.
-        self.write("compiler", f"""
+        self.write_script("compiler", f"""
             #!/bin/sh
             trap '' INT TERM HUP
             exec 3> '{self.directory}/alive'
@@ -24,7 +24,6 @@ class Interrupts(CommandTest):
             echo started >&3
             wait
         """)
-        os.chmod(self.directory / "compiler", 0o755)
         os.mkfifo(self.directory / "alive")
         self.environment |= {"BEANS_CACHE_DIR": "cache", "BEANS_CXX": str(self.directory / "compiler")}
 

@@ -28,13 +28,12 @@ def program(factors=None):
 class Parts(CommandTest):
     def setUp(self):
         super().setUp()
-        self.write("compiler", f"""
+        self.write_script("compiler", f"""
             #!/bin/sh
             case "$*" in *.cpp*) echo part >> '{self.directory}/compiled';; esac
             [ -z "$AWAITED" ] || cat "$AWAITED" > /dev/null
             exec '{shutil.which("c++")}' "$@"
         """)
-        os.chmod(self.directory / "compiler", 0o755)
         self.environment |= {"BEANS_CACHE_DIR": "cache", "BEANS_CXX": str(self.directory / "compiler")}
 
     def run_counting(self, text):

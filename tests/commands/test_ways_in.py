@@ -10,8 +10,7 @@ class WithoutLean(CommandTest):
             self.assertIn("no 'lean' was found", self.beans("check", *source, status=1, PATH="/none").stderr)
 
     def test_another_version_is_named(self):
-        lean = self.directory / self.write("bin/lean", "#!/bin/sh\necho 'Lean (version 4.9.0, Release)'\n")
-        lean.chmod(0o755)
+        lean = self.write_script("bin/lean", "#!/bin/sh\necho 'Lean (version 4.9.0, Release)'\n")
         run = self.beans("check", "--front=lean", self.write("a.lean", HELLO), status=1,
                          PATH=str(lean.parent))
         self.assertRegex(run.stderr, "only Lean 4.33, but .* 4.9.0")

@@ -38,12 +38,13 @@ TEST(Meaning, SurvivesAnyChoiceOfPasses) {
     for (uint64_t input = 0; input < 4 && !HasFailure(); ++input) {
       Interpreter before(original);
       Interpreter after(result);
+      uint64_t expected = 0;
       try {
-        uint64_t expected = before.call(original.entry, {{input}, {}}).tag;
-        EXPECT_EQ(after.call(result.entry, {{input}, {}}).tag, expected);
+        expected = before.call(original.entry, {{input}, {}}).tag;
       } catch (const Interpreter::TooLong&) {
         continue;
       }
+      EXPECT_EQ(after.call(result.entry, {{input}, {}}).tag, expected);
       EXPECT_EQ(after.effects, before.effects);
       EXPECT_LE(after.work, before.work);
       ++compared;
