@@ -3,6 +3,7 @@
 #include <beans/abi/transport.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <list>
 #include <string>
@@ -23,6 +24,9 @@ constexpr size_t kStreamedWords = 512;
 #ifdef OMPI_HAVE_MPI_EXT_FTMPI
 bool tells_of_loss(int kind) { return kind == MPIX_ERR_PROC_FAILED || kind == MPIX_ERR_PROC_FAILED_PENDING; }
 
+// The barrier in MPI_Finalize may wait for a lost rank for ever, and the runtime has its own.
+void prepare_for_losses() { setenv("OMPI_MCA_async_mpi_finalize", "1", 0); }
+
 // Until a loss is acknowledged, every receive from any rank fails.
 std::vector<int> acknowledge_losses() {
   MPI_Group failed = MPI_GROUP_NULL;
@@ -41,12 +45,14 @@ std::vector<int> acknowledge_losses() {
 #else
 // Such a library ends the job instead.
 bool tells_of_loss(int /*kind*/) { return false; }
+void prepare_for_losses() {}
 std::vector<int> acknowledge_losses() { return {}; }
 #endif
 
 class MpiTransport : public Transport {
  public:
   MpiTransport() {
+    prepare_for_losses();
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);

@@ -3,12 +3,15 @@
 import json
 import tempfile
 from dataclasses import replace
+from operator import truediv
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 from .contest import Plan
 from .results import OnRanks, Results
 from .tables import table
-from .timing import Command, interleave, run, run_checked
+from .timing import Command, Timing, run, run_checked
 from .toolchains import Toolchains
 from .workloads import Workload
 
@@ -27,8 +30,8 @@ MODEL = ("**Not measured.** The predicted speed-up on p ranks of one worker, sta
          f" rank 1 did at least {LEAST_SHARE:.0%}; for the others expect no gain.")
 
 
-def on_ranks(tools: Toolchains, source: Path, arguments: tuple[str, ...], library: str, ranks: int) -> Command:
-    argv = (tools.beans, "run", f"--ranks={ranks}", "--workers=1", str(source), *arguments)
+def on_ranks(tools: Toolchains, workload: Workload, library: str, ranks: int) -> Command:
+    argv = (tools.beans, "run", f"--ranks={ranks}", "--workers=1", str(workload.source), *workload.args)
     return Command(argv, {"BEANS_CACHE_DIR": tools.cache, "BEANS_MPICC": f"mpicc.{library}"})
 
 
@@ -42,45 +45,39 @@ def without_build(command: Command, scratch: Path) -> Command:
     return Command((command.env["BEANS_MPICC"].replace("mpicc", "mpiexec"), *arguments), environment)
 
 
-def traced(command: Command, workload: Workload, scratch: Path) -> tuple[float, float, dict[str, int]]:
-    """Work, span, and the last rank's tally."""
-    trace = scratch / "trace.json"
-    run_checked(replace(command, env=command.env | {"BEANS_TRACE": str(trace)}), workload.expected)
-    summary = json.loads(trace.read_text("utf-8"))["otherData"]
-    return summary["work_ns"] / 1e9, summary["span_ns"] / 1e9, summary["ranks"][-1]
+def summary_of(command: Command, workload: Workload, variable: str, timing: Timing | None = None) -> Any:
+    """Runs the command, and reads the JSON file that it writes where `variable` says."""
+    with tempfile.NamedTemporaryFile() as file:
+        run_checked(replace(command, env=command.env | {variable: file.name}), workload.expected, timing)
+        return json.load(file)
 
 
 def measure_one(tools: Toolchains, workload: Workload, plan: Plan, scratch: Path) -> OnRanks:
-    programs = {"whole": (workload.source, workload.args, workload.expected),
-                "empty": (scratch / "empty.lean", (), b"")}
-    commands = {f"{what} {library} {ranks}":
-                (without_build(on_ranks(tools, source, arguments, library, ranks), scratch), expected)
-                for what, (source, arguments, expected) in programs.items()
-                for library in LIBRARIES.values() for ranks in (1, 2)}
-    seconds = {name: timing.seconds for name, timing in interleave(commands, plan.rounds).items()}
-
-    def speed_ups(library: str) -> tuple[float, float]:
-        one, two = (seconds[f"whole {library} {ranks}"] for ranks in (1, 2))
-        return one / two, (one - seconds[f"empty {library} 1"]) / (two - seconds[f"empty {library} 2"])
-
-    work, span, _ = traced(commands["whole mpich 1"][0], workload, scratch)
-    _, _, away = traced(commands["whole mpich 2"][0], workload, scratch)
-    return OnRanks(workload.name, {name: speed_ups(library) for name, library in LIBRARIES.items()}, work, span,
-                   away["work_ns"] / 1e9, away["tasks_received"], away["bytes_received"], away["bytes_sent"])
+    commands = {(name, ranks): without_build(on_ranks(tools, workload, library, ranks), scratch)
+                for name, library in LIBRARIES.items() for ranks in (1, 2)}
+    whole = {key: Timing() for key in commands}
+    rounds = [{key: summary_of(command, workload, "BEANS_RANKS_FILE", whole[key]) for key, command in commands.items()}
+              for _ in range(plan.rounds)]
+    runs = {key: [one[key]["run_ns"] for one in rounds] for key in commands}
+    speed_ups = {name: (median(map(truediv, whole[name, 1].wall, whole[name, 2].wall)),
+                        median(map(truediv, runs[name, 1], runs[name, 2]))) for name in LIBRARIES}
+    trace = summary_of(commands["MPICH", 1], workload, "BEANS_TRACE")["otherData"]
+    away = rounds[-1]["MPICH", 2]["ranks"][1]
+    return OnRanks(workload.name, plan.rounds, speed_ups, trace["work_ns"] / 1e9, trace["span_ns"] / 1e9, away["work_ns"] / 1e9,
+                   away["tasks_received"], away["bytes_received"], away["bytes_sent"])
 
 
 def measure(tools: Toolchains, workloads: list[Workload], plan: Plan) -> list[OnRanks]:
     with tempfile.TemporaryDirectory() as scratch:
-        (Path(scratch) / "empty.lean").write_text("def main : IO Unit := pure ()\n", "utf-8")
         return [measure_one(tools, workload, plan, Path(scratch)) for workload in workloads if workload.has_tasks]
 
 
 def measured(results: Results) -> str:
     heads = [f"{name}{aside}" for name in LIBRARIES for aside in ("", ", start-up aside")]
-    rows = [[one.name, *(f"{ratio:.2f}" for name in LIBRARIES for ratio in one.speed_ups[name]),
+    rows = [[one.name, str(one.rounds), *(f"{ratio:.2f}" for name in LIBRARIES for ratio in one.speed_ups[name]),
              f"{one.tasks_away:,}", f"{one.bytes_out / 1e3:,.0f}", f"{one.bytes_back / 1e3:,.0f}"]
             for one in results.ranks]
-    return table(["Workload", *heads, "Tasks away", "kB out", "kB back"], rows) if rows else ""
+    return table(["Workload", "Rounds", *heads, "Tasks away", "kB out", "kB back"], rows) if rows else ""
 
 
 def predict(one: OnRanks, ranks: int) -> float:

@@ -67,6 +67,7 @@ class Costs:
 class OnRanks:
     """One workload on one rank and on two, with one worker each. Times are in seconds."""
     name: str
+    rounds: int
     speed_ups: dict[str, tuple[float, float]]  # by library: with start-up, and without
     work: float
     span: float

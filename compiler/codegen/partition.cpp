@@ -73,6 +73,11 @@ class Partitioner {
                                (function.inlining == Inlining::Preferred && weight <= kLargestPreferred) ||
                                (function.inlining == Inlining::Default && weight <= kLargestPortable);
     }
+    if (!program_.catalogue) return;
+    // The runtime finds such code by its address, so it must have only one.
+    for (const Listing& listing : *program_.catalogue) {
+      if (listing.kind == Listed::Code) is_portable_[listing.index] = false;
+    }
   }
 
   // A portable function needs a home too if data or cold code refers to it.

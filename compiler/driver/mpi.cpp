@@ -65,9 +65,8 @@ Command on_local_ranks(const std::vector<std::string>& program, unsigned ranks) 
                                 {"OMPI_MCA_oob_tcp_if_include", "lo"},
                                 {"OMPI_MCA_hwloc_base_binding_policy", "none"},
                                 {"OMPI_MCA_orte_execute_quiet", "1"},
-                                {"PRTE_MCA_prte_if_include", "lo"},
                                 {"PRTE_MCA_hwloc_default_binding_policy", "none"},
-                                {"PRTE_MCA_prte_quiet", "1"},
+                                {"PRTE_MCA_prte_execute_quiet", "1"},
                                 {"HYDRA_LAUNCHER", "fork"},
                                 {"HYDRA_IFACE", "lo"},
                                 {"UCX_TLS", "self,sm"}};

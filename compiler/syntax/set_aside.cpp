@@ -19,17 +19,18 @@ bool matches_any(std::string_view text, std::initializer_list<const char*> patte
                              [&](const char* pattern) { return fnmatch(pattern, word.c_str(), 0) == 0; });
 }
 
+// Names that a program may well give to types of its own count only with their namespace.
 bool is_type_of_metaprograms(std::string_view name) {
-  const std::string_view last = last_component(name);
-  return matches_any(last, {"MacroM",     "MetaM",  "CoreM",       "*ElabM",        "TacticM",
-                            "SimpM",      "Macro",  "TermElab",    "CommandElab",   "Tactic",
-                            "Unexpander", "Delab",  "DelabM",      "Syntax",        "TSyntax",
-                            "Quote",      "ToExpr", "MessageData", "ToMessageData", "Environment"}) ||
-         name == "Lean.Expr";
+  return matches_any(last_component(name), {"MacroM", "MetaM", "CoreM", "*ElabM", "TacticM", "SimpM",
+                                            "TermElab", "CommandElab", "Unexpander", "Delab", "DelabM",
+                                            "TSyntax", "ToExpr", "MessageData", "ToMessageData"}) ||
+         matches_any(name, {"Lean.Expr", "Lean.Macro", "Lean.Syntax", "Lean.Quote", "Lean.Environment",
+                            "Lean.*.Tactic"});
 }
 
 bool is_class_of_laws(std::string_view name) {
-  return matches_any(last_component(name), {"Lawful*", "Is[A-Z]*", "WellFounded*", "SizeOf", "*Package"});
+  return matches_any(last_component(name), {"Lawful*", "WellFounded*", "SizeOf"}) ||
+         matches_any(name, {"Std.Is[A-Z]*", "Std.*Package"});
 }
 
 }  // namespace
@@ -48,7 +49,8 @@ bool Grammar::serves_only_lean(const Nodes& modifiers) {
     depth -= token.text == ")" || token.text == "]" || token.text == "}" ? 1 : 0;
     if (depth == 0 && (token.text == ":=" || token.text == "|" || token.text == "where")) break;
     if (token.type != Type::Name) continue;
-    if (is_type_of_metaprograms(token.text) || (at("instance") && depth == 0 && is_class_of_laws(token.text)))
+    const std::string_view name = lexer_.spelling(token);
+    if (is_type_of_metaprograms(name) || (at("instance") && depth == 0 && is_class_of_laws(name)))
       return true;
   }
   return last.text == "Prop";

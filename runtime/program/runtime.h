@@ -26,6 +26,8 @@ struct Settings {
 Settings settings_from_environment();
 // Empty if it is not set.
 std::string_view environment_variable(const char* name);
+// Nothing if it is not set.
+std::optional<uint64_t> number_variable(const char* name, uint64_t least, uint64_t most);
 [[noreturn]] void refuse_variable(const char* name, const std::string& expected);
 
 // The calling thread may use tasks from here until stop_runtime.

@@ -9,8 +9,6 @@
 #include "runtime/scheduler/thread_pool.h"
 
 namespace beans::detail {
-namespace {
-
 std::optional<uint64_t> number_variable(const char* name, uint64_t least, uint64_t most) {
   const std::string_view text = environment_variable(name);
   if (text.empty()) return std::nullopt;
@@ -21,8 +19,6 @@ std::optional<uint64_t> number_variable(const char* name, uint64_t least, uint64
   }
   return number;
 }
-
-}  // namespace
 
 std::string_view environment_variable(const char* name) {
   const char* text = std::getenv(name);

@@ -30,11 +30,13 @@ void Borrower::on_task(int from, Reader& reader, bool is_wanted) {
   const auto action = station_.numbering.at<Action>(code, Listed::Code);
   const auto continuation = station_.numbering.at<Continuation>(code, Listed::Code);
   const Site* site = station_.numbering.site(reader.word());
+  const bool is_large = reader.words_left() >= kLargeParcelWords;
   const std::vector<Word> roots = unpack(reader, 2, station_.route_to(from));
   Word closure = roots[0];
   Word source = roots[1];
   if (step == TaskStep::Spawn ? !is_small(source) : is_small(source) || source->tag != kTaskTag)
     throw Malformed("its task has no proper source");
+  if (is_large) station_.send(from, Message::Arrived, {number});
   asked_.erase(from);
   withdraw_requests();
   last_victim_ = from;

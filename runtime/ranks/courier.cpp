@@ -119,6 +119,7 @@ Ending Courier::work() {
     bool is_eventful = receive_all(handle_message);
     if (job_ending_ != Ending::NotYet) break;
     is_eventful = borrower_.send_outcomes() || is_eventful;
+    lender_.recall_if_idle();
     is_eventful = lender_.lend() || is_eventful;
     // What runs elsewhere is of use to rank 0 only through a loan. Without one, it may be about to stop.
     is_first() && !lender_.has_loans() ? borrower_.give_up() : borrower_.ask_if_idle();
@@ -148,6 +149,7 @@ void Courier::handle(int from, Message kind, Reader& reader) {
     case Message::Ask: return lender_.on_ask(from, reader.word());
     case Message::Withdraw: return lender_.on_withdraw(from);
     case Message::Task: return borrower_.on_task(from, reader, may_run_jobs);
+    case Message::Arrived: return lender_.on_arrival(reader.word());
     case Message::Cancel: return borrower_.on_cancel(from, reader.word());
     case Message::Result: return lender_.on_result(from, reader);
     case Message::Refusal: return lender_.on_refusal(from, reader);

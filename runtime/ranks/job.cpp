@@ -7,6 +7,7 @@
 #include <sstream>
 #include <thread>
 
+#include "runtime/base/exit.h"
 #include "runtime/heap/observed.h"
 #include "runtime/program/runtime.h"
 #include "runtime/ranks/courier.h"
@@ -32,7 +33,8 @@ struct Process {
   Bell parted;
 };
 
-Process* process = nullptr;  // set before any other thread starts, and never freed
+Process* process = nullptr;         // set before the runtime starts, and never freed
+std::atomic<bool> has_met = false;  // it hands nothing over, so relaxed
 
 uint64_t digest_of_executable() {
   std::ifstream file("/proc/self/exe", std::ios::binary);
@@ -47,6 +49,19 @@ Travel travel_from_environment() {
   if (travel == "always") return Travel::Always;
   if (travel != "worthwhile" && !travel.empty()) refuse_variable("BEANS_TRAVEL", "'worthwhile' or 'always'");
   return Travel::IfWorthIt;
+}
+
+// A library that outlives a lost rank may still wait for ever for one that is lost while it starts.
+void limit_start() {
+  constexpr uint64_t kUsualSeconds = 60;
+  constexpr uint64_t kMostSeconds = 86400;
+  const auto give_up = [](void* /*context*/) {
+    if (!has_met.load(std::memory_order_relaxed))
+      fatal("not all ranks have started in time; one may be lost. BEANS_START_SECONDS can allow more time");
+  };
+  set_alarm(
+      std::chrono::seconds(number_variable("BEANS_START_SECONDS", 1, kMostSeconds).value_or(kUsualSeconds)),
+      give_up, nullptr);
 }
 
 // `beans run` puts a character before each, to hide it from the launcher.
@@ -86,14 +101,25 @@ uint32_t enter_program() {
   return process->entry();
 }
 
+void hand_in(const Summary& summary) {
+  appendix() = describe_ranks(summary);
+  const std::string path(environment_variable("BEANS_RANKS_FILE"));
+  if (!path.empty() && !(std::ofstream(path) << appendix().json << std::endl))
+    write_error({"beans: cannot write to ", path, ", which BEANS_RANKS_FILE names\n"});
+}
+
 int run_first_rank(Settings settings) {
   settings.when_quiet = end_quietly;
   int status = 0;
+  const Time start = now();
   std::thread program([&] { status = run_entry(settings, enter_program); });
   wait_long(process->started);
   const Ending ending = process->courier.work();
+  const Time run = now() - start;
   if (ending == Ending::Quiet) process->courier.release_all([] {});
-  appendix() = describe_ranks(process->courier.part(ending, leaked_objects(ending)));
+  Summary summary = process->courier.part(ending, leaked_objects(ending));
+  summary.run = run;
+  hand_in(summary);
   process->parted.ring();
   program.join();
   return status;
@@ -130,6 +156,7 @@ int run_on_ranks(int argc, char** argv, uint32_t (*entry)(), Observation observa
   using namespace detail;
   unmark_arguments(argc, argv);
   const Settings settings = settings_from_environment();
+  limit_start();
   process = new Process(catalogue, travel_from_environment(), entry);
   // After MPI has started, since some of its libraries set signal handlers too.
   prepare_process(argc, argv, observation);
@@ -137,6 +164,7 @@ int run_on_ranks(int argc, char** argv, uint32_t (*entry)(), Observation observa
     process->courier.part(Ending::Abrupt, 0);
     return 1;
   }
+  has_met.store(true, std::memory_order_relaxed);
   if (process->transport->rank() != 0) run_other_rank(settings);
   return run_first_rank(settings);
 }

@@ -61,7 +61,7 @@ Json describe_stays(const Summary& summary, std::ostream& text) {
 
 Appendix describe_ranks(const Summary& summary) {
   std::ostringstream text;
-  Json json;
+  Json json{{"run_ns", summary.run.count()}};
   json["ranks"] = describe_tallies(summary, text);
   json["stayed_home"] = describe_stays(summary, text);
   return {json.dump(-1, ' ', false, Json::error_handler_t::replace), text.str(),

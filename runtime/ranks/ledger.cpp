@@ -12,6 +12,7 @@ constexpr Time kCostOfBatch = 300us;  // mostly the naps of two couriers
 constexpr Time kCostOfTask = 20us;
 constexpr Time kWorkOfBatch = 10ms;
 constexpr size_t kLargestBatch = 256;
+constexpr Time kTimeToFetch = 5ms;  // from the publishing of a task until the courier has it
 constexpr Time kShortestRest = 1ms;
 constexpr Time kLongestRest = 128ms;
 constexpr Time kFirstCredit = 10ms;
@@ -22,9 +23,7 @@ constexpr int kTimePerCredit = 8;
 Ledger::Ledger(const Numbering& numbering, Travel travel)
     : numbering_(numbering), travel_(travel), balance_(kFirstCredit) {}
 
-Time Ledger::credit_at(Time time) const {
-  return travel_ == Travel::Always ? Time::max() : balance_ + (time - start_) / kTimePerCredit;
-}
+Time Ledger::credit_at(Time time) const { return balance_ + (time - start_) / kTimePerCredit; }
 
 bool Ledger::accepts(Origin origin) {
   const CatalogueEntry* code = numbering_.find(origin.code);
@@ -32,14 +31,21 @@ bool Ledger::accepts(Origin origin) {
   if (stay != Stay::No) return note_stay(origin.site, stay), false;
   const std::lock_guard guard(mutex_);
   const auto account = accounts_.find(origin);
-  if (account == accounts_.end()) return true;
+  if (account == accounts_.end() || travel_ == Travel::Always) return true;
   const Time time = now();
   return time >= account->second.rests_until && credit_at(time) >= account->second.credit_needed;
 }
 
-Time Ledger::credit() {
+Time Ledger::allowance(Origin origin, Time age) {
+  if (travel_ == Travel::Always) return Time::max();
   const std::lock_guard guard(mutex_);
-  return credit_at(now());
+  Account& account = accounts_[origin];
+  const Time time = now();
+  if (age >= account.age || time - account.aged_at > kTimeToFetch) {
+    account.age = age;
+    account.aged_at = time;
+  }
+  return std::min(credit_at(time), kCostOfBatch + account.age / 2);
 }
 
 size_t Ledger::batch() {
@@ -54,23 +60,19 @@ void Ledger::note_stay(const Site* site, Stay stay) {
 
 void Ledger::rest(Origin origin, Stay stay) {
   stays_.emplace(origin.site, stay);
-  if (travel_ == Travel::Always) return;
   Account& account = accounts_[origin];
   account.rest = std::clamp(2 * account.rest, kShortestRest, kLongestRest);
   account.rests_until = now() + account.rest;
 }
 
-void Ledger::note_failure(Origin origin, Stay stay, Time cost) {
+void Ledger::note_failure(Origin origin, Stay stay, Time wasted, Time cost) {
   const std::lock_guard guard(mutex_);
   rest(origin, stay);
-  if (travel_ == Travel::Always) return;
-  balance_ -= cost;
-  // To try again with no more credit would only find the same.
-  Account& account = accounts_[origin];
-  account.credit_needed = 2 * cost;
+  balance_ -= wasted;
+  accounts_[origin].credit_needed = cost + cost / 2;
 }
 
-void Ledger::note_departure(Time cost) {
+void Ledger::note_cost(Time cost) {
   const std::lock_guard guard(mutex_);
   balance_ -= cost;
 }
@@ -82,7 +84,7 @@ void Ledger::note_return(Origin origin, Time work, Time cost, size_t batch) {
   batch_ = std::clamp<size_t>(enough, 1, std::min(2 * batch, kLargestBatch));
   const Time overhead = kCostOfTask + kCostOfBatch / static_cast<int64_t>(batch);
   if (work < cost + overhead) return rest(origin, cost > overhead ? Stay::TooLarge : Stay::TooShort);
-  balance_ += work;
+  balance_ += work / 2;  // this rank may have waited for some of it
   accounts_.erase(origin);
 }
 

@@ -25,6 +25,14 @@ void end_in_vain(Task* task) {
 
 bool Lender::accepts(Origin origin) { return station_.ledger.accepts(origin); }
 
+bool Lender::can_carry(Task* task, Time age) {
+  const Time start = now();
+  const Packed estimate = estimate_unmarked(task, station_.ledger.allowance(origin_of(task), age));
+  if (estimate.stay != Stay::No)
+    station_.ledger.note_failure(origin_of(task), estimate.stay, now() - start, estimate.cost);
+  return estimate.stay == Stay::No;
+}
+
 void Lender::notify_of_published() {
   has_news_.store(true, std::memory_order_relaxed);
   station_.bell.ring();
@@ -69,8 +77,8 @@ bool Lender::serve(const Request& request) {
   const uint64_t first = next_number_;
   if (!has_queued_work()) return false;
   begin_activity(Activity::Other);
-  take_jobs(request.idle_workers * station_.ledger.batch(), may_go, [&](void* job) {
-    if (begin_loan(static_cast<Task*>(job))) send_task(static_cast<Task*>(job), request.rank);
+  take_jobs(request.idle_workers * station_.ledger.batch(), may_go, [&](void* job, Time age) {
+    if (begin_loan(static_cast<Task*>(job))) send_task(static_cast<Task*>(job), age, request.rank);
   });
   end_activity(Activity::Other);
   for (uint64_t number = first; number != next_number_; ++number)
@@ -78,22 +86,26 @@ bool Lender::serve(const Request& request) {
   return next_number_ != first;
 }
 
-void Lender::send_task(Task* task, int to) {
+void Lender::send_task(Task* task, Time age, int to) {
+  const Time start = now();
   const Origin origin = origin_of(task);
   const Numbering& numbering = station_.numbering;
   const CatalogueEntry* code = numbering.find(origin.code);
   Words message = begin_message(Message::Task);
   message.insert(message.end(), {next_number_, static_cast<uint64_t>(task->status.step),
                                  numbering.number_of(*code), numbering.number_of_site(task->site)});
-  const Packed packed = pack(std::array{task->value, task->source}, station_.route_to(to),
-                             {.most_cost = station_.ledger.credit(), .shelves = true, .code = code}, message);
+  const size_t head_words = message.size();
+  const Packed packed =
+      pack(std::array{task->value, task->source}, station_.route_to(to),
+           {.most_cost = station_.ledger.allowance(origin, age), .shelves = true, .code = code}, message);
   if (packed.stay != Stay::No) {
-    station_.ledger.note_failure(origin, packed.stay, packed.cost);
+    station_.ledger.note_failure(origin, packed.stay, now() - start, packed.cost);
     return cancel_loan(task);
   }
   begin_activity(Activity::Other);
+  if (message.size() - head_words >= kLargeParcelWords) slow_loans_.try_emplace(to, next_number_);
   loans_[next_number_++] = {task, to, message.size() * 8, packed.cost - packed.shelved_cost};
-  station_.ledger.note_departure(packed.cost);
+  station_.ledger.note_cost(packed.cost);
   ++station_.tally.tasks_sent;
   station_.send(to, std::move(message));
 }
@@ -105,6 +117,10 @@ std::optional<Lender::Loan> Lender::take_loan(uint64_t number, int from) {
   return loans_.extract(found).mapped();
 }
 
+void Lender::on_arrival(uint64_t number) {
+  std::erase_if(slow_loans_, [&](const auto& slow) { return slow.second == number; });
+}
+
 void Lender::on_result(int from, Reader& reader) {
   const uint64_t number = reader.word();
   const uint64_t work = reader.word();
@@ -112,6 +128,7 @@ void Lender::on_result(int from, Reader& reader) {
   Word result = unpack(reader, 1, station_.route_to(from))[0];
   const std::optional<Loan> loan = take_loan(number, from);
   if (!loan) return dec(result);
+  station_.ledger.note_cost(cost_of(words, 0));
   station_.ledger.note_return(origin_of(loan->task), Time(work), loan->cost + cost_of(words, 0), loan->batch);
   trace_away(loan->task->site, from, work, loan->bytes + words * 8, loan->task->span);
   finish_loan(loan->task, result);
@@ -124,7 +141,7 @@ void Lender::on_refusal(int from, Reader& reader) {
   const Stay stay = reader.choice(kLastStay);
   const std::optional<Loan> loan = take_loan(number, from);
   if (!loan) return;
-  if (stay != Stay::No) station_.ledger.note_failure(origin_of(loan->task), stay, wasted);
+  if (stay != Stay::No) station_.ledger.note_failure(origin_of(loan->task), stay, wasted, wasted);
   end_in_vain(loan->task);
 }
 
@@ -138,8 +155,23 @@ size_t Lender::cancel_if(Test test) {
 }
 
 void Lender::on_loss(int rank) {
+  slow_loans_.erase(rank);
   station_.tally.tasks_run_again +=
       cancel_if([&](uint64_t /*number*/, const Loan& loan) { return loan.rank == rank; });
+}
+
+// Their values still reach the shelf, for later tasks.
+void Lender::recall_if_idle() {
+  if (slow_loans_.empty() || station_.travel == Travel::Always || idle_prompt_workers() == 0 ||
+      has_queued_work())
+    return;
+  cancel_if([&](uint64_t number, const Loan& loan) {
+    const auto slow = slow_loans_.find(loan.rank);
+    if (slow == slow_loans_.end() || number < slow->second) return false;
+    station_.ledger.note_failure(origin_of(loan.task), Stay::TooLarge, {}, {});
+    station_.send(loan.rank, Message::Cancel, {number});
+    return true;
+  });
 }
 
 void Lender::cancel_abandoned() {

@@ -17,12 +17,15 @@ class Lender final : RemoteThief {
 
   void on_ask(int from, uint64_t idle_workers);
   void on_withdraw(int from);
+  void on_arrival(uint64_t number);
   void on_result(int from, Reader& reader);
   void on_refusal(int from, Reader& reader);
   void on_loss(int rank);
 
   // Says whether a task has left.
   bool lend();
+  // Takes back the tasks that are still on their way, if a worker here has nothing else to do.
+  void recall_if_idle();
   // Takes back the tasks whose last handle has died.
   void cancel_abandoned();
   void cancel_all();
@@ -42,17 +45,19 @@ class Lender final : RemoteThief {
   };
 
   bool accepts(Origin origin) override;
+  bool can_carry(Task* task, Time age) override;
   void notify_of_published() override;
 
   bool serve(const Request& request);
-  void send_task(Task* task, int to);
+  void send_task(Task* task, Time age, int to);
   std::optional<Loan> take_loan(uint64_t number, int from);
   template <class Test>
   size_t cancel_if(Test test);
 
   Station& station_;
   std::deque<Request> requests_;
-  std::map<uint64_t, Loan> loans_;  // by number
+  std::map<uint64_t, Loan> loans_;      // by number
+  std::map<int, uint64_t> slow_loans_;  // by rank: the first with a large parcel that has not arrived there
   uint64_t next_number_ = 0;
   // Searches that find nothing become rarer, unless a worker has published something.
   Time next_search_{};

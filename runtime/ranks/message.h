@@ -18,6 +18,7 @@ enum class Message : uint8_t {
   Ask,       // how many workers are idle. It stands until a task answers it
   Withdraw,  // that request
   Task,      // the loan's number, the step, the code, the site, and a parcel of closure and source
+  Arrived,   // the number of a loan whose parcel is large
   Cancel,    // the number of a loan whose result nobody wants
   Result,    // the loan's number, the nanoseconds that it took, and a parcel
   Refusal,   // the same two, and why the result cannot come: a Stay
@@ -33,6 +34,9 @@ enum class Message : uint8_t {
   Farewell,  // to rank 0: the sender's Tally, and the reasons for which its tasks stayed
   Leave,     // from rank 0: no message is under way any more
 };
+
+// A parcel of so many words may take longer to arrive than its task takes to run.
+inline constexpr size_t kLargeParcelWords = 8192;
 
 struct Malformed : std::runtime_error {
   using runtime_error::runtime_error;

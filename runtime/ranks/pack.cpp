@@ -36,7 +36,7 @@ class Packer {
       begin_record(Record::End, 0, references.size());
       out_.insert(out_.end(), references.begin(), references.end());
     } catch (const Stay stay) {
-      return {stay, cost_of(out_.size(), records_)};
+      return {stay, cost_of(out_.size(), records_ + frames_.size())};
     }
     for (const auto& [value, number] : shelved_) route_.shelf.note_sent(value, number, route_.peer);
     route_.shelf.constants_of(route_.peer).insert(constants_.begin(), constants_.end());
@@ -118,15 +118,11 @@ class Packer {
 
   Frame frame_for(Word object) {
     const auto holder = [&](Word held) { return Frame{object, {0, 1, 1}, 1, nullptr, held}; };
+    if (const Stay stay = stay_for(object); stay != Stay::No) throw Stay(stay);
     switch (object->tag) {
-      case kRefTag: throw Stay::Reference;
-      case kPromiseTag: throw Stay::Promise;
-      case kExternalTag: throw Stay::Handle;
       case kStringTag:
       case kBigNumberTag: return {object, {}, 0, nullptr};
-      case kTaskTag:
-        if (!is_finished(static_cast<Task*>(object))) throw Stay::UnfinishedTask;
-        return holder(static_cast<Task*>(object)->value);
+      case kTaskTag: return holder(static_cast<Task*>(object)->value);
       case kThunkTag: {
         auto* thunk = static_cast<Thunk*>(object);
         Word closure = share_closure_of(thunk);

@@ -64,10 +64,15 @@ struct Packed {
 // Appends a parcel of borrowed values that are not ST. Unless they must stay, the caller must send it.
 Packed pack(std::span<const Word> roots, const Route& route, const Packing& packing, Words& out);
 
+// What `pack` would say of the ST objects that a private task holds. Only their owner may call it.
+Packed estimate_unmarked(Task* task, Time most_cost);
+// Why no parcel can hold this object, whatever its parts are.
+Stay stay_for(Word object);
+
 // Gives owned values that are not ST, or throws Malformed and leaks nothing.
 std::vector<Word> unpack(Reader& reader, size_t root_count, const Route& route);
 
 // What it costs to move so many words in so many records.
-constexpr Time cost_of(size_t words, size_t records) { return Time(10 * words + 50 * records); }
+constexpr Time cost_of(size_t words, size_t records) { return Time(12 * words + 60 * records); }
 
 }  // namespace beans::detail

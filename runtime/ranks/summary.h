@@ -9,6 +9,7 @@ namespace beans::detail {
 struct Summary {
   std::vector<std::optional<Tally>> tallies;  // by rank; none for one that was lost
   Stays stays;
+  Time run{};  // of the program, without the start and the end of the job
 };
 
 Appendix describe_ranks(const Summary& summary);

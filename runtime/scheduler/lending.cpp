@@ -48,12 +48,12 @@ bool has_queued_work() {
 }
 
 void take_jobs(size_t most, const std::function<bool(void*, Mobility)>& accepts,
-               const std::function<void(void*)>& take) {
+               const std::function<void(void*, Time)>& take) {
   std::vector<Job*> taken;
   take_from(pool->shared, most, accepts, taken);
   for (Seat& seat : pool->seats) take_from(seat.queue, most, accepts, taken);
   for (Job* job : taken) {
-    take(job->call.argument);
+    take(job->call.argument, now() - job->queued_at);
     delete_cell(job);
   }
 }

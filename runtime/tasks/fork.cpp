@@ -20,6 +20,8 @@ Fork* fork_at(Link* link) {
 
 }  // namespace
 
+bool detail::is_fork(Link* link) { return fork_at(link) != nullptr; }
+
 detail::Origin detail::origin_of(Link* link) {
   const Fork* fork = fork_at(link);
   if (fork == nullptr) return origin_of(task_of(link));

@@ -4,10 +4,13 @@
 // spawn answers. Once the scheduler wants no more, both are clear, and spawns and polls cost nothing extra.
 #include "runtime/tasks/sharing.h"
 
+#include <bit>
+
 #include "runtime/base/director.h"
 #include "runtime/base/perturbation.h"
 #include "runtime/heap/thread.h"
 #include "runtime/scheduler/lending.h"
+#include "runtime/tasks/task.h"
 
 namespace beans::detail {
 namespace {
@@ -47,21 +50,36 @@ void publish_some(Thread& thread) {
   }
 }
 
+// Since a thief first saw this private task. To read the clock at every spawn would cost too much.
+Time age_of(Task* task, Time time) {
+  if ((task->status.flags & kSeen) == 0) task->dependents = std::bit_cast<Link*>(time);
+  task->status.flags |= kSeen;
+  return time - std::bit_cast<Time>(task->dependents);
+}
+
 // The oldest that the thief accepts, or of a long list those from the middle on, as in publish_some.
 void publish_for_remote_thief(Thread& thread) {
   if (BEANS_LIKELY(remote_demand.load() == 0)) return;
   size_t wanted = remote_demand.exchange(0);
   RemoteThief& thief = *remote_thief.load();
+  const Time time = now();
+  const auto is_taken = [&](Link* link) {
+    if (!thief.accepts(origin_of(link))) return false;
+    Task* task = private_task(link);
+    return thief.can_carry(task, age_of(task, time));
+  };
   Link& list = thread.private_tasks;
   size_t length = 0;
-  for (Link* link = list.next; link != &list && length != 4 * kMaxBatch; link = link->next) ++length;
+  for (Link* link = list.next; link != &list && length != 4 * kMaxBatch; link = link->next, ++length) {
+    if (!is_fork(link)) age_of(task_of(link), time);
+  }
   Link* kept = &list;
   if (length >= kLongList) {
     for (size_t i = 0; i != length / 2; ++i) kept = kept->next;
   }
   const uint64_t published_before = this_strand().published;
   for (size_t passed = 0; wanted != 0 && passed != kLongList && kept->next != &list;) {
-    if (!thief.accepts(origin_of(kept->next))) {
+    if (!is_taken(kept->next)) {
       kept = kept->next;
       ++passed;
       continue;

@@ -3,6 +3,8 @@
 
 #include <beans/abi/task.h>
 
+#include "runtime/base/alarm_clock.h"
+
 namespace beans::detail {
 
 enum class Promotion : uint8_t {
@@ -24,6 +26,7 @@ inline Task* task_of(Link* link) {
   return reinterpret_cast<Task*>(reinterpret_cast<char*>(link) - kLinkOffset);
 }
 
+bool is_fork(Link* link);
 // The task at this place in the running strand's list. A fork there is replaced by one.
 Task* private_task(Link* link);
 
@@ -44,6 +47,8 @@ Origin origin_of(Link* link);
 class RemoteThief {
  public:
   virtual bool accepts(Origin origin) = 0;
+  // For a private task of such an origin, on its own strand. It has been there for at least `age`.
+  virtual bool can_carry(Task* task, Time age) = 0;
   virtual void notify_of_published() = 0;
 
  protected:

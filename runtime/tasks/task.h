@@ -51,6 +51,7 @@ inline constexpr uint8_t kAbandoned = 1U << 4U;   // no handle is left to take i
 inline constexpr uint8_t kResolved = 1U << 5U;    // a promise whose one resolver has been chosen
 inline constexpr uint8_t kOutOfTurn = 1U << 6U;   // it was published before an older private task
 inline constexpr uint8_t kStaysHome = 1U << 7U;   // it has been lent in vain
+inline constexpr uint8_t kSeen = kResolved;  // no promise: while it is private, `dependents` holds a time
 
 inline Task* alloc_task(Task::Status status, Word value, const Site* site) {
   auto* task = static_cast<Task*>(alloc_cell<kTaskWords>(kTaskTag, 0));

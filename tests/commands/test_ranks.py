@@ -78,6 +78,11 @@ class Ends(ranks.RanksTest):
         self.assertEqual(run.stdout, "")
         self.assertIn("rank 1 runs another executable", run.stderr)
 
+    def test_a_rank_that_never_starts_is_an_error(self):
+        program = self.build_for("mpicc.mpich", self.write("one.lean", HELLO))
+        run = self.launch("-n", 1, program, ":", "-n", 1, "sleep", 60, status=1, BEANS_START_SECONDS="1")
+        self.assertIn("not all ranks have started in time", run.stderr)
+
     def test_a_damaged_message_is_an_error(self):
         program = self.build_for("mpicc.openmpi", TRAVELLERS)
         self.execute("mpicc.openmpi", "-shared", "-fPIC", ROOT / "tests" / "ranks" / "damage.c", "-o", "damage.so")

@@ -21,7 +21,7 @@ PROGRAM = TRAVELLERS.read_text(encoding="utf-8").replace('IO.println "initialize
 class Loss(ranks.RanksTest):
     def run_and_kill(self, launcher, program, kind, victim, delay):
         rank = self.write_script("rank", '#!/bin/sh\necho $$ > pid$PMI_RANK$OMPI_COMM_WORLD_RANK\nexec "$@"\n')
-        command = ["timeout", "100", *launcher, "-n", "4", "-host", "localhost:4", rank, program, kind]
+        command = ["timeout", "--kill-after=5", "40", *launcher, "-n", "4", "-host", "localhost:4", rank, program, kind]
         with subprocess.Popen(command, cwd=self.directory, env=os.environ | LOCAL, text=True, stdin=subprocess.DEVNULL,
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
             first_line = job.stdout.readline()
@@ -31,7 +31,7 @@ class Loss(ranks.RanksTest):
                 signal.pidfd_send_signal(process, signal.SIGKILL)
             os.close(process)
             output, errors = first_line + job.stdout.read(), job.stderr.read()
-        self.assertNotEqual(job.returncode, 124, "it hangs")
+        self.assertNotIn(job.returncode, (124, -signal.SIGKILL), "it hangs")
         return job.returncode, output, errors
 
     @unittest.skipUnless(RESILIENT, "BEANS_TEST_RESILIENT_MPI is not set; see scripts/install-resilient-mpi")

@@ -14,7 +14,8 @@ endforeach()
 # bin/fuzz_parcel. The code under test is compiled again, for its coverage.
 if(BEANS_FUZZ)
   set(ranks ${PROJECT_SOURCE_DIR}/runtime/ranks)
-  add_executable(fuzz_parcel parcel.cpp ${ranks}/message.cpp ${ranks}/pack.cpp ${ranks}/shelf.cpp ${ranks}/unpack.cpp)
+  add_executable(fuzz_parcel parcel.cpp ${ranks}/estimate.cpp
+    ${ranks}/message.cpp ${ranks}/pack.cpp ${ranks}/shelf.cpp ${ranks}/unpack.cpp)
   target_compile_options(fuzz_parcel PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_parcel PRIVATE -fsanitize=fuzzer)
   set_target_properties(fuzz_parcel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin UNITY_BUILD OFF)

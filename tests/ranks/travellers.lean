@@ -83,8 +83,8 @@ unsafe def main (args : List String) : IO UInt32 := do
   | "arrays" => IO.println (many fun i => (Parallel.tabulate 300 fun j => churn (i + j) 10000).foldl (· + ·) 0)
   | "range" => IO.println ((Parallel.tabulate (59 + size) churn).foldl (· + ·) 0)
   | "reference" =>
-    let total := (many fun i => count (churn i)).sum
-    IO.println s!"{total} {← counter.get}"
+    IO.println (many fun i => count (churn i))
+    IO.println (← counter.get)
   | "reaches_effects" =>
     let total := (many fun i => shout (churn i)).sum
     IO.println total

@@ -29,17 +29,19 @@ Graph parts_with_captures(const Program& program) {
   return parts;
 }
 
-std::vector<bool> opaque_types_named(const TypeTable& types, std::string_view name) {
-  std::vector<bool> is_named(types.size());
-  for (uint32_t index = 0; index < types.size(); ++index)
-    is_named[index] = types.kind(TypeId(index)) == TypeKind::Opaque && types[TypeId(index)].name == name;
-  return is_named;
+template <class Test>
+std::vector<bool> types_that(const TypeTable& types, Test test) {
+  std::vector<bool> passes(types.size());
+  for (uint32_t index = 0; index < types.size(); ++index) passes[index] = test(types[TypeId(index)]);
+  return passes;
 }
 
 }  // namespace
 
 std::vector<bool> find_resource_holders(const Program& program) {
-  std::vector<bool> is_resource = opaque_types_named(program.types, "promise");
+  std::vector<bool> is_resource = types_that(program.types, [](const Type& type) {
+    return type.kind == TypeKind::Opaque && type.name == "promise";
+  });
   for (const Function& function : program.functions) {
     for_each_instr(function.body, [&](const Instr& instr) {
       if (instr.is(Prim::handle_open) || instr.is(Prim::handle_adopt))
@@ -50,7 +52,8 @@ std::vector<bool> find_resource_holders(const Program& program) {
 }
 
 std::vector<bool> find_reference_holders(const Program& program) {
-  return reaching(parts_with_captures(program), opaque_types_named(program.types, "ref"));
+  return reaching(parts_with_captures(program),
+                  types_that(program.types, [](const Type& type) { return type.kind == TypeKind::Ref; }));
 }
 
 }  // namespace beans::ir
