@@ -48,8 +48,9 @@ def sections(results: Results) -> list[Section]:
                 " captures at every spawn; `lazy` marks them only for a task that is published.",
                 tables.scaling(results), "scaling.png"),
         Section(ranks.TOPIC, "The speed-up of two [ranks](ranks.md) over one, with one worker each, on shared"
-                " memory, as the median over the rounds. The time with start-up is that of `mpiexec`; without, it is what rank 0 reports as"
-                " `run_ns`. The last columns are from the last run under MPICH.", ranks.measured(results)),
+                " memory, as the median over the rounds. The time with start-up is that of `mpiexec`;"
+                " without, it is what rank 0 reports as `run_ns`. The last columns are from the last run"
+                " under MPICH.", ranks.measured(results)),
         Section("Many ranks: a prediction", ranks.MODEL, ranks.predicted(results)),
     ]
     topics = {

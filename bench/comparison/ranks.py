@@ -42,6 +42,7 @@ def without_build(command: Command, scratch: Path) -> Command:
                    'print(json.dumps([sys.argv[1:], dict(os.environ)]))\n', "utf-8")
     spy.chmod(0o755)
     arguments, environment = json.loads(run(replace(command, env=command.env | {"BEANS_MPIEXEC": str(spy)})))
+    del environment["BEANS_STREAMS_SOCKET"]  # its server has ended with the spy
     return Command((command.env["BEANS_MPICC"].replace("mpicc", "mpiexec"), *arguments), environment)
 
 
@@ -56,25 +57,27 @@ def measure_one(tools: Toolchains, workload: Workload, plan: Plan, scratch: Path
     commands = {(name, ranks): without_build(on_ranks(tools, workload, library, ranks), scratch)
                 for name, library in LIBRARIES.items() for ranks in (1, 2)}
     whole = {key: Timing() for key in commands}
-    rounds = [{key: summary_of(command, workload, "BEANS_RANKS_FILE", whole[key]) for key, command in commands.items()}
-              for _ in range(plan.rounds)]
+    rounds = [{key: summary_of(command, workload, "BEANS_RANKS_FILE", whole[key])
+               for key, command in commands.items()} for _ in range(plan.rounds)]
     runs = {key: [one[key]["run_ns"] for one in rounds] for key in commands}
     speed_ups = {name: (median(map(truediv, whole[name, 1].wall, whole[name, 2].wall)),
                         median(map(truediv, runs[name, 1], runs[name, 2]))) for name in LIBRARIES}
     trace = summary_of(commands["MPICH", 1], workload, "BEANS_TRACE")["otherData"]
     away = rounds[-1]["MPICH", 2]["ranks"][1]
-    return OnRanks(workload.name, plan.rounds, speed_ups, trace["work_ns"] / 1e9, trace["span_ns"] / 1e9, away["work_ns"] / 1e9,
-                   away["tasks_received"], away["bytes_received"], away["bytes_sent"])
+    return OnRanks(workload.name, plan.rounds, speed_ups, trace["work_ns"] / 1e9, trace["span_ns"] / 1e9,
+                   away["work_ns"] / 1e9, away["tasks_received"], away["bytes_received"], away["bytes_sent"])
 
 
 def measure(tools: Toolchains, workloads: list[Workload], plan: Plan) -> list[OnRanks]:
     with tempfile.TemporaryDirectory() as scratch:
-        return [measure_one(tools, workload, plan, Path(scratch)) for workload in workloads if workload.has_tasks]
+        return [measure_one(tools, workload, plan, Path(scratch))
+                for workload in workloads if workload.has_tasks]
 
 
 def measured(results: Results) -> str:
     heads = [f"{name}{aside}" for name in LIBRARIES for aside in ("", ", start-up aside")]
-    rows = [[one.name, str(one.rounds), *(f"{ratio:.2f}" for name in LIBRARIES for ratio in one.speed_ups[name]),
+    rows = [[one.name, str(one.rounds),
+             *(f"{ratio:.2f}" for name in LIBRARIES for ratio in one.speed_ups[name]),
              f"{one.tasks_away:,}", f"{one.bytes_out / 1e3:,.0f}", f"{one.bytes_back / 1e3:,.0f}"]
             for one in results.ranks]
     return table(["Workload", "Rounds", *heads, "Tasks away", "kB out", "kB back"], rows) if rows else ""
@@ -91,4 +94,5 @@ def predicted(results: Results) -> str:
     rows = [[one.name, f"{one.work * 1e3:,.0f}", f"{one.span * 1e3:,.1f}",
              *(f"{predict(one, ranks):.1f}" for ranks in MANY)]
             for one in results.ranks if one.work_away >= LEAST_SHARE * one.work]
-    return table(["Workload", "Work, ms", "Span, ms", *(f"{ranks} ranks" for ranks in MANY)], rows) if rows else ""
+    heads = ["Workload", "Work, ms", "Span, ms", *(f"{ranks} ranks" for ranks in MANY)]
+    return table(heads, rows) if rows else ""

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "compiler/driver/failure.h"
+#include "compiler/driver/stream_server.h"
 
 namespace beans::driver {
 namespace {
@@ -55,7 +56,7 @@ Command on_local_ranks(const std::vector<std::string>& program, unsigned ranks) 
   // takes this mark off again.
   for (auto word = program.begin() + 1; word != program.end(); ++word)
     command.arguments.push_back('+' + *word);
-  command.environment = {{"BEANS_MARKED_ARGUMENTS", "1"}};
+  command.environment = {{"BEANS_MARKED_ARGUMENTS", "1"}, {"BEANS_STREAMS_SOCKET", offer_streams()}};
   // Each library ignores the variables of the others. They keep the job off the network, leave the workers
   // free to use every processor, and keep the launcher from adding words to the program's own.
   const Environment defaults = {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},

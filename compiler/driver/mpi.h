@@ -13,7 +13,7 @@ struct MpiFlags {
 
 MpiFlags mpi_flags();
 
-// `program` is an executable's path and its arguments.
+// `program` is an executable's path and its arguments. This process must go on to become the command.
 Command on_local_ranks(const std::vector<std::string>& program, unsigned ranks);
 
 }  // namespace beans::driver

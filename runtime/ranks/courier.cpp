@@ -31,7 +31,7 @@ void evaluate(void* constant) {
 
 Courier::Courier(Transport& transport, const Catalogue& catalogue, Travel travel)
     : station_(transport, catalogue, travel) {
-  if (!is_first()) borrower_.divert_reports();
+  if (!is_first()) thief_.divert_reports();
 }
 
 template <class Handle>
@@ -91,8 +91,8 @@ bool Courier::meet(uint64_t digest) {
     bool may_start = false;
     const auto listen = [&](int from, Message kind, Reader& reader) {
       may_start = may_start || kind == Message::Start;
-      if (kind == Message::Ask) lender_.on_ask(from, reader.word());
-      if (kind == Message::Withdraw) lender_.on_withdraw(from);
+      if (kind == Message::Ask) victim_.on_ask(from, reader.word());
+      if (kind == Message::Withdraw) victim_.on_withdraw(from);
       if (kind == Message::Failed) note_gone(from, Standing::Failed);
     };
     receive_until(listen, [&] { return may_start || job_ending_ != Ending::NotYet; });
@@ -118,11 +118,11 @@ Ending Courier::work() {
   for (last_event_ = now(); job_ending_ == Ending::NotYet && own_ending() == Ending::NotYet; nap()) {
     bool is_eventful = receive_all(handle_message);
     if (job_ending_ != Ending::NotYet) break;
-    is_eventful = borrower_.send_outcomes() || is_eventful;
-    lender_.recall_if_idle();
-    is_eventful = lender_.lend() || is_eventful;
+    is_eventful = thief_.send_outcomes() || is_eventful;
+    victim_.recall_if_idle();
+    is_eventful = victim_.lend() || is_eventful;
     // What runs elsewhere is of use to rank 0 only through a loan. Without one, it may be about to stop.
-    is_first() && !lender_.has_loans() ? borrower_.give_up() : borrower_.ask_if_idle();
+    is_first() && !victim_.has_loans() ? thief_.give_up() : thief_.ask_if_idle();
     if (now() >= next_tending_) tend();
     if (is_eventful) last_event_ = now();
   }
@@ -144,15 +144,15 @@ bool Courier::end(Ending ending) {
 
 void Courier::handle(int from, Message kind, Reader& reader) {
   if (station_.standings[from] != Standing::Working) return;
-  const bool may_run_jobs = !is_first() || lender_.has_loans();
+  const bool may_run_jobs = !is_first() || victim_.has_loans();
   switch (kind) {
-    case Message::Ask: return lender_.on_ask(from, reader.word());
-    case Message::Withdraw: return lender_.on_withdraw(from);
-    case Message::Task: return borrower_.on_task(from, reader, may_run_jobs);
-    case Message::Arrived: return lender_.on_arrival(reader.word());
-    case Message::Cancel: return borrower_.on_cancel(from, reader.word());
-    case Message::Result: return lender_.on_result(from, reader);
-    case Message::Refusal: return lender_.on_refusal(from, reader);
+    case Message::Ask: return victim_.on_ask(from, reader.word());
+    case Message::Withdraw: return victim_.on_withdraw(from);
+    case Message::Task: return thief_.on_task(from, reader, may_run_jobs);
+    case Message::Arrived: return victim_.on_arrival(reader.word());
+    case Message::Cancel: return thief_.on_cancel(from, reader.word());
+    case Message::Result: return victim_.on_result(from, reader);
+    case Message::Refusal: return victim_.on_refusal(from, reader);
     case Message::Forget: {
       const uint64_t number = reader.word();
       station_.shelf.forget(number, from);
@@ -178,27 +178,27 @@ void Courier::note_gone(int rank, Standing standing) {
   if (rank == 0)
     fatal(("rank " + std::to_string(station_.rank) + " has lost rank 0, which ran the program").c_str());
   station_.standings[rank] = standing;
-  lender_.on_withdraw(rank);
+  victim_.on_withdraw(rank);
   if (!is_working_) return;
   if (is_first() && standing == Standing::Lost)
     write_error({"beans: note: rank ", std::to_string(rank), " was lost; the job goes on without it\n"});
-  lender_.on_loss(rank);
-  borrower_.on_loss(rank);
+  victim_.on_loss(rank);
+  thief_.on_loss(rank);
   station_.shelf.drop_rank(rank);
 }
 
 void Courier::tend() {
-  lender_.cancel_abandoned();
+  victim_.cancel_abandoned();
   station_.shelf.sweep([&](int rank, uint64_t number) { station_.send(rank, Message::Forget, {number}); });
   next_tending_ =
       now() + kBetweenTendings + kTendingPerShelved * static_cast<int64_t>(station_.shelf.sent_count());
 }
 
 void Courier::release_all(void (*stop)()) {
-  borrower_.give_up();
-  lender_.cancel_all();
+  thief_.give_up();
+  victim_.cancel_all();
   stop();
-  borrower_.send_outcomes();
+  thief_.send_outcomes();
   station_.shelf.clear();
 }
 

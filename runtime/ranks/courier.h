@@ -10,9 +10,9 @@
 // way when the ranks leave MPI.
 #pragma once
 
-#include "runtime/ranks/borrower.h"
-#include "runtime/ranks/lender.h"
 #include "runtime/ranks/summary.h"
+#include "runtime/ranks/thief.h"
+#include "runtime/ranks/victim.h"
 
 namespace beans::detail {
 
@@ -56,8 +56,8 @@ class Courier {
   Summary collect_farewells(Ending ending);
 
   Station station_;
-  Lender lender_{station_};
-  Borrower borrower_{station_};
+  Victim victim_{station_};
+  Thief thief_{station_};
   // Release and acquire: what the ending thread did comes before the summary.
   std::atomic<Ending> own_ending_ = Ending::NotYet;
   Ending job_ending_ = Ending::NotYet;  // as End has told

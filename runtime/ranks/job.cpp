@@ -2,7 +2,6 @@
 // starts and ends the program.
 #include <unistd.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "runtime/heap/observed.h"
 #include "runtime/program/runtime.h"
 #include "runtime/ranks/courier.h"
+#include "runtime/ranks/launcher.h"
 
 namespace beans {
 namespace detail {
@@ -62,14 +62,6 @@ void limit_start() {
   set_alarm(
       std::chrono::seconds(number_variable("BEANS_START_SECONDS", 1, kMostSeconds).value_or(kUsualSeconds)),
       give_up, nullptr);
-}
-
-// `beans run` puts a character before each, to hide it from the launcher.
-void unmark_arguments(int argc, char** argv) {
-  constexpr const char* kVariable = "BEANS_MARKED_ARGUMENTS";
-  if (environment_variable(kVariable).empty()) return;
-  for (int i = 1; i < argc; ++i) argv[i] += *argv[i] != '\0' ? 1 : 0;
-  unsetenv(kVariable);
 }
 
 uint64_t leaked_objects([[maybe_unused]] Ending ending) {
@@ -158,6 +150,8 @@ int run_on_ranks(int argc, char** argv, uint32_t (*entry)(), Observation observa
   const Settings settings = settings_from_environment();
   limit_start();
   process = new Process(catalogue, travel_from_environment(), entry);
+  check_launcher(process->transport->size());
+  if (process->transport->rank() == 0) adopt_streams();
   // After MPI has started, since some of its libraries set signal handlers too.
   prepare_process(argc, argv, observation);
   if (!process->courier.meet(digest_of_executable())) {

@@ -83,7 +83,8 @@ void Ledger::note_return(Origin origin, Time work, Time cost, size_t batch) {
   const size_t enough = kWorkOfBatch / std::max(usual_work_, kCostOfTask);
   batch_ = std::clamp<size_t>(enough, 1, std::min(2 * batch, kLargestBatch));
   const Time overhead = kCostOfTask + kCostOfBatch / static_cast<int64_t>(batch);
-  if (work < cost + overhead) return rest(origin, cost > overhead ? Stay::TooLarge : Stay::TooShort);
+  if (travel_ == Travel::IfWorthIt && work < cost + overhead)
+    return rest(origin, cost > overhead ? Stay::TooLarge : Stay::TooShort);
   balance_ += work / 2;  // this rank may have waited for some of it
   accounts_.erase(origin);
 }

@@ -45,6 +45,12 @@ void finish(LazyState& state, LazyState next = LazyState::Done) {
   if (earlier == LazyState::Awaited) wake(&state);
 }
 
+void complete(Constant& constant, Word value) {
+  mark_persistent(value);
+  constant.value = value;
+  finish(constant.state);
+}
+
 }  // namespace
 
 void evaluate_thunk(Thunk* thunk) noexcept {
@@ -71,9 +77,7 @@ void evaluate_constant(Constant& constant, Word (*compute)()) noexcept {
   const void* outer = std::exchange(this_strand().constant, &constant);
   Word value = compute();
   this_strand().constant = outer;
-  mark_persistent(value);
-  constant.value = value;
-  finish(constant.state);
+  complete(constant, value);
 }
 
 Word share_closure_of(Thunk* thunk) {
@@ -86,9 +90,7 @@ Word share_closure_of(Thunk* thunk) {
 
 void provide_constant(Constant& constant, Word value) {
   if (advance(constant.state, LazyState::Pending, LazyState::Running) != LazyState::Pending) return;
-  mark_persistent(value);
-  constant.value = value;
-  finish(constant.state);
+  complete(constant, value);
 }
 
 }  // namespace beans::detail

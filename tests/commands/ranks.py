@@ -14,14 +14,17 @@ LOCAL = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "
          "HYDRA_LAUNCHER": "fork", "HYDRA_IFACE": "lo", "UCX_TLS": "self,sm", "BEANS_WORKERS": "1"}
 
 
-@unittest.skipUnless(all(shutil.which(f"mpicc.{name}") for name in LIBRARIES), "needs Debian's Open MPI and MPICH")
+@unittest.skipUnless(all(shutil.which(f"mpicc.{name}") for name in LIBRARIES),
+                     "needs Debian's Open MPI and MPICH")
 class RanksTest(CommandTest):
     def on_ranks(self, ranks, *arguments, library="mpich", workers=1, **options):
-        return self.beans("run", "--ranks", ranks, "-j", workers, *arguments, BEANS_MPICC=f"mpicc.{library}", **options)
+        return self.beans("run", "--ranks", ranks, "-j", workers, *arguments,
+                          BEANS_MPICC=f"mpicc.{library}", **options)
 
     def checked(self, ranks, *arguments, **options):
         """A run on the checked heap, and its statistics. No rank may leak."""
-        run = self.on_ranks(ranks, "--stats", "--check-heap", *arguments, BEANS_STATS_FILE="stats.json", **options)
+        run = self.on_ranks(ranks, "--stats", "--check-heap", *arguments,
+                            BEANS_STATS_FILE="stats.json", **options)
         stats = json.loads((self.directory / "stats.json").read_text(encoding="utf-8"))
         self.assertEqual([rank["leaked"] for rank in stats["ranks"]], [0] * ranks)
         return run, stats

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import ranks
-from harness import HELLO, ROOT
+from harness import BEANS, HELLO, ROOT
 from ranks import LIBRARIES, LOCAL, TRAVELLERS
 
 
@@ -59,6 +59,20 @@ class Ends(ranks.RanksTest):
             run = self.on_ranks(2, TRAVELLERS, *words, stdin="line\n", status=3, library=library)
             self.assertEqual((run.stdout, run.stderr), (alone.stdout, ""))
 
+    def test_rank_0_has_the_real_streams(self):
+        line = "x" * 1000000 + "\n"
+        for library in LIBRARIES:
+            run = self.on_ranks(2, TRAVELLERS, "echo", stdin=line, status=3, library=library)
+            self.assertTrue(run.stdout.endswith(line))
+            full = self.execute("sh", "-c", '"$@" > /dev/full', "sh", BEANS, "run", "--ranks", 2, TRAVELLERS,
+                                "echo", status=1, BEANS_MPICC=f"mpicc.{library}")
+            self.assertIn("no space left", full.stderr.lower())
+
+    def test_the_launcher_of_another_library_is_an_error(self):
+        run = self.on_ranks(2, TRAVELLERS, "echo", status=1, BEANS_MPIEXEC="mpiexec.openmpi")
+        self.assertEqual(run.stdout, "")
+        self.assertIn("use the launcher of the library", run.stderr)
+
     def test_early_ends(self):
         for kind, status in (("exit", 7), ("deadlock", 1), ("overflow", 1)):
             alone = self.beans("run", TRAVELLERS, kind, status=status, BEANS_WORKERS="1")
@@ -72,7 +86,8 @@ class Ends(ranks.RanksTest):
 
     def test_different_executables_refuse_to_start(self):
         one = self.build_for("mpicc.mpich", self.write("one.lean", HELLO), "one")
-        other = self.build_for("mpicc.mpich", self.write("other.lean", HELLO.replace("hello", "hallo")), "other")
+        self.write("other.lean", HELLO.replace("hello", "hallo"))
+        other = self.build_for("mpicc.mpich", "other.lean", "other")
         self.assertEqual(self.launch("-n", 2, one).stdout, "hello\n")
         run = self.launch("-n", 1, one, ":", "-n", 1, other, status=1)
         self.assertEqual(run.stdout, "")
@@ -85,14 +100,16 @@ class Ends(ranks.RanksTest):
 
     def test_a_damaged_message_is_an_error(self):
         program = self.build_for("mpicc.openmpi", TRAVELLERS)
-        self.execute("mpicc.openmpi", "-shared", "-fPIC", ROOT / "tests" / "ranks" / "damage.c", "-o", "damage.so")
+        self.execute("mpicc.openmpi", "-shared", "-fPIC", ROOT / "tests" / "ranks" / "damage.c",
+                     "-o", "damage.so")
         for damage in ("CUT=1", "FLIP=1"):
             run = self.execute("mpiexec.openmpi", "-n", 2, "-host", "localhost:2", "env", damage,
-                               f"LD_PRELOAD={self.directory}/damage.so", program, "recursion", status=1, **LOCAL)
+                               f"LD_PRELOAD={self.directory}/damage.so", program, "recursion",
+                               status=1, **LOCAL)
             self.assertIn("rank 1 cannot read a message from rank 0: it is cut short or damaged", run.stderr)
 
     def test_an_idle_rank_sleeps(self):
-        """Counts the times that rank 1's first thread is found asleep, which no load on the machine lowers much."""
+        """Counts the times that the courier of rank 1 is found asleep. One that spins never is."""
         program = self.build_for("mpicc.mpich", TRAVELLERS)
         rank = self.write_script("rank", '#!/bin/sh\necho $$ > pid$PMI_RANK\nexec "$@"\n')
         with subprocess.Popen(["mpiexec.mpich", "-n", "2", rank, program, "sleep"], cwd=self.directory,
@@ -110,7 +127,8 @@ class WithoutMpi(ranks.RanksTest):
             self.assertNotRegex(self.execute(*command, "hello").stdout, "MPI_|libmpi|Courier|catalogue")
 
     def test_it_says_what_to_install(self):
-        run = self.beans("build", "--mpi", self.write("hello.lean", HELLO), "-o", "hello", status=1, BEANS_MPICC="no-mpicc")
+        run = self.beans("build", "--mpi", self.write("hello.lean", HELLO), "-o", "hello", status=1,
+                         BEANS_MPICC="no-mpicc")
         self.assertIn("apt install libopenmpi-dev", run.stderr)
 
     def test_what_cannot_run_on_ranks(self):

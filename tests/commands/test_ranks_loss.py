@@ -14,17 +14,18 @@ from ranks import LOCAL, TRAVELLERS
 
 RESILIENT = os.environ.get("BEANS_TEST_RESILIENT_MPI")
 KILLS = int(os.environ.get("BEANS_TEST_KILLS", 10))
-# Its first line tells that the job has started.
-PROGRAM = TRAVELLERS.read_text(encoding="utf-8").replace('IO.println "initialized"', 'IO.println "initialized"; (← IO.getStdout).flush')
 
 
 class Loss(ranks.RanksTest):
     def run_and_kill(self, launcher, program, kind, victim, delay):
-        rank = self.write_script("rank", '#!/bin/sh\necho $$ > pid$PMI_RANK$OMPI_COMM_WORLD_RANK\nexec "$@"\n')
-        command = ["timeout", "--kill-after=5", "40", *launcher, "-n", "4", "-host", "localhost:4", rank, program, kind]
-        with subprocess.Popen(command, cwd=self.directory, env=os.environ | LOCAL, text=True, stdin=subprocess.DEVNULL,
-                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
-            first_line = job.stdout.readline()
+        rank = self.write_script("rank",
+                                 '#!/bin/sh\necho $$ > pid$PMI_RANK$OMPI_COMM_WORLD_RANK\nexec "$@"\n')
+        command = ["timeout", "--kill-after=5", "40", *launcher, "-n", "4", "-host", "localhost:4",
+                   rank, program, kind]
+        with subprocess.Popen(command, cwd=self.directory, env=os.environ | LOCAL, text=True,
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.PIPE) as job:
+            first_line = job.stdout.readline()  # the job has started
             process = os.pidfd_open(int((self.directory / f"pid{victim}").read_text()))
             time.sleep(delay)
             with suppress(ProcessLookupError):  # the job is over
@@ -36,14 +37,16 @@ class Loss(ranks.RanksTest):
 
     @unittest.skipUnless(RESILIENT, "BEANS_TEST_RESILIENT_MPI is not set; see scripts/install-resilient-mpi")
     def test_the_job_goes_on(self):
-        program = self.build_for(Path(RESILIENT) / "mpicc", self.write("main.lean", PROGRAM))
+        program = self.build_for(Path(RESILIENT) / "mpicc", TRAVELLERS)
         launcher = [Path(RESILIENT) / "mpiexec", "--with-ft", "ulfm"]
-        expected = {kind: self.beans("run", TRAVELLERS, kind).stdout for kind in ("recursion", "table", "continuations")}
+        expected = {kind: self.beans("run", TRAVELLERS, kind).stdout
+                    for kind in ("recursion", "table", "continuations")}
         chance = random.Random(1)
         noticed = 0
         for _ in range(KILLS):
             kind = chance.choice(list(expected))
-            _, output, errors = self.run_and_kill(launcher, program, kind, chance.randint(1, 3), chance.uniform(0, 0.15))
+            _, output, errors = self.run_and_kill(launcher, program, kind, chance.randint(1, 3),
+                                                  chance.uniform(0, 0.15))
             self.assertEqual(output, expected[kind], errors)
             noticed += "the job goes on without it" in errors
         self.assertGreater(noticed, 0)
@@ -52,6 +55,6 @@ class Loss(ranks.RanksTest):
 
     def test_elsewhere_it_ends_with_an_error(self):
         for library in ranks.LIBRARIES:
-            program = self.build_for(f"mpicc.{library}", self.write("main.lean", PROGRAM))
+            program = self.build_for(f"mpicc.{library}", TRAVELLERS)
             status, _, _ = self.run_and_kill([f"mpiexec.{library}"], program, "sleep", 2, 0)
             self.assertNotEqual(status, 0)

@@ -13,11 +13,11 @@ class Workloads(ranks.RanksTest):
         travelled = 0
         for row in rows:
             expected = (WORKLOADS / f"{row['name']}.small.out").read_text(encoding="utf-8")
+            program = (WORKLOADS / f"{row['name']}.lean", *row["small_args"].split())
             for library in ranks.LIBRARIES:
                 for count in (1, 2, 4):
                     with self.subTest(row["name"], library=library, ranks=count):
-                        run, stats = self.checked(count, WORKLOADS / f"{row['name']}.lean", *row["small_args"].split(),
-                                                  library=library, BEANS_TRAVEL="always")
+                        run, stats = self.checked(count, *program, library=library, BEANS_TRAVEL="always")
                         self.assertEqual((run.stdout, run.stderr), (expected, ""))
                         travelled += stats["ranks"][0]["tasks_sent"]
         self.assertGreater(travelled, 0)

@@ -47,6 +47,7 @@ partial def split (low high : Nat) : Nat :=
 
 initialize setting : String ← do
   IO.println "initialized"
+  (← IO.getStdout).flush
   return s!"{(← IO.getEnv "HOME").isSome} {← IO.Process.getPID}"
 
 initialize counter : IO.Ref Nat ← IO.mkRef 0

@@ -1,5 +1,5 @@
-// See borrower.h.
-#include "runtime/ranks/borrower.h"
+// See thief.h.
+#include "runtime/ranks/thief.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,13 +17,13 @@ constexpr Time kLongestAskGap = 10ms;
 // A result is sent if that costs less than this and twice its work. Else its task had better run again.
 constexpr Time kAffordableResult = 2ms;
 
-Borrower* borrower = nullptr;  // set before any worker starts
+Thief* this_thief = nullptr;  // set before any worker starts
 
 }  // namespace
 
-Borrower::Borrower(Station& station) : station_(station), random_(station.rank + 1) { borrower = this; }
+Thief::Thief(Station& station) : station_(station), random_(station.rank + 1) { this_thief = this; }
 
-void Borrower::on_task(int from, Reader& reader, bool is_wanted) {
+void Thief::on_task(int from, Reader& reader, bool is_wanted) {
   const uint64_t number = reader.word();
   const TaskStep step = reader.choice(TaskStep::Bind);
   const uint64_t code = reader.word();
@@ -54,33 +54,33 @@ void Borrower::on_task(int from, Reader& reader, bool is_wanted) {
   visitors_[next_ticket_++] = {from, number, handle, arrival, reports_sent_};
 }
 
-Word Borrower::deliver(Word ticket, Word result) {
+Word Thief::deliver(Word ticket, Word result) {
   mark_mt(result);
   {
-    const std::lock_guard guard(borrower->mutex_);
-    borrower->outcomes_.push_back({from_small(ticket), result, now()});
+    const std::lock_guard guard(this_thief->mutex_);
+    this_thief->outcomes_.push_back({from_small(ticket), result, now()});
   }
-  borrower->station_.bell.ring();
+  this_thief->station_.bell.ring();
   return hole();
 }
 
-void Borrower::divert_reports() { divert_report = queue_report; }
+void Thief::divert_reports() { divert_report = queue_report; }
 
 // Every rank may compute a constant, and its panic is to appear once. So rank 0 is told to compute it too.
-void Borrower::queue_report(std::string_view text, bool is_panic) {
-  const Numbering& numbering = borrower->station_.numbering;
+void Thief::queue_report(std::string_view text, bool is_panic) {
+  const Numbering& numbering = this_thief->station_.numbering;
   const CatalogueEntry* constant = numbering.find(this_strand().constant);
   Words message = begin_message(constant != nullptr ? Message::Evaluate : Message::Report);
   message.push_back(constant != nullptr ? numbering.number_of(*constant) : is_panic);
   if (constant == nullptr) append_text(message, text);
   {
-    const std::lock_guard guard(borrower->mutex_);
-    borrower->reports_.push_back(std::move(message));
+    const std::lock_guard guard(this_thief->mutex_);
+    this_thief->reports_.push_back(std::move(message));
   }
-  borrower->station_.bell.ring();
+  this_thief->station_.bell.ring();
 }
 
-bool Borrower::send_outcomes() {
+bool Thief::send_outcomes() {
   std::unique_lock guard(mutex_);
   std::vector<Words> reports = std::exchange(reports_, {});
   const std::vector<Outcome> outcomes = std::exchange(outcomes_, {});
@@ -98,7 +98,7 @@ bool Borrower::send_outcomes() {
   return !reports.empty() || !outcomes.empty();
 }
 
-void Borrower::send_result(const Visitor& visitor, const Outcome& outcome) {
+void Thief::send_result(const Visitor& visitor, const Outcome& outcome) {
   // Tasks are not timed one by one. Each is charged with the workers' time since the one before it ended.
   const Time start = std::min(outcome.end, std::max(visitor.arrival, std::exchange(last_end_, outcome.end)));
   const Time work = (outcome.end - start) * std::min<int64_t>(prompt_workers(), std::ssize(visitors_));
@@ -116,7 +116,7 @@ void Borrower::send_result(const Visitor& visitor, const Outcome& outcome) {
                 {visitor.number, nanoseconds, static_cast<uint64_t>(packed.stay)});
 }
 
-void Borrower::ask_if_idle() {
+void Thief::ask_if_idle() {
   // The worker that has finished the last visitor may not have noticed yet that it is idle.
   const bool has_nothing = station_.rank != 0 && visitors_.empty();
   const unsigned idle_workers = has_queued_work() ? 0
@@ -133,20 +133,20 @@ void Borrower::ask_if_idle() {
   }
 }
 
-void Borrower::ask(int victim, unsigned idle_workers) {
+void Thief::ask(int victim, unsigned idle_workers) {
   station_.send(victim, Message::Ask, {idle_workers});
   asked_.insert(victim);
   ask_gap_ = std::clamp(2 * ask_gap_, kShortestAskGap, kLongestAskGap);
   next_ask_ = now() + ask_gap_;
 }
 
-void Borrower::withdraw_requests() {
+void Thief::withdraw_requests() {
   for (const int victim : std::exchange(asked_, {})) station_.send(victim, Message::Withdraw);
   next_ask_ = ask_gap_ = {};
 }
 
 template <class Test>
-void Borrower::drop_visitors_if(Test test) {
+void Thief::drop_visitors_if(Test test) {
   std::erase_if(visitors_, [&](const auto& entry) {
     if (!test(entry.second)) return false;
     dec(entry.second.handle);
@@ -154,16 +154,16 @@ void Borrower::drop_visitors_if(Test test) {
   });
 }
 
-void Borrower::on_cancel(int from, uint64_t number) {
+void Thief::on_cancel(int from, uint64_t number) {
   drop_visitors_if([&](const Visitor& visitor) { return visitor.home == from && visitor.number == number; });
 }
 
-void Borrower::on_loss(int rank) {
+void Thief::on_loss(int rank) {
   asked_.erase(rank);
   drop_visitors_if([&](const Visitor& visitor) { return visitor.home == rank; });
 }
 
-void Borrower::give_up() {
+void Thief::give_up() {
   withdraw_requests();
   drop_visitors_if([&](const Visitor& visitor) {
     station_.send(visitor.home, Message::Refusal, {visitor.number, 0, static_cast<uint64_t>(Stay::No)});

@@ -11,9 +11,9 @@
 namespace beans::detail {
 
 // There is one in a process.
-class Borrower {
+class Thief {
  public:
-  explicit Borrower(Station& station);
+  explicit Thief(Station& station);
 
   // Unless `is_wanted`, the task goes back unstarted.
   void on_task(int from, Reader& reader, bool is_wanted);

@@ -11,9 +11,9 @@
 
 namespace beans::detail {
 
-class Lender final : RemoteThief {
+class Victim final : RemoteThief {
  public:
-  explicit Lender(Station& station) : station_(station) {}
+  explicit Victim(Station& station) : station_(station) {}
 
   void on_ask(int from, uint64_t idle_workers);
   void on_withdraw(int from);

@@ -1,5 +1,5 @@
-// See lender.h.
-#include "runtime/ranks/lender.h"
+// See victim.h.
+#include "runtime/ranks/victim.h"
 
 #include <algorithm>
 
@@ -23,9 +23,9 @@ void end_in_vain(Task* task) {
 
 }  // namespace
 
-bool Lender::accepts(Origin origin) { return station_.ledger.accepts(origin); }
+bool Victim::accepts(Origin origin) { return station_.ledger.accepts(origin); }
 
-bool Lender::can_carry(Task* task, Time age) {
+bool Victim::can_carry(Task* task, Time age) {
   const Time start = now();
   const Packed estimate = estimate_unmarked(task, station_.ledger.allowance(origin_of(task), age));
   if (estimate.stay != Stay::No)
@@ -33,27 +33,28 @@ bool Lender::can_carry(Task* task, Time age) {
   return estimate.stay == Stay::No;
 }
 
-void Lender::notify_of_published() {
+void Victim::notify_of_published() {
   has_news_.store(true, std::memory_order_relaxed);
   station_.bell.ring();
 }
 
-void Lender::on_ask(int from, uint64_t idle_workers) {
+void Victim::on_ask(int from, uint64_t idle_workers) {
   on_withdraw(from);
   requests_.push_back({from, std::clamp<uint64_t>(idle_workers, 1, kMostIdleWorkers)});
   next_search_ = search_gap_ = {};
 }
 
-void Lender::on_withdraw(int from) {
+void Victim::on_withdraw(int from) {
   std::erase_if(requests_, [&](const Request& request) { return request.rank == from; });
   if (requests_.empty()) ask_for_private_tasks(*this, 0);
 }
 
-bool Lender::lend() {
+bool Victim::lend() {
   const bool has_news = has_news_.exchange(false, std::memory_order_relaxed);
   if (requests_.empty() || (!has_news && now() < next_search_)) return false;
   // A worker that is idle here is nearer. Else a task could go to and fro between two idle ranks for ever.
-  const bool may_lend = idle_prompt_workers() == 0 || station_.travel == Travel::Always;
+  const bool may_lend =
+      idle_prompt_workers() == 0 || (station_.travel == Travel::Always && station_.rank == 0);
   bool has_lent = false;
   while (may_lend && !requests_.empty() && serve(requests_.front())) {
     requests_.pop_front();
@@ -68,7 +69,7 @@ bool Lender::lend() {
   return has_lent;
 }
 
-bool Lender::serve(const Request& request) {
+bool Victim::serve(const Request& request) {
   const auto may_go = [&](void* job, Mobility mobility) {
     const Origin origin = origin_of(static_cast<Task*>(job));
     if (mobility == Mobility::HasEffects) station_.ledger.note_stay(origin.site, Stay::HasEffects);
@@ -86,7 +87,7 @@ bool Lender::serve(const Request& request) {
   return next_number_ != first;
 }
 
-void Lender::send_task(Task* task, Time age, int to) {
+void Victim::send_task(Task* task, Time age, int to) {
   const Time start = now();
   const Origin origin = origin_of(task);
   const Numbering& numbering = station_.numbering;
@@ -110,18 +111,18 @@ void Lender::send_task(Task* task, Time age, int to) {
   station_.send(to, std::move(message));
 }
 
-std::optional<Lender::Loan> Lender::take_loan(uint64_t number, int from) {
+std::optional<Victim::Loan> Victim::take_loan(uint64_t number, int from) {
   const auto found = loans_.find(number);
   if (found == loans_.end()) return std::nullopt;
   if (found->second.rank != from) throw Malformed("it answers for another rank");
   return loans_.extract(found).mapped();
 }
 
-void Lender::on_arrival(uint64_t number) {
+void Victim::on_arrival(uint64_t number) {
   std::erase_if(slow_loans_, [&](const auto& slow) { return slow.second == number; });
 }
 
-void Lender::on_result(int from, Reader& reader) {
+void Victim::on_result(int from, Reader& reader) {
   const uint64_t number = reader.word();
   const uint64_t work = reader.word();
   const size_t words = reader.words_left();
@@ -135,7 +136,7 @@ void Lender::on_result(int from, Reader& reader) {
   end_activity(Activity::Other);
 }
 
-void Lender::on_refusal(int from, Reader& reader) {
+void Victim::on_refusal(int from, Reader& reader) {
   const uint64_t number = reader.word();
   const Time wasted(reader.word());
   const Stay stay = reader.choice(kLastStay);
@@ -146,7 +147,7 @@ void Lender::on_refusal(int from, Reader& reader) {
 }
 
 template <class Test>
-size_t Lender::cancel_if(Test test) {
+size_t Victim::cancel_if(Test test) {
   return std::erase_if(loans_, [&](const auto& entry) {
     if (!test(entry.first, entry.second)) return false;
     end_in_vain(entry.second.task);
@@ -154,14 +155,14 @@ size_t Lender::cancel_if(Test test) {
   });
 }
 
-void Lender::on_loss(int rank) {
+void Victim::on_loss(int rank) {
   slow_loans_.erase(rank);
   station_.tally.tasks_run_again +=
       cancel_if([&](uint64_t /*number*/, const Loan& loan) { return loan.rank == rank; });
 }
 
 // Their values still reach the shelf, for later tasks.
-void Lender::recall_if_idle() {
+void Victim::recall_if_idle() {
   if (slow_loans_.empty() || station_.travel == Travel::Always || idle_prompt_workers() == 0 ||
       has_queued_work())
     return;
@@ -174,7 +175,7 @@ void Lender::recall_if_idle() {
   });
 }
 
-void Lender::cancel_abandoned() {
+void Victim::cancel_abandoned() {
   cancel_if([&](uint64_t number, const Loan& loan) {
     if (!is_abandoned(loan.task)) return false;
     station_.send(loan.rank, Message::Cancel, {number});
@@ -182,7 +183,7 @@ void Lender::cancel_abandoned() {
   });
 }
 
-void Lender::cancel_all() {
+void Victim::cancel_all() {
   ask_for_private_tasks(*this, 0);
   cancel_if([](uint64_t /*number*/, const Loan& /*loan*/) { return true; });
 }
