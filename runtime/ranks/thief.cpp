@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr Time kShortestAskGap = 200us;
 constexpr Time kLongestAskGap = 10ms;
+constexpr Time kShortTask = 100ms;
 // A result is sent if that costs less than this and twice its work. Else its task had better run again.
 constexpr Time kAffordableResult = 2ms;
 
@@ -104,6 +105,7 @@ void Thief::send_result(const Visitor& visitor, const Outcome& outcome) {
   const Time work = (outcome.end - start) * std::min<int64_t>(prompt_workers(), std::ssize(visitors_));
   const auto nanoseconds = static_cast<uint64_t>(work.count());
   station_.tally.work_ns += nanoseconds;
+  last_work_ = work;
   // To run it again would repeat its reports.
   const bool at_any_cost = station_.travel == Travel::Always || reports_sent_ != visitor.reports_before;
   Words message = begin_message(Message::Result);
@@ -122,14 +124,19 @@ void Thief::ask_if_idle() {
   const unsigned idle_workers = has_queued_work() ? 0
                                 : has_nothing     ? prompt_workers()
                                                   : idle_prompt_workers();
-  if (idle_workers == 0) return withdraw_requests();
+  // Only of rank 0, which never does so itself: two busy ranks would pass a spare task to and fro.
+  const bool asks_ahead =
+      station_.rank != 0 && last_victim_ == 0 && last_work_ < kShortTask && !has_queued_work();
+  if (idle_workers == 0 && !asks_ahead) return withdraw_requests();
+  if (idle_workers == 0 && !asked_.empty()) return;
   if (now() < next_ask_) return;
   const auto may_ask = [&](int rank) {
     return rank != station_.rank && station_.standings[rank] == Standing::Working && !asked_.contains(rank);
   };
   const int first = asked_.empty() ? last_victim_ : static_cast<int>(random_() % station_.size);
   for (int step = 0; step != station_.size; ++step) {
-    if (const int rank = (first + step) % station_.size; may_ask(rank)) return ask(rank, idle_workers);
+    if (const int rank = (first + step) % station_.size; may_ask(rank))
+      return ask(rank, std::max(idle_workers, 1U));
   }
 }
 

@@ -1,7 +1,8 @@
 // A rank as a thief: it asks for tasks while it has idle workers, starts them, and sends back what they give.
 //
 // A request stands until it is answered, so an idle rank need not repeat it. It asks its last victim first,
-// and then more and more others at random. The first task that comes withdraws the rest.
+// and then more and more others at random. The first task that comes withdraws the rest. While it works
+// through short tasks it asks one ahead, so that no worker waits for the answer.
 #pragma once
 
 #include <random>
@@ -58,6 +59,7 @@ class Thief {
   uint64_t next_ticket_ = 0;
   uint64_t reports_sent_ = 0;
   Time last_end_{};
+  Time last_work_ = Time::max();
 
   std::set<int> asked_;
   int last_victim_ = 0;

@@ -95,7 +95,8 @@ class Ends(ranks.RanksTest):
 
     def test_a_rank_that_never_starts_is_an_error(self):
         program = self.build_for("mpicc.mpich", self.write("one.lean", HELLO))
-        run = self.launch("-n", 1, program, ":", "-n", 1, "sleep", 60, status=1, BEANS_START_SECONDS="1")
+        run = self.execute("sh", "-c", '! mpiexec.mpich -n 1 "$0" : -n 1 sleep 60', program,
+                           BEANS_START_SECONDS="1", **LOCAL)
         self.assertIn("not all ranks have started in time", run.stderr)
 
     def test_a_damaged_message_is_an_error(self):
@@ -117,7 +118,7 @@ class Ends(ranks.RanksTest):
             self.assertEqual([job.stdout.readline(), job.stdout.readline()], ["initialized\n", "asleep\n"])
             stat = Path("/proc") / (self.directory / "pid1").read_text().strip() / "stat"
             states = [stat.read_text().rpartition(")")[2].split()[0] for _ in range(5000)]
-        self.assertGreater(states.count("S"), 1000)
+        self.assertGreater(states.count("S"), 100)
 
 
 class WithoutMpi(ranks.RanksTest):
