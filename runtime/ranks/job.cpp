@@ -149,7 +149,7 @@ int run_on_ranks(int argc, char** argv, uint32_t (*entry)(), Observation observa
   unmark_arguments(argc, argv);
   const Settings settings = settings_from_environment();
   limit_start();
-  process = new Process(catalogue, travel_from_environment(), entry);
+  process = std::make_unique<Process>(catalogue, travel_from_environment(), entry).release();
   check_launcher(process->transport->size());
   if (process->transport->rank() == 0) adopt_streams();
   // After MPI has started, since some of its libraries set signal handlers too.

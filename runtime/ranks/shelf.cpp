@@ -90,7 +90,11 @@ void Shelf::drop_rank(int rank) {
 }
 
 void Shelf::clear() {
-  for (int rank = 0; rank != std::ssize(received_); ++rank) drop_rank(rank);
+  sent_numbers_.clear();
+  for (const auto& [number, entry] : std::exchange(sent_, {})) dec(entry.value);
+  for (Received& of_rank : received_) {
+    for (const auto& [number, value] : std::exchange(of_rank, {}).values) dec(value);
+  }
 }
 
 }  // namespace beans::detail
