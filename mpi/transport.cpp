@@ -125,7 +125,7 @@ class MpiTransport : public Transport {
   }
 
   void note_loss(int peer) {
-    if (!is_lost_[peer]) ready_.push_back({peer, std::nullopt});
+    if (!is_lost_[peer]) ready_.push_back({.from = peer, .is_loss = true});
     is_lost_[peer] = true;
   }
 

@@ -39,13 +39,13 @@ bool Courier::receive_all(Handle handle) {
   bool has_any = false;
   while (const std::optional<Transport::Delivery> delivery = station_.transport.receive()) {
     has_any = true;
-    if (!delivery->words) {
+    if (delivery->is_loss) {
       note_gone(delivery->from, Standing::Lost);
       continue;
     }
-    station_.tally.bytes_received += delivery->words->size() * 8;
+    station_.tally.bytes_received += delivery->words.size() * 8;
     try {
-      Reader reader(unseal(*delivery->words));
+      Reader reader(unseal(delivery->words));
       const Message kind = reader.choice(Message::Leave);
       if (kind == Message::End) job_ending_ = reader.choice(Ending::Abrupt);
       handle(delivery->from, kind, reader);

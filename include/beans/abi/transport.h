@@ -17,7 +17,8 @@ class Transport {
 
   struct Delivery {
     int from;
-    std::optional<Words> words;  // none if that rank has been lost
+    Words words;
+    bool is_loss = false;  // of that rank; there are no words then
   };
 
   virtual ~Transport() = default;
