@@ -2,6 +2,7 @@
 #include "runtime/ranks/courier.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <string>
 
@@ -114,7 +115,6 @@ bool Courier::meet(uint64_t digest) {
 Ending Courier::work() {
   is_working_ = true;
   const auto handle_message = [&](int from, Message kind, Reader& reader) { handle(from, kind, reader); };
-  const auto own_ending = [&] { return own_ending_.load(std::memory_order_acquire); };
   for (last_event_ = now(); job_ending_ == Ending::NotYet && own_ending() == Ending::NotYet; nap()) {
     bool is_eventful = receive_all(handle_message);
     if (job_ending_ != Ending::NotYet) break;
@@ -129,7 +129,7 @@ Ending Courier::work() {
   is_working_ = false;
   if (is_first()) return own_ending();
   // Unless that comes first, a thread has failed, and the tasks that this rank has must run elsewhere.
-  if (end(Ending::Quiet)) return job_ending_;
+  if (end(job_ending_)) return job_ending_;
   if (job_ending_ == Ending::NotYet) tell_others(Message::Failed);
   receive_until(ignore, [&] { return job_ending_ != Ending::NotYet; });
   return Ending::Abrupt;
@@ -175,8 +175,11 @@ void Courier::handle(int from, Message kind, Reader& reader) {
 }
 
 void Courier::note_gone(int rank, Standing standing) {
-  if (rank == 0)
-    fatal(("rank " + std::to_string(station_.rank) + " has lost rank 0, which ran the program").c_str());
+  // Not by `fatal`, whose way out a thread that has failed may be holding.
+  if (rank == 0) {
+    write_error({"beans: rank ", std::to_string(station_.rank), " has lost rank 0, which ran the program\n"});
+    std::_Exit(1);
+  }
   station_.standings[rank] = standing;
   victim_.on_withdraw(rank);
   if (!is_working_) return;

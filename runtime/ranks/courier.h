@@ -33,6 +33,7 @@ class Courier {
   // Any thread or signal handler may call it, and says whether it came first. On another rank than 0, the job
   // goes on without this one.
   bool end(Ending ending);
+  Ending own_ending() const { return own_ending_.load(std::memory_order_acquire); }
   // Lets go of every value, after a quiet end. `stop` is called once no task is held any more.
   void release_all(void (*stop)());
   // Ends the job. Only rank 0 gets a summary of all.

@@ -120,7 +120,9 @@ int run_first_rank(Settings settings) {
 // A stack overflow here is the program's, or this machine's alone. Either way its task runs again at home,
 // and the job prints and ends as it would without this rank. So the thread that has failed just stops.
 void stop_at_failure() {
-  if (gettid() == process->courier_thread || !process->courier.end(Ending::Abrupt)) return;
+  if (gettid() == process->courier_thread) return;
+  process->courier.end(Ending::Abrupt);
+  if (kObserved && process->courier.own_ending() == Ending::Quiet) return;  // the courier waits for it
   while (true) pause();
 }
 
